@@ -1,0 +1,311 @@
+"""A game in progress: it checks each move, then has the table carry it out."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+from ..rules import FORFEIT, Ruleset, quote
+from . import saves
+from .errors import IllegalMove, SetupError
+from .events import Event, Forfeited, Played, as_json
+from .kernel import Outcome
+from .legality import Judge, Legal, Turn
+from .moves import Move, parse_move
+from .position import FIELDS, check_position
+from .sampling import sample_position
+from .seats import REFEREE, Actor, check_seat, in_range, whole
+from .setup import Seed, Setup, Shuffles, check_rules, check_seed, check_shuffles, dealt_setup
+from .table import Table
+from .view import View, game_over, not_your_turn, view_of
+
+
+class Game:
+    """One game, from the deal to the winner. Threads that share it need a lock of their own.
+
+    `shuffles` stacks the deck: for each shuffle in turn, the cards to put on top, or None.
+    """
+
+    __slots__ = ("__weakref__", "_legal", "_table")
+
+    def __init__(
+        self,
+        rules: Ruleset,
+        players: int,
+        seed: Seed = None,
+        *,
+        dealer: int | None = None,
+        shuffles: Shuffles = None,
+    ) -> None:
+        judge = check_rules(rules)
+        self._table = Table(judge, dealt_setup(judge, players, seed, dealer, shuffles))
+        self._legal = self._list_legal()
+
+    # Playing
+
+    def play(self, move: str, seat: Actor = REFEREE, move_number: int | None = None) -> None:
+        """Makes the move, or raises `IllegalMove` and changes nothing.
+
+        With a `seat`, only that seat may move or forfeit. `move_number` is the count of moves that
+        the sender has seen, which refuses a double click.
+        """
+        table = self._table
+        mover = table.turn
+        if move_number is not None:
+            self._check_fresh(move_number)
+        if mover is None:
+            raise game_over()
+        may_move = seat is REFEREE or whole(seat) == mover
+        found = self._legal.get(move) if may_move and isinstance(move, str) else None
+        if found is None:
+            if self._forfeit(move, seat):
+                return
+            if not may_move:
+                raise not_your_turn(mover)
+            found = self._find(move, mover)
+        move, outcome = found
+
+        table.move_number += 1
+        table.lay_card(mover, move, outcome)  # Steps 1 and 2
+        table.settle_tokens(mover, outcome)  # Step 3
+        if outcome.game_ends or len(table.players_in) == 1:
+            table.end_game()  # Step 4
+        elif outcome.round_ends:
+            table.start_round(mover)  # Step 5
+        elif table.pay_and_draw(mover, outcome):  # Step 6
+            table.pass_turn(mover)  # Step 7
+        self._legal = self._list_legal()
+
+    def legal_moves(self) -> tuple[Move, ...]:
+        """The mover's moves, by ruleset order, then choice, then seat. Forfeits are not listed."""
+        return tuple(self._legal)
+
+    def preview(self, move: str) -> Outcome:
+        """The outcome of a legal move; `IllegalMove` for any other."""
+        return self.view(self._table.turn).preview(move)
+
+    def _list_legal(self) -> Legal:
+        table = self._table
+        seat = table.turn
+        if seat is None:
+            return {}
+        hand = table.hands[seat]
+        return table.judge.legal(
+            hand, table.total, table.players_in, seat, table.owed, table.played
+        )
+
+    def _find(self, text: object, mover: int) -> tuple[Move, Outcome]:
+        table = self._table
+        turn = Turn(table.total, table.players_in, mover, table.owed, table.played)
+        return table.judge.find(text, self._legal, table.hands[mover], turn)
+
+    def _check_fresh(self, seen: object) -> None:
+        if whole(seen) != self.move_number:
+            message = (
+                f"That move is stale: it follows move {quote(seen)}, not move {self.move_number}."
+            )
+            raise IllegalMove("stale_move", message, move_number=self.move_number)
+
+    def _forfeit(self, text: object, seat: Actor) -> bool:
+        """Carries out the move if it is a forfeit, and says whether it was."""
+        if seat is not REFEREE and whole(seat) not in range(self.players):
+            raise IllegalMove("not_a_player", "Only a player at the table may move.")
+        move = parse_move(text)
+        if move.card != FORFEIT or move.target is None:
+            return False
+        if seat is not REFEREE and seat != move.target:
+            raise IllegalMove(
+                "not_your_seat", "You may forfeit only for yourself.", seat=move.target
+            )
+        if move.target not in self.players_in:
+            raise IllegalMove("not_in", f"Seat {move.target} is not in the game.", seat=move.target)
+        self._table.move_number += 1
+        self._table.forfeit(move.target)
+        self._legal = self._list_legal()
+        return True
+
+    # What each viewer knows
+
+    def view(self, seat: int | None) -> View:
+        """All that the seat may know; None is a spectator."""
+        table = self._table
+        if seat is not None:
+            seat = check_seat(seat, len(table.tokens))
+        return view_of(table, seat, self._legal if seat == table.turn else {})
+
+    def events(self, since: int = 0, seat: Actor = None) -> tuple[Event, ...]:
+        """The events whose `seq` is `since` or more, with what `seat` may not see blanked."""
+        since = in_range("'since'", since, 0, 2**53, "bad_number")
+        if seat is not None and seat is not REFEREE:
+            seat = check_seat(seat, self.players)
+        entries = enumerate(self._table.log.since(since), since)
+        return tuple(kind._seen_by(seat, seq, *facts) for seq, (kind, *facts) in entries)
+
+    def position(self) -> dict[str, Any]:
+        """The referee's whole position, as JSON data that `Game.at` takes until the game is over."""
+        return as_json(
+            {key: self.stock if key == "stock" else getattr(self._table, key) for key in FIELDS}
+        )
+
+    # Other games
+
+    @classmethod
+    def at(
+        cls,
+        rules: Ruleset,
+        position: Mapping[str, Any],
+        seed: Seed = None,
+        *,
+        shuffles: Shuffles = None,
+    ) -> Self:
+        """A game from a described position. Its next shuffle is number 0."""
+        judge = check_rules(rules)
+        whole_position = check_position(judge, position)
+        players, orders = len(whole_position["hands"]), check_shuffles(judge, shuffles)
+        return cls._replay(judge, Setup(players, check_seed(seed), orders, position=whole_position))
+
+    @classmethod
+    def sample(cls, view: View, seed: Seed = None) -> Self:
+        """A random game that fits the view. It has no history: its moves count from here."""
+        if not isinstance(view, View):
+            raise SetupError("bad_position", f"expected a view from game.view(), not {quote(view)}")
+        judge, text = check_rules(view.rules), check_seed(seed)
+        position = sample_position(judge, view, text)
+        return cls._replay(judge, Setup(len(view.tokens), text, (), position=position))
+
+    def copy(self) -> Self:
+        """An independent game, in a time that does not grow with the game's length."""
+        twin = object.__new__(type(self))
+        twin._table, twin._legal = self._table.copy(), self._legal
+        return twin
+
+    def rewind(self, moves: int) -> Self:
+        """A new game, as this one was after that many moves."""
+        moves = in_range("the number of moves", moves, 0, self.move_number, "bad_number")
+        return self._replay(self._table.judge, self._table.setup, self.moves[:moves])
+
+    @classmethod
+    def _replay(cls, judge: Judge, setup: Setup, moves: Iterable[str] = ()) -> Self:
+        game = object.__new__(cls)
+        game._table = Table(judge, setup)
+        game._legal = game._list_legal()
+        for move in moves:
+            game.play(move)
+        return game
+
+    def to_json(self) -> str:
+        """A save. It shows every card to come, so keep it from the players."""
+        return saves.write_save(self.rules, self._table.setup, self.moves)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Replays a save, so that no save can hold an illegal game."""
+        save = saves.read_save(text)
+        given = dict(save.setup)
+        players, position = given.pop("players", None), given.pop("position", None)
+        try:
+            game = (
+                cls(save.rules, players, **given)
+                if position is None
+                else cls.at(save.rules, position, given["seed"], shuffles=given.get("shuffles"))
+            )
+            for move in save.moves:
+                game.play(move)
+        except SetupError as error:
+            raise saves.damaged(f"its set-up is impossible: {error}") from error
+        except IllegalMove as error:
+            raise saves.damaged(
+                f"move {game.move_number + 1}, {quote(move)}, is illegal. {error}"
+            ) from error
+        if not save.intact:
+            raise saves.damaged('its checksum does not match; to keep an edit, delete "checksum"')
+        return game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_json, (self.to_json(),)
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        state = f"won by {self.winners}" if self.over else f"seat {self.turn} to move"
+        return (
+            f"<Game of {quote(self.rules.name)}: round {self.round}, total {self.total}, {state}>"
+        )
+
+    # What everyone knows
+
+    @property
+    def rules(self) -> Ruleset:
+        return self._table.rules
+
+    @property
+    def players(self) -> int:
+        return len(self._table.tokens)
+
+    @property
+    def turn(self) -> int | None:
+        return self._table.turn
+
+    @property
+    def total(self) -> int:
+        return self._table.total
+
+    @property
+    def direction(self) -> int:
+        return self._table.direction
+
+    @property
+    def owed(self) -> int:
+        return self._table.owed
+
+    @property
+    def round(self) -> int:
+        return self._table.round
+
+    @property
+    def dealer(self) -> int:
+        return self._table.dealer
+
+    @property
+    def over(self) -> bool:
+        return self._table.turn is None
+
+    @property
+    def tokens(self) -> tuple[int, ...]:
+        return self._table.tokens
+
+    @property
+    def players_in(self) -> tuple[int, ...]:
+        return self._table.players_in
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self.players_in if self.over else ()
+
+    @property
+    def move_number(self) -> int:
+        return self._table.move_number
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(
+            facts[1] if kind is Played else Move(FORFEIT, target=facts[0])
+            for kind, _, *facts in self._table.log.since(0)
+            if kind is Played or kind is Forfeited
+        )
+
+    # What only the referee knows
+
+    @property
+    def hands(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(map(tuple, self._table.hands))
+
+    @property
+    def stock(self) -> tuple[str, ...]:
+        return tuple(reversed(self._table.pile))
+
+    @property
+    def discards(self) -> tuple[str, ...]:
+        return tuple(self._table.discards)

@@ -1,0 +1,56 @@
+"""A move, and its text."""
+
+import re
+from typing import Any, Self
+
+from ..rules import FORFEIT, STUCK, Choice, fold, quote, read_integer
+from .errors import IllegalMove
+
+_MOVE = re.compile(r"([^:@]+)(?::([^:@]+))?(?:@([^:@]+))?")
+
+
+class Move(str):
+    """The text `CARD[:CHOICE][@SEAT]`, with its parts.
+
+    For `stuck` and `forfeit@SEAT`, `card` is that word.
+    """
+
+    card: str
+    choice: Choice | None
+    target: int | None
+
+    def __new__(cls, card: str, choice: Choice | None = None, target: int | None = None) -> Self:
+        text = card + ("" if choice is None else f":{choice}")
+        move = super().__new__(cls, text if target is None else f"{text}@{target}")
+        move.__dict__.update(card=card, choice=choice, target=target)
+        return move
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Move is shared between games, and cannot be changed")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Move, (self.card, self.choice, self.target)
+
+
+def parse_move(text: object) -> Move:
+    """The parts of a move's text, folded. Whether the ruleset has them is not looked at."""
+    match = _MOVE.fullmatch(text) if isinstance(text, str) else None
+    if match is None:
+        raise _garbled(text)
+    card, choice, target = (part and fold(part) for part in match.groups())
+    number, seat = read_integer(choice or ""), read_integer(target or "")
+    is_malformed = (
+        "" in (card, choice)
+        or (target is not None and seat is None)
+        or (card in (STUCK, FORFEIT) and choice is not None)
+        or (card == STUCK and target is not None)
+        or (card == FORFEIT and target is None)
+    )
+    if is_malformed:
+        raise _garbled(text)
+    return Move(card, choice if number is None else number, seat)
+
+
+def _garbled(text: object) -> IllegalMove:
+    forms = "CARD, CARD:CHOICE, CARD@SEAT, stuck or forfeit@SEAT"
+    return IllegalMove("garbled_move", f"{quote(text)} is not a move; a move is text: {forms}.")

@@ -1,0 +1,86 @@
+"""The save format: a ruleset, a set-up and the moves. It holds the seed, so it is secret."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..rules import RulesError, Ruleset, quote, rules_from_dict
+from .errors import SaveError
+from .setup import Setup
+
+KIND = "ono99-save"
+FORMAT = 1
+
+_PARTS: dict[str, type] = {"rules": dict, "setup": dict, "moves": list}
+# `notes` is for frontends, such as who sits where. The engine neither reads nor checks it.
+_KEYS = {"kind", "format", "checksum", "notes", *_PARTS}
+
+
+class Save(NamedTuple):
+    rules: Ruleset
+    setup: dict[str, Any]
+    moves: list[Any]
+    intact: bool
+
+
+def write_save(rules: Ruleset, setup: Setup, moves: Sequence[str]) -> str:
+    given = {key: value for key, value in setup._asdict().items() if value is not None}
+    parts = {"rules": rules.to_dict(), "setup": given, "moves": moves}
+    return json.dumps({"kind": KIND, "format": FORMAT, **parts, "checksum": _checksum(parts)})
+
+
+def read_save(text: object) -> Save:
+    data = _parse(text)
+    if not isinstance(data, dict) or data.get("kind") != KIND:
+        raise SaveError("not_a_save", f'this is not a saved game: it lacks "kind": "{KIND}"')
+    version = data.get("format")
+    if type(version) is int and version > FORMAT:
+        message = f"the save has format {quote(version)}, newer than this release reads ({FORMAT})"
+        raise SaveError("newer_format", f"{message}; upgrade ono99core", format=version)
+    if type(version) is not int or version != FORMAT:
+        raise damaged(f"its 'format' is {quote(version)}")
+    for key, kind in _PARTS.items():
+        if not isinstance(data.get(key), kind):
+            raise damaged(f"its '{key}' is missing or of the wrong kind")
+    setup = data["setup"]
+    for key in [*(data.keys() - _KEYS), *(setup.keys() - set(Setup._fields))]:
+        raise damaged(f"it has an unknown key {quote(key)}")
+    if setup.get("seed") is None or (setup.get("dealer") is None) == (
+        setup.get("position") is None
+    ):
+        raise damaged("its 'setup' needs a 'seed', and either a 'dealer' or a 'position'")
+    try:
+        rules = rules_from_dict(data["rules"])
+    except RulesError as error:
+        raise damaged(f"its ruleset is invalid: {error.problems[0].message}") from error
+    checksum = _checksum({key: data[key] for key in _PARTS})
+    return Save(rules, setup, data["moves"], data.get("checksum", checksum) == checksum)
+
+
+def damaged(cause: str) -> SaveError:
+    return SaveError("damaged_save", f"the save was edited or damaged: {cause}")
+
+
+def _parse(text: object) -> Any:
+    if not isinstance(text, str | bytes):
+        raise SaveError("not_a_save", f"a save is JSON text, not {quote(text)}")
+    try:
+        data = json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)
+        json.dumps([[[[data]]]])  # Whatever is read must be shallow enough to checksum.
+    except json.JSONDecodeError as error:
+        if not error.doc.lstrip().startswith("{"):
+            found = "it is not JSON" if error.doc.strip() else "it is empty"
+            raise SaveError("not_a_save", f"this is not a saved game: {found}") from None
+        place = f"line {error.lineno}, column {error.colno}"
+        message = f"the save is cut off or damaged: its JSON breaks at {place}"
+        raise SaveError("damaged_save", message) from None
+    except (ValueError, RecursionError):
+        raise SaveError("not_a_save", "this is not a saved game: it is not readable JSON") from None
+    return data
+
+
+def _checksum(parts: dict[str, Any]) -> str:
+    """Catches an edit that leaves the game legal. It guards against slips, not against cheats."""
+    canonical = json.dumps(parts, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()

@@ -1,0 +1,105 @@
+"""What a game starts from, checked: with the ruleset and the moves, it is the whole game."""
+
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..rules import Ruleset, fold, quote, suggest
+from .errors import SetupError
+from .legality import Judge, judge_for
+from .seats import check_seat, in_range, whole
+from .shuffle import seeded_number
+
+Seed = int | str | None
+Shuffles = Sequence[Sequence[str] | None] | None
+
+_LONGEST_SEED = 1000
+
+
+class Setup(NamedTuple):
+    """A game starts from a deal by `dealer`, or else from `position`."""
+
+    players: int
+    seed: str
+    shuffles: tuple[tuple[str, ...] | None, ...]
+    dealer: int | None = None
+    position: dict[str, Any] | None = None
+
+
+def check_rules(rules: object) -> Judge:
+    if not isinstance(rules, Ruleset):
+        message = f"expected a ruleset from load_rules() or parse_rules(), not {quote(rules)}"
+        raise SetupError("bad_ruleset", message)
+    return judge_for(rules)
+
+
+def dealt_setup(
+    judge: Judge, players: object, seed: object, dealer: object, shuffles: object
+) -> Setup:
+    count, text = check_players(judge.rules, players), check_seed(seed)
+    if dealer is None:
+        dealer = seeded_number(text, "dealer", count)
+    return Setup(
+        count, text, check_shuffles(judge, shuffles), check_seat(dealer, count, "the dealer")
+    )
+
+
+def check_players(rules: Ruleset, players: object) -> int:
+    what = f"the number of players for {quote(rules.name)}"
+    return in_range(what, players, rules.players.min, rules.players.max, "bad_players")
+
+
+def check_seed(seed: object) -> str:
+    if seed is None:
+        return str(secrets.randbits(128))
+    number = whole(seed)
+    text = str(number) if number is not None and number.bit_length() < 4 * _LONGEST_SEED else seed
+    if not isinstance(text, str) or len(text) > _LONGEST_SEED or not _is_unicode(text):
+        message = f"a seed is an integer or text of up to {_LONGEST_SEED} characters"
+        raise SetupError("bad_seed", f"{message}, not {quote(seed)}")
+    return text
+
+
+def _is_unicode(text: str) -> bool:
+    return text.encode(errors="ignore").decode() == text
+
+
+def check_shuffles(judge: Judge, shuffles: object) -> tuple[tuple[str, ...] | None, ...]:
+    orders = []
+    for number, order in enumerate(check_list("shuffles", shuffles or (), "bad_shuffle")):
+        cards = None
+        if order is not None:
+            cards = tuple(check_cards(judge, f"shuffle {number}", order, "bad_shuffle"))
+            unplaced(judge, f"shuffle {number}", cards, "bad_shuffle")
+        orders.append(cards)
+    return tuple(orders)
+
+
+def check_list(what: str, value: object, code: str) -> Sequence[Any]:
+    if not isinstance(value, list | tuple):
+        raise SetupError(code, f"{what} must be a list, not {quote(value)}")
+    return value
+
+
+def check_cards(judge: Judge, what: str, cards: object, code: str) -> list[str]:
+    """The cards in the ruleset's own spelling. An integer stands for the card so named."""
+    names = []
+    for card in check_list(what, cards, code):
+        text = card if isinstance(card, str) else quote(card)
+        name = text if text in judge.cards else judge.names.get(fold(text))
+        if name is None or not isinstance(card, str | int):
+            message = f"{what} names {quote(card)}, which is not a card of this game"
+            raise SetupError(code, message + suggest(text, judge.cards))
+        names.append(str(name))
+    return names
+
+
+def unplaced(judge: Judge, what: str, cards: Sequence[str], code: str) -> list[str]:
+    """The rest of the deck, in ruleset order."""
+    used = Counter(cards)
+    for name, count in used.items():
+        if count > (most := judge.cards[name].count):
+            message = f"{what} has {count} of {quote(name)}, but the deck holds only {most}"
+            raise SetupError(code, message, card=name)
+    return [name for name, card in judge.cards.items() for _ in range(card.count - used[name])]

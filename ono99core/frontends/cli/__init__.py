@@ -1,0 +1,55 @@
+"""The `ono99` command. Each subcommand is the `command` of the module with its name."""
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from ...engine import SetupError
+from ...rules import OnoError, RulesError, printable
+from .output import AT_FAULT, BAD_CALL, INTERRUPTED, is_unreadable
+
+_COMMANDS = (
+    *("play", "replay", "rules", "explain", "new", "check", "schema"),
+    *("verify", "conform", "engine", "simulate", "web"),
+)
+
+
+class _Commands(click.Group):
+    """Imports only the subcommand that is run, and turns every `OnoError` into a message."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except RulesError as error:
+            click.echo(error, err=True)
+            ctx.exit(BAD_CALL if is_unreadable(error) else AT_FAULT)
+        except OnoError as error:
+            click.echo(f"ono99: {printable(str(error))}", err=True)
+            is_bad_call = isinstance(error, SetupError) or type(error) is OnoError
+            ctx.exit(BAD_CALL if is_bad_call else AT_FAULT)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ono99core")
+def main() -> None:
+    """Play, write, prove and balance O'NO 99 and other adding games.
+
+    RULES is the name of a shipped game (see 'ono99 rules') or the path of a YAML file.
+    """

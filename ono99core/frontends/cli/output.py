@@ -1,0 +1,33 @@
+"""What every subcommand shares: exit statuses, JSON, and a console on which text stays text."""
+
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from ...rules import RulesError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+AT_FAULT = 1
+BAD_CALL = 2
+INTERRUPTED = 130
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+
+
+def print_json(data: object, indent: int | None = 2) -> None:
+    click.echo(json.dumps(data, indent=indent))
+
+
+def console(stderr: bool = False) -> "Console":
+    """It reads no markup or emoji codes. Pass users' text through `printable` as well."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def is_unreadable(error: RulesError) -> bool:
+    """Whether the file named on the command line could not be opened at all."""
+    return error.problems[0].line == 0

@@ -1,0 +1,48 @@
+"""From a file to a `Ruleset`. Names that `ono99core` does not re-export serve the other layers."""
+
+from .effects import EFFECTS, Action, Branch, Effect, walk_effects
+from .errors import OnoError, Problem, RulesError, suggest
+from .expressions import Expression
+from .fields import FORFEIT, STUCK
+from .limits import MOST_PER_EFFECT, TOTAL_BOUND
+from .loader import load_rules, parse_rules, rules_from_dict
+from .models import Card, Choice, Claim, Ruleset, Tokens, all_effects, variables_read
+from .shipped import data_folder, install_advice, require_extra, shipped_rulesets
+from .text import counted, fold, listed, printable, quote, read_integer
+
+__all__ = [
+    "EFFECTS",
+    "FORFEIT",
+    "MOST_PER_EFFECT",
+    "STUCK",
+    "TOTAL_BOUND",
+    "Action",
+    "Branch",
+    "Card",
+    "Choice",
+    "Claim",
+    "Effect",
+    "Expression",
+    "OnoError",
+    "Problem",
+    "RulesError",
+    "Ruleset",
+    "Tokens",
+    "all_effects",
+    "counted",
+    "data_folder",
+    "fold",
+    "install_advice",
+    "listed",
+    "load_rules",
+    "parse_rules",
+    "printable",
+    "quote",
+    "read_integer",
+    "require_extra",
+    "rules_from_dict",
+    "shipped_rulesets",
+    "suggest",
+    "variables_read",
+    "walk_effects",
+]

@@ -1,0 +1,97 @@
+"""The errors that callers catch, and the fault that the checks raise among themselves."""
+
+import difflib
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from .text import fold, printable, quote
+
+KeyPath = tuple[str | int, ...]
+
+_EXCERPT_WIDTH = 100
+
+
+class OnoError(Exception):
+    """Bad input of any kind. `code` and the keys of `params` are stable; the sentence is not."""
+
+    def __init__(self, code: str, message: str, /, **params: Any) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+        self.params = params
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One thing wrong with a ruleset. Lines and columns count from 1; 0 means that it has none."""
+
+    file: str
+    line: int
+    column: int
+    code: str
+    message: str
+    source_line: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+        heading = printable(f"{place}: {self.message} [{self.code}]")
+        if not self.source_line.strip():
+            return heading
+        start = max(0, self.column - _EXCERPT_WIDTH + 20)
+        before = printable(self.source_line[start : self.column - 1])
+        after = printable(self.source_line[self.column - 1 : start + _EXCERPT_WIDTH])
+        return f"{heading}\n    {before}{after}\n    {' ' * len(before)}^"
+
+
+class RulesError(OnoError):
+    """A ruleset was refused. `problems` lists everything found wrong with it."""
+
+    def __init__(self, problems: Collection[Problem]) -> None:
+        super().__init__("invalid_ruleset", "\n".join(map(str, problems)))
+        self.problems = tuple(problems)
+        self.args = (self.problems,)
+
+
+class Fault(ValueError):
+    """A problem that does not know its line yet.
+
+    `near` is a wrong word and the right ones. `offset` counts into the value's text. `blame` lists
+    the keys that could be at fault, when that is not simply the value being checked.
+    """
+
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        *,
+        near: tuple[str, Collection[str]] | None = None,
+        offset: int = 0,
+        blame: tuple[KeyPath, ...] = (),
+    ) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.near = near
+        self.offset = offset
+        self.blame = blame
+
+
+def closest(word: str, options: Collection[str]) -> str | None:
+    by_folded = {fold(option): option for option in options}
+    matches = difflib.get_close_matches(fold(word[:100]), by_folded, n=1, cutoff=0.65)
+    return by_folded[matches[0]] if matches else None
+
+
+def suggest(word: str, options: Collection[str]) -> str:
+    """The end of a message about a wrong word: the likeliest right one, or else all of them."""
+    if match := closest(word, options):
+        return f"; did you mean {quote(match)}?"
+    shown = ", ".join(list(options)[:20]) + (", ..." if len(options) > 20 else "")
+    return f"; use one of: {shown}" if options else ""
