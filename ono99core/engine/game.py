@@ -6,10 +6,10 @@ from typing import Any, Self
 from ..rules import FORFEIT, Ruleset, quote
 from . import saves
 from .errors import IllegalMove, SetupError
-from .events import Event, Forfeited, Played, as_json
-from .kernel import Outcome
-from .legality import Judge, Legal, Turn
-from .moves import Move, parse_move
+from .events import Event, as_json
+from .kernel import Outcome, Situation
+from .legality import Legal
+from .moves import LegalMove, Move, parse_move
 from .position import FIELDS, check_position
 from .sampling import sample_position
 from .seats import REFEREE, Actor, check_seat, in_range, whole
@@ -24,7 +24,12 @@ class Game:
     `shuffles` stacks the deck: for each shuffle in turn, the cards to put on top, or None.
     """
 
-    __slots__ = ("__weakref__", "_legal", "_table")
+    __slots__ = ("__weakref__", "_history", "_legal", "_table")
+
+    _table: Table
+    _legal: Legal
+    # The moves as (earlier history, last move): never changed, so copies share it.
+    _history: tuple[Any, Move] | None
 
     def __init__(
         self,
@@ -36,8 +41,11 @@ class Game:
         shuffles: Shuffles = None,
     ) -> None:
         judge = check_rules(rules)
-        self._table = Table(judge, dealt_setup(judge, players, seed, dealer, shuffles))
-        self._legal = self._list_legal()
+        self._begin(Table(judge, dealt_setup(judge, players, seed, dealer, shuffles)))
+
+    def _begin(self, table: Table) -> None:
+        self._table, self._history = table, None
+        self._legal = table.judge.legal(table)
 
     # Playing
 
@@ -47,22 +55,21 @@ class Game:
         With a `seat`, only that seat may move or forfeit. `move_number` is the count of moves that
         the sender has seen, which refuses a double click.
         """
-        table = self._table
+        table, legal = self._table, self._legal
         mover = table.turn
         if move_number is not None:
             self._check_fresh(move_number)
         if mover is None:
             raise game_over()
-        may_move = seat is REFEREE or whole(seat) == mover
-        found = self._legal.get(move) if may_move and isinstance(move, str) else None
-        if found is None:
-            if self._forfeit(move, seat):
-                return
-            if not may_move:
-                raise not_your_turn(mover)
-            found = self._find(move, mover)
-        move, outcome = found
+        if isinstance(move, str) and move in legal and (seat is REFEREE or whole(seat) == mover):
+            move = legal[legal.index(move)]
+        elif self._forfeit(move, seat):
+            return
+        else:
+            move = self._find(move, seat, mover)
+        outcome = move._outcome
 
+        self._history = (self._history, move)
         table.move_number += 1
         table.lay_card(mover, move, outcome)  # Steps 1 and 2
         table.settle_tokens(mover, outcome)  # Step 3
@@ -72,30 +79,22 @@ class Game:
             table.start_round(mover)  # Step 5
         elif table.pay_and_draw(mover, outcome):  # Step 6
             table.pass_turn(mover)  # Step 7
-        self._legal = self._list_legal()
+        self._legal = table.judge.legal(table)
 
     def legal_moves(self) -> tuple[Move, ...]:
         """The mover's moves, by ruleset order, then choice, then seat. Forfeits are not listed."""
-        return tuple(self._legal)
+        return self._legal
 
     def preview(self, move: str) -> Outcome:
         """The outcome of a legal move; `IllegalMove` for any other."""
         return self.view(self._table.turn).preview(move)
 
-    def _list_legal(self) -> Legal:
+    def _find(self, text: object, seat: Actor, mover: int) -> LegalMove:
+        if seat is not REFEREE and seat != mover:
+            raise not_your_turn(mover)
         table = self._table
-        seat = table.turn
-        if seat is None:
-            return {}
-        hand = table.hands[seat]
-        return table.judge.legal(
-            hand, table.total, table.players_in, seat, table.owed, table.played
-        )
-
-    def _find(self, text: object, mover: int) -> tuple[Move, Outcome]:
-        table = self._table
-        turn = Turn(table.total, table.players_in, mover, table.owed, table.played)
-        return table.judge.find(text, self._legal, table.hands[mover], turn)
+        situation = Situation(table.total, len(table.players_in), table.owed, table.played)
+        return table.judge.find(text, self._legal, table.hands[mover], situation)
 
     def _check_fresh(self, seen: object) -> None:
         if whole(seen) != self.move_number:
@@ -117,9 +116,10 @@ class Game:
             )
         if move.target not in self.players_in:
             raise IllegalMove("not_in", f"Seat {move.target} is not in the game.", seat=move.target)
+        self._history = (self._history, move)
         self._table.move_number += 1
         self._table.forfeit(move.target)
-        self._legal = self._list_legal()
+        self._legal = self._table.judge.legal(self._table)
         return True
 
     # What each viewer knows
@@ -129,18 +129,23 @@ class Game:
         table = self._table
         if seat is not None:
             seat = check_seat(seat, len(table.tokens))
-        return view_of(table, seat, self._legal if seat == table.turn else {})
+        return view_of(table, seat, self._legal if seat == table.turn else ())
 
     def events(self, since: int = 0, seat: Actor = None) -> tuple[Event, ...]:
         """The events whose `seq` is `since` or more, with what `seat` may not see blanked."""
         since = in_range("'since'", since, 0, 2**53, "bad_number")
         if seat is not None and seat is not REFEREE:
             seat = check_seat(seat, self.players)
-        entries = enumerate(self._table.log.since(since), since)
+        table = self._table
+        if table.log is None:
+            # Most games are never asked, so the log starts with the first request, by a replay.
+            logged = self._replay(Table(table.judge, table.setup, logged=True), self.moves)
+            table = self._table = logged._table
+        entries = enumerate((table.log or [])[since:], since)
         return tuple(kind._seen_by(seat, seq, *facts) for seq, (kind, *facts) in entries)
 
     def position(self) -> dict[str, Any]:
-        """The referee's whole position, as JSON data that `Game.at` takes until the game is over."""
+        """The whole position, as JSON data that `Game.at` takes until the game is over."""
         return as_json(
             {key: self.stock if key == "stock" else getattr(self._table, key) for key in FIELDS}
         )
@@ -160,7 +165,9 @@ class Game:
         judge = check_rules(rules)
         whole_position = check_position(judge, position)
         players, orders = len(whole_position["hands"]), check_shuffles(judge, shuffles)
-        return cls._replay(judge, Setup(players, check_seed(seed), orders, position=whole_position))
+        return cls._replay(
+            Table(judge, Setup(players, check_seed(seed), orders, None, whole_position))
+        )
 
     @classmethod
     def sample(cls, view: View, seed: Seed = None) -> Self:
@@ -169,24 +176,23 @@ class Game:
             raise SetupError("bad_position", f"expected a view from game.view(), not {quote(view)}")
         judge, text = check_rules(view.rules), check_seed(seed)
         position = sample_position(judge, view, text)
-        return cls._replay(judge, Setup(len(view.tokens), text, (), position=position))
+        return cls._replay(Table(judge, Setup(len(view.tokens), text, (), position=position)))
 
     def copy(self) -> Self:
         """An independent game, in a time that does not grow with the game's length."""
         twin = object.__new__(type(self))
-        twin._table, twin._legal = self._table.copy(), self._legal
+        twin._table, twin._legal, twin._history = self._table.copy(), self._legal, self._history
         return twin
 
     def rewind(self, moves: int) -> Self:
         """A new game, as this one was after that many moves."""
         moves = in_range("the number of moves", moves, 0, self.move_number, "bad_number")
-        return self._replay(self._table.judge, self._table.setup, self.moves[:moves])
+        return self._replay(Table(self._table.judge, self._table.setup), self.moves[:moves])
 
     @classmethod
-    def _replay(cls, judge: Judge, setup: Setup, moves: Iterable[str] = ()) -> Self:
+    def _replay(cls, table: Table, moves: Iterable[str] = ()) -> Self:
         game = object.__new__(cls)
-        game._table = Table(judge, setup)
-        game._legal = game._list_legal()
+        game._begin(table)
         for move in moves:
             game.play(move)
         return game
@@ -290,11 +296,11 @@ class Game:
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        return tuple(
-            facts[1] if kind is Played else Move(FORFEIT, target=facts[0])
-            for kind, _, *facts in self._table.log.since(0)
-            if kind is Played or kind is Forfeited
-        )
+        moves, history = [], self._history
+        while history:
+            history, move = history
+            moves.append(move)
+        return tuple(reversed(moves))
 
     # What only the referee knows
 

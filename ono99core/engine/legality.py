@@ -2,27 +2,26 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Protocol
 
 from ..rules import FORFEIT, STUCK, Card, Choice, Ruleset, fold, listed, quote, variables_read
 from . import kernel
 from .errors import IllegalMove
-from .kernel import Outcome, Situation
-from .moves import Move, parse_move
+from .kernel import Situation
+from .moves import LegalMove, Move, parse_move
 
-# Moves in the order in which they are listed. The keys are moves too, so plain text finds them.
-Legal = dict[Any, tuple[Move, Outcome]]
+Legal = tuple[LegalMove, ...]
 
 _MOST_REMEMBERED = 100_000
-_STUCK = Move(STUCK)
 
 
-class Turn(NamedTuple):
-    """What decides the mover's legal moves, besides their hand."""
+class Position(Protocol):
+    """What decides the legal moves."""
 
-    total: int
+    hands: list[list[str]]
     players_in: tuple[int, ...]
-    seat: int
+    turn: int | None
+    total: int
     owed: int
     played: int
 
@@ -33,6 +32,7 @@ class Judge:
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
         self.deck = rules.deck
+        self.hand_size, self.draws_after_turn = rules.hand_size, rules.draw == "after_turn"
         self.cards = {card.name: card for card in rules.cards}
         self.names = {fold(name): name for name in self.cards}
         self.rank = {name: rank for rank, name in enumerate(self.cards)}.__getitem__
@@ -41,54 +41,52 @@ class Judge:
         self._remembered: dict[tuple[int, ...], dict[object, Legal]] = {}
         self._size = 0
 
-    def legal(
-        self,
-        hand: Sequence[str],
-        total: int,
-        players_in: tuple[int, ...],
-        seat: int,
-        owed: int,
-        played: int,
-    ) -> Legal:
-        key = (total, len(players_in), owed, played)
+    def legal(self, now: Position) -> Legal:
+        if now.turn is None:
+            return ()
+        hand, key = now.hands[now.turn], (now.total, len(now.players_in), now.owed, now.played)
         known = self._remembered.get(key)
         if known is None:
             known = self._remembered[key] = {}
-        legal: Legal = {}
+        legal: Legal = ()
+        previous = None
         for card in hand:
+            if card == previous:  # Hands are in order, so copies are neighbours.
+                continue
+            previous = card
             held = (card, hand.count(card)) if self._counts_copies else card
-            moves = known.get(held)
-            if moves is None:
-                moves = known[held] = self._ask_kernel(card, Situation(*key, hand.count(card)))
-            legal |= moves
+            try:
+                legal += known[held]
+            except KeyError:
+                known[held] = moves = self._ask_kernel(card, Situation(*key, hand.count(card)))
+                legal += moves
         if not legal:
             outcome = kernel.resolve(self.rules, None, None, Situation(*key, copies=0))
-            return {_STUCK: (_STUCK, outcome)}
+            return (LegalMove.of(STUCK, None, None, outcome),)
         if self._pickers and not self._pickers.isdisjoint(hand):
-            return _with_targets(legal, [other for other in players_in if other != seat])
+            return _with_targets(legal, now.players_in, now.turn)
         return legal
 
     def _ask_kernel(self, name: str, situation: Situation) -> Legal:
-        card, legal = self.cards[name], {}
+        card, legal = self.cards[name], []
         choices: Sequence[Choice | None] = card.choices or [None]
         for choice in choices:
             if outcome := kernel.legal_outcome(self.rules, card, choice, situation):
-                move = _move(name, choice, None)
-                legal[move] = (move, outcome)
+                legal.append(_shared_move(name, choice, None, outcome))
                 if outcome.picks_next:
                     self._pickers.add(name)
         self._size += 1 + len(legal)
         if self._size > _MOST_REMEMBERED:
             self._remembered, self._size = {}, 0
-        return legal
+        return tuple(legal)
 
     def find(
-        self, text: object, legal: Legal, hand: Sequence[str], turn: Turn
-    ) -> tuple[Move, Outcome]:
+        self, text: object, legal: Legal, hand: Sequence[str], situation: Situation
+    ) -> LegalMove:
         """The legal move that the text spells in any way, or else the reason why it is not one."""
         move = self._respell(parse_move(text))
         if move in legal:
-            return legal[move]
+            return legal[legal.index(move)]
         if move.card == FORFEIT:
             raise IllegalMove("no_outcome", "A forfeit has no outcome to preview.")
         if move.card == STUCK:
@@ -101,8 +99,7 @@ class Judge:
         alike = [other for other in legal if (other.card, other.choice) == (move.card, move.choice)]
         if alike:
             raise _wrong_target(move, [other.target for other in alike if other.target is not None])
-        copies = hand.count(card.name)
-        situation = Situation(turn.total, len(turn.players_in), turn.owed, turn.played, copies)
+        situation = situation._replace(copies=hand.count(card.name))
         if not kernel.playable(card, move.choice, situation):
             message = f"The rules do not let you play {quote(move)} now."
             raise IllegalMove("not_playable", message, card=card.name)
@@ -130,17 +127,21 @@ def judge_for(rules: Ruleset) -> Judge:
     return Judge(rules)
 
 
-_move = lru_cache(maxsize=4096)(Move)
+def _with_targets(legal: Legal, players_in: tuple[int, ...], mover: int) -> Legal:
+    targeted: list[LegalMove] = []
+    for move in legal:
+        if move._outcome.picks_next:
+            others = (seat for seat in players_in if seat != mover)
+            targeted += (
+                _shared_move(move.card, move.choice, seat, move._outcome) for seat in others
+            )
+        else:
+            targeted.append(move)
+    return tuple(targeted)
 
 
-def _with_targets(legal: Legal, others: list[int]) -> Legal:
-    targeted: Legal = {}
-    for move, outcome in legal.values():
-        targets: Sequence[int | None] = others if outcome.picks_next else [None]
-        for target in targets:
-            aimed = _move(move.card, move.choice, target)
-            targeted[aimed] = (aimed, outcome)
-    return targeted
+# Many situations have the same move and outcome; one object for them keeps the cache small.
+_shared_move = lru_cache(maxsize=8192)(LegalMove.of)
 
 
 def _check_choice(card: Card, move: Move) -> None:

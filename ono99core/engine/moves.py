@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from ..rules import FORFEIT, STUCK, Choice, fold, quote, read_integer
 from .errors import IllegalMove
+from .kernel import Outcome
 
 _MOVE = re.compile(r"([^:@]+)(?::([^:@]+))?(?:@([^:@]+))?")
 
@@ -15,6 +16,8 @@ class Move(str):
     For `stuck` and `forfeit@SEAT`, `card` is that word.
     """
 
+    __slots__ = ("card", "choice", "target")
+
     card: str
     choice: Choice | None
     target: int | None
@@ -22,7 +25,8 @@ class Move(str):
     def __new__(cls, card: str, choice: Choice | None = None, target: int | None = None) -> Self:
         text = card + ("" if choice is None else f":{choice}")
         move = super().__new__(cls, text if target is None else f"{text}@{target}")
-        move.__dict__.update(card=card, choice=choice, target=target)
+        for name, value in (("card", card), ("choice", choice), ("target", target)):
+            object.__setattr__(move, name, value)
         return move
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -30,6 +34,23 @@ class Move(str):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Move, (self.card, self.choice, self.target)
+
+
+class LegalMove(Move):
+    """A move in one situation, which carries its outcome there. Only its text is ever trusted."""
+
+    __slots__ = ("_outcome",)
+
+    _outcome: Outcome
+
+    @classmethod
+    def of(cls, card: str, choice: Choice | None, target: int | None, outcome: Outcome) -> Self:
+        move = cls(card, choice, target)
+        object.__setattr__(move, "_outcome", outcome)
+        return move
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LegalMove.of, (self.card, self.choice, self.target, self._outcome)
 
 
 def parse_move(text: object) -> Move:

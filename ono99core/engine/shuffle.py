@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from functools import partial
 from hashlib import shake_128
 
 
@@ -9,7 +10,8 @@ def shuffled(cards: Sequence[str], seed: str, number: int) -> list[str]:
     """Shuffle `number` of a game, top first. The cards must come in ruleset order."""
     size = len(cards)
     keys = struct.unpack(f">{size}Q", shake_128(f"{seed}:{number}".encode()).digest(8 * size))
-    return [cards[index] for index in sorted(range(size), key=keys.__getitem__)]
+    # sorted() asks for each card's key once, in order, so `next` hands them out.
+    return sorted(cards, key=partial(next, iter(keys)))
 
 
 def stacked(cards: Sequence[str], order: Sequence[str]) -> list[str]:

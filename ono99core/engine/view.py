@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 from ..rules import Ruleset
 from .errors import IllegalMove
 from .events import as_json
-from .kernel import Outcome
-from .legality import Legal, Turn, judge_for
-from .moves import Move
+from .kernel import Outcome, Situation
+from .legality import Legal, judge_for
+from .moves import LegalMove, Move
 from .table import Table
 
 
 class View(NamedTuple):
     """A snapshot that holds no secret, nor any way back to the game. Read it by field name.
 
-    `legal_moves`, their `outcomes`, and the `safe_moves` among them are empty out of turn.
+    `legal_moves` is empty out of turn.
     """
 
     rules: Ruleset
@@ -38,25 +38,33 @@ class View(NamedTuple):
     over: bool
     winners: tuple[int, ...]
     move_number: int
-    legal_moves: tuple[Move, ...]
-    outcomes: tuple[Outcome, ...]
-    safe_moves: tuple[Move, ...]
+    legal_moves: tuple[LegalMove, ...]
+
+    @property
+    def safe_moves(self) -> tuple[Move, ...]:
+        """The legal moves that do not bust."""
+        return tuple([move for move in self.legal_moves if not move._outcome.bust])
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """The outcome of each legal move."""
+        return tuple([move._outcome for move in self.legal_moves])
 
     def preview(self, move: str) -> Outcome:
         """The outcome of a legal move; `IllegalMove` for any other."""
         if move in self.legal_moves:
-            return self.outcomes[self.legal_moves.index(move)]
+            return self.legal_moves[self.legal_moves.index(move)]._outcome
         if self.turn is None:
             raise game_over()
         if self.seat != self.turn:
             raise not_your_turn(self.turn)
-        turn = Turn(self.total, self.players_in, self.turn, self.owed, self.played)
-        judge = judge_for(self.rules)
-        return judge.find(move, judge.legal(self.hand, *turn), self.hand, turn)[1]
+        situation = Situation(self.total, len(self.players_in), self.owed, self.played)
+        return judge_for(self.rules).find(move, self.legal_moves, self.hand, situation)._outcome
 
     def to_dict(self) -> dict[str, Any]:
         """The view as JSON data, less the ruleset."""
-        return as_json({key: value for key, value in self._asdict().items() if key != "rules"})
+        names = (*self._fields, "safe_moves", "outcomes")
+        return as_json({name: getattr(self, name) for name in names if name != "rules"})
 
     def __repr__(self) -> str:
         return f"<View of seat {self.seat}: total {self.total}, hand {self.hand}>"
@@ -64,11 +72,6 @@ class View(NamedTuple):
 
 def view_of(table: Table, seat: int | None, legal: Legal) -> View:
     """Lists what is visible, rather than deleting what is not."""
-    outcomes, safe = [], []
-    for move, outcome in legal.values():
-        outcomes.append(outcome)
-        if not outcome.bust:
-            safe.append(move)
     over = table.turn is None
     # tuple.__new__ skips the binding of two dozen arguments, for every move that a bot makes.
     return tuple.__new__(
@@ -95,9 +98,7 @@ def view_of(table: Table, seat: int | None, legal: Legal) -> View:
             over,
             table.players_in if over else (),
             table.move_number,
-            tuple(legal),
-            tuple(outcomes),
-            tuple(safe),
+            legal,
         ),
     )
 

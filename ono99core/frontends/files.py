@@ -9,7 +9,7 @@ from ..rules import OnoError, printable
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Replaces the file whole or not at all. A new one is private to its owner, as a save must be."""
+    """Replaces the file whole or not at all. A new one is private, as a save must be."""
     try:
         target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
