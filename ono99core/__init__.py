@@ -23,7 +23,17 @@ from .engine import (
     View,
     describe,
 )
-from .rules import OnoError, Problem, RulesError, Ruleset, load_rules, parse_rules, shipped_rulesets
+from .rules import (
+    OnoError,
+    Problem,
+    RulesError,
+    Ruleset,
+    explain_card,
+    load_rules,
+    parse_rules,
+    rulebook,
+    shipped_rulesets,
+)
 
 __all__ = [
     "REFEREE",
@@ -51,7 +61,9 @@ __all__ = [
     "TurnStarted",
     "View",
     "describe",
+    "explain_card",
     "load_rules",
     "parse_rules",
+    "rulebook",
     "shipped_rulesets",
 ]

@@ -49,7 +49,7 @@ class Judge:
         if known is None:
             known = self._remembered[key] = {}
         legal: Legal = ()
-        previous = None
+        previous = ""
         for card in hand:
             if card == previous:  # Hands are in order, so copies are neighbours.
                 continue

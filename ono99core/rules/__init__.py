@@ -5,9 +5,12 @@ from .errors import OnoError, Problem, RulesError, suggest
 from .expressions import Expression
 from .fields import FORFEIT, STUCK
 from .limits import MOST_PER_EFFECT, TOTAL_BOUND
-from .loader import load_rules, parse_rules, rules_from_dict
+from .loader import load_rules, parent_name, parse_rules, rules_from_dict
 from .models import Card, Choice, Claim, Ruleset, Tokens, all_effects, variables_read
+from .rulebook import explain_card, rulebook, rulebook_sections
+from .schema import ruleset_schema
 from .shipped import data_folder, install_advice, require_extra, shipped_rulesets
+from .starter import starter_text
 from .text import counted, fold, listed, printable, quote, read_integer
 
 __all__ = [
@@ -31,17 +34,23 @@ __all__ = [
     "all_effects",
     "counted",
     "data_folder",
+    "explain_card",
     "fold",
     "install_advice",
     "listed",
     "load_rules",
+    "parent_name",
     "parse_rules",
     "printable",
     "quote",
     "read_integer",
     "require_extra",
+    "rulebook",
+    "rulebook_sections",
     "rules_from_dict",
+    "ruleset_schema",
     "shipped_rulesets",
+    "starter_text",
     "suggest",
     "variables_read",
     "walk_effects",

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -57,14 +56,19 @@ def integer(value: object) -> int:
     return number
 
 
-def at_least(least: int, limit: limits.Limit = limits.NUMBER) -> AfterValidator:
+def at_least(least: int, limit: limits.Limit = limits.NUMBER) -> GetPydanticSchema:
     def check(number: int) -> int:
         if number < least:
             raise Fault("out_of_range", f"{number} is too low; it must be at least {least}")
         limit.check(number)
         return number
 
-    return AfterValidator(check)
+    return GetPydanticSchema(
+        lambda source, handler: core_schema.no_info_after_validator_function(
+            check, handler(source)
+        ),
+        lambda _schema, _handler: {"type": "integer", "minimum": least, "maximum": limit.most},
+    )
 
 
 def one_of(*words: str) -> BeforeValidator:
@@ -133,7 +137,7 @@ def _optional_integer(value: object) -> int | None:
     return None if value is None else integer(value)
 
 
-Integer = Annotated[int, BeforeValidator(integer)]
+Integer = Annotated[int, read_by(integer, "integer")]
 OptionalInteger = Annotated[int | None, read_by(_optional_integer, "integer_or_none")]
 Truth = Annotated[bool, read_by(_truth, "truth")]
 Prose = Annotated[str, read_by(_prose, "text")]

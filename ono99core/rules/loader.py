@@ -38,6 +38,12 @@ def parse_rules(text: str | bytes) -> Ruleset:
     return _Loader().load(decode(text, file) if isinstance(text, bytes) else text, file, None)
 
 
+def parent_name(text: str) -> str | None:
+    """The shipped game that this valid ruleset extends, which a `Ruleset` does not remember."""
+    name = tidy(read_pasted(text, "<text>", generation=0)[0], []).get("extends")
+    return str(name).lower() if _shipped(name) else None
+
+
 def rules_from_dict(data: object) -> Ruleset:
     """The inverse of `Ruleset.to_dict`."""
     start = Spot(Source("<resolved ruleset>"))

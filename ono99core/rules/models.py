@@ -108,7 +108,7 @@ class Bust(Model):
         default=True, description="Whether a player may choose a card that busts."
     )
     effects: Effects = Field(
-        default=(Action("lose", parse_expression("1")), Action("end_round")),
+        default_factory=lambda: (Action("lose", parse_expression("1")), Action("end_round")),
         description="What a bust does. By default: [lose: 1, end_round].",
     )
 
@@ -258,7 +258,7 @@ class Ruleset(Model):
     )
     name: Prose = Field(default="untitled", description="The game's name; by default, the file's.")
     description: Prose = Field(default="", description="A line or two about the game.")
-    players: Players = Field(description="How many can play.")
+    players: Players = Field(description="The fewest and the most players.")
     hand_size: Annotated[Integer, at_least(1, limits.HAND_SIZE)] = Field(
         description="The cards dealt to each player."
     )
@@ -270,9 +270,9 @@ class Ruleset(Model):
     ] = Field(default="rotate", description="Who opens the next round.")
     total: Total = Field(description="The running total and its limit.")
     tokens: Tokens = Field(
-        default=Tokens(), description="The players' tokens, and when a player is out."
+        default_factory=Tokens, description="How many tokens players have, and when they are out."
     )
-    bust: Bust = Field(default=Bust(), description="What going above the limit does.")
+    bust: Bust = Field(default_factory=Bust, description="What going above the limit does.")
     cards: Annotated[tuple[Card, ...], _at_most(limits.CARD_KINDS)] = Field(
         description="The deck. Hands and moves are listed in this order."
     )

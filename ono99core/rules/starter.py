@@ -1,0 +1,58 @@
+"""The file that a variant starts from."""
+
+import json
+import re
+
+from .loader import load_rules
+from .models import Ruleset
+from .text import fold, printable
+
+_TEMPLATE = """\
+# A variant: whatever it does not say comes from the game that it extends.
+# Lines that start with # do nothing. To use an example, delete its "# ".
+extends: {parent}
+name: {name}
+description: {description}
+
+# The highest safe total.
+total: {{limit: {limit}}}
+
+# How many cards each player holds, and how many tokens they start with.
+# hand_size: {hand_size}
+# tokens: {{start: {tokens}}}
+
+cards:
+  # Change a card by naming it; a count of 0 removes it.
+  # {card}: {{count: {count}}}
+
+  # Add a card with a count and some effects, such as add, set, reverse, skip or force.
+  # {new_card}: {{count: 2, effects: [add: 5, skip: 1]}}
+
+# What you believe of the game. "ono99 verify" proves it, or shows a game that breaks it.
+claims:
+  a bust can happen:
+    possible: bust
+"""
+
+
+def starter_text(parent: str, name: str, rules: Ruleset | None = None) -> str:
+    """A short, commented ruleset that plays as `parent` does, whose `rules` may be given."""
+    rules = rules or load_rules(parent)
+    taken = {fold(card.name) for card in rules.cards}
+    spare_names = ("jump", *(f"jump {number}" for number in range(2, len(taken) + 2)))
+    return _TEMPLATE.format(
+        parent=_scalar(parent),
+        name=_scalar(printable(name)),
+        description=_scalar(f"A variant of {printable(rules.name)}."),
+        limit=rules.total.limit,
+        hand_size=rules.hand_size,
+        tokens=rules.tokens.start,
+        card=_scalar(rules.cards[0].name),
+        count=rules.cards[0].count + 1,
+        new_card=next(each for each in spare_names if each not in taken),
+    )
+
+
+def _scalar(text: str) -> str:
+    is_plain = re.fullmatch(r"\w[\w ./'()-]*(?<! )", text) and text.lower() != "null"
+    return text if is_plain else json.dumps(text, ensure_ascii=False)
