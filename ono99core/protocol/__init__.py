@@ -1,0 +1,18 @@
+"""The JSON-RPC protocol of specs/protocol.md, served by this engine."""
+
+from .errors import ILLEGAL_MOVE, REFUSED, RpcError
+from .methods import FEATURES, VERSION
+from .server import Server
+from .wire import read_json, read_line, serve
+
+__all__ = [
+    "FEATURES",
+    "ILLEGAL_MOVE",
+    "REFUSED",
+    "VERSION",
+    "RpcError",
+    "Server",
+    "read_json",
+    "read_line",
+    "serve",
+]

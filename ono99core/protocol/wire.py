@@ -1,0 +1,123 @@
+"""JSON-RPC 2.0, one message a line. No line may stop the server."""
+
+import json
+import logging
+import math
+from collections.abc import Callable
+from typing import IO, Any
+
+from .errors import INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR, RpcError
+
+LONGEST_LINE = 16 * 2**20
+LARGEST_BATCH = 1000
+DEEPEST = 200
+
+Call = Callable[[str, dict[str, Any]], Any]
+
+_log = logging.getLogger(__name__)
+
+
+def serve(call: Call, requests: IO[bytes], responses: IO[bytes]) -> None:
+    """Answers each line until the input ends."""
+    while line := read_line(requests):
+        if (response := respond(call, line)) is not None:
+            responses.write(json.dumps(response).encode() + b"\n")
+            responses.flush()
+        while len(line) > LONGEST_LINE and not line.endswith(b"\n"):
+            line = read_line(requests)  # The rest of an overlong line is dropped piece by piece.
+
+
+def read_line(stream: IO[bytes]) -> bytes:
+    """The next line, or as much of it as shows that it is too long for `read_json`."""
+    return stream.readline(LONGEST_LINE + 1)
+
+
+def read_json(text: bytes) -> Any:
+    """Strict JSON that is safe to walk and to write again, or a `ValueError` that says why not."""
+    if len(text) > LONGEST_LINE:
+        raise ValueError(f"it is longer than {LONGEST_LINE // 2**20} MiB")
+    try:
+        value = json.loads(text.decode("utf-8-sig"), parse_float=_finite, parse_constant=_finite)
+    except UnicodeDecodeError:
+        raise ValueError("it is not UTF-8") from None
+    except json.JSONDecodeError as error:
+        raise ValueError(f"it breaks at line {error.lineno}, column {error.colno}") from None
+    except ValueError:
+        raise ValueError("it holds NaN, or a number that is too large") from None
+    except RecursionError:
+        raise _too_deep() from None
+    if text.count(b"[") + text.count(b"{") > DEEPEST:
+        _check_depth(value)
+    return value
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
+
+
+def _check_depth(value: Any) -> None:
+    level = [value]
+    for _ in range(DEEPEST + 1):
+        containers = [each for each in level if isinstance(each, dict | list)]
+        if not containers:
+            return
+        level = [v for c in containers for v in (c.values() if isinstance(c, dict) else c)]
+    raise _too_deep()
+
+
+def _too_deep() -> ValueError:
+    return ValueError(f"it is nested more than {DEEPEST} deep")
+
+
+def respond(call: Call, line: bytes) -> Any:
+    """The response to one line, or None if it gets none."""
+    if line.isspace() and len(line) <= LONGEST_LINE:
+        return None
+    try:
+        message = read_json(line.removesuffix(b"\n") if len(line) <= LONGEST_LINE else line)
+    except ValueError as error:
+        return _failure(None, RpcError(PARSE_ERROR, f"the line is not readable JSON: {error}"))
+    if not isinstance(message, list):
+        return _answer(call, message)
+    if not 1 <= len(message) <= LARGEST_BATCH:
+        return _invalid(None, f"a batch holds from 1 to {LARGEST_BATCH:,} requests")
+    return [response for each in message if (response := _answer(call, each))] or None
+
+
+def _answer(call: Call, request: Any) -> dict[str, Any] | None:
+    if not isinstance(request, dict):
+        return _invalid(None, "a request is a JSON object")
+    key, params = request.get("id"), request.get("params", {})
+    if isinstance(key, bool | dict | list):
+        return _invalid(None, "'id' must be a string, a number or null")
+    if request.get("jsonrpc") != "2.0" or not isinstance(request.get("method"), str):
+        return _invalid(key, 'a request needs "jsonrpc": "2.0", and a string as its "method"')
+    if not isinstance(params, dict | list):
+        return _invalid(key, "'params' must be an object, or be left out")
+    try:
+        response = {"jsonrpc": "2.0", "id": key, "result": _result(call, request["method"], params)}
+    except RpcError as error:
+        response = _failure(key, error)
+    return response if "id" in request else None
+
+
+def _result(call: Call, method: str, params: dict[str, Any] | list[Any]) -> Any:
+    if params and isinstance(params, list):
+        raise RpcError(INVALID_PARAMS, "give 'params' by name, as an object")
+    try:
+        return call(method, dict(params))
+    except RpcError:
+        raise
+    except Exception as error:  # One client's request must not end the other games.
+        _log.exception("a fault in ono99core")
+        raise RpcError(INTERNAL_ERROR, f"a fault in ono99core: {type(error).__name__}") from error
+
+
+def _invalid(key: object, message: str) -> dict[str, Any]:
+    return _failure(key, RpcError(INVALID_REQUEST, message))
+
+
+def _failure(key: object, error: RpcError) -> dict[str, Any]:
+    return {"jsonrpc": "2.0", "id": key, "error": error.to_dict()}
