@@ -7,9 +7,8 @@ from typing import Any
 
 import click
 
-from ...engine import SetupError
 from ...rules import OnoError, RulesError, printable
-from .output import AT_FAULT, BAD_CALL, INTERRUPTED, is_unreadable
+from .output import INTERRUPTED, exit_status
 
 _COMMANDS = (
     *("play", "replay", "rules", "explain", "new", "check", "schema"),
@@ -35,13 +34,10 @@ class _Commands(click.Group):
                 stream.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
-        except RulesError as error:
-            click.echo(error, err=True)
-            ctx.exit(BAD_CALL if is_unreadable(error) else AT_FAULT)
         except OnoError as error:
-            click.echo(f"ono99: {printable(str(error))}", err=True)
-            is_bad_call = isinstance(error, SetupError) or type(error) is OnoError
-            ctx.exit(BAD_CALL if is_bad_call else AT_FAULT)
+            is_located = isinstance(error, RulesError)
+            click.echo(error if is_located else f"ono99: {printable(str(error))}", err=True)
+            ctx.exit(exit_status(error))
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...rules import RulesError
+from ...engine import SetupError
+from ...rules import OnoError, RulesError
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -28,6 +29,8 @@ def console(stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def is_unreadable(error: RulesError) -> bool:
-    """Whether the file named on the command line could not be opened at all."""
-    return error.problems[0].line == 0
+def exit_status(error: OnoError) -> int:
+    if isinstance(error, RulesError):
+        # No line means that the file on the command line could not be opened at all.
+        return AT_FAULT if error.problems[0].line else BAD_CALL
+    return BAD_CALL if isinstance(error, SetupError) or type(error) is OnoError else AT_FAULT

@@ -1,0 +1,42 @@
+"""`ono99 new`."""
+
+import os
+import shlex
+from pathlib import Path
+
+import click
+
+from ...rules import OnoError, load_rules, printable, shipped_rulesets, starter_text
+from ..files import file_error
+
+
+@click.command("new")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--from",
+    "parent",
+    default="classic",
+    show_default=True,
+    metavar="RULES",
+    help="What it extends.",
+)
+def command(file: Path, parent: str) -> None:
+    """Start a variant in a new FILE. Nothing is ever overwritten."""
+    if str(file).lower() in shipped_rulesets():
+        raise OnoError("bad_path", f"'{file}' is a shipped game's name; try '{file}.yaml'")
+    rules = load_rules(parent)
+    if parent.lower() not in shipped_rulesets():
+        relative = os.path.relpath(Path(parent).resolve(), file.parent.resolve())
+        parent = f"./{Path(relative).as_posix()}"
+    text = starter_text(parent, file.stem, rules)
+    try:
+        with file.open("x", encoding="utf-8", errors="backslashreplace") as opened:
+            opened.write(text)
+    except FileExistsError:
+        raise OnoError("file_exists", f"{file} already exists; choose another name") from None
+    except OSError as error:
+        raise file_error("write", file, error) from None
+    name = printable(shlex.quote(str(file)))
+    click.echo(f"Wrote {name}. Edit it, then try:")
+    for step in ("check", "explain", "play", "verify"):
+        click.echo(f"  ono99 {step} {name}")

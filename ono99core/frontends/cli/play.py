@@ -1,0 +1,77 @@
+"""`ono99 play`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...engine import Game
+from ...rules import load_rules
+
+_USUAL_PLAYERS = 4
+_USUAL_BOT = "search"
+_FILE = click.Path(path_type=Path)
+
+
+@click.command("play")
+@click.argument("rules", required=False)
+@click.option("--players", type=int, help="Seats at the table.  [default: 4, if the game allows]")
+@click.option("--humans", type=int, help="Seats for people; 0 watches bots.  [default: 1]")
+@click.option("--bot", help="random, safe, greedy, search or module:callable.  [default: search]")
+@click.option("--seed", help="A number or text; the same seed deals the same game.")
+@click.option("--save", type=_FILE, metavar="FILE", help="Keep the game here, after every move.")
+@click.option("--resume", type=_FILE, metavar="FILE", help="Go on from this save, and keep it up.")
+@click.option(
+    "--max-moves",
+    type=click.IntRange(1),
+    default=5000,
+    show_default=True,
+    help="Stop after this many moves in a row by bots.",
+)
+def command(
+    rules: str | None,
+    players: int | None,
+    humans: int | None,
+    bot: str | None,
+    seed: str | None,
+    save: Path | None,
+    resume: Path | None,
+    max_moves: int,
+) -> None:
+    """Play a game in the terminal.
+
+    RULES is classic unless you name another. Ctrl-C saves the game and leaves.
+    """
+    from ...simulate import BOTS, get_bot
+    from ..terminal import SaveFile, Session, read_save
+
+    notes: dict[str, Any] = {}
+    if resume:
+        game, saved = read_save(resume)
+        _check_agrees(game, saved["setup"]["seed"], rules, players, seed)
+        notes = saved["notes"] if isinstance(saved.get("notes"), dict) else {}
+    else:
+        ruleset = load_rules(rules or "classic")
+        usual = min(max(_USUAL_PLAYERS, humans or 0, ruleset.players.min), ruleset.players.max)
+        game = Game(ruleset, usual if players is None else players, seed)
+    if humans is None:
+        humans = notes["humans"] if type(notes.get("humans")) is int else 1
+    if not 0 <= humans <= game.players:
+        message = f"{humans} is not from 0 to the {game.players} players at the table"
+        raise click.BadParameter(message, param_hint="--humans")
+    # A save may name one of our bots, but never a module to import.
+    bot = bot or (notes["bot"] if notes.get("bot") in list(BOTS) else _USUAL_BOT)
+    save_file = SaveFile(save or resume, {**notes, "humans": humans, "bot": bot})
+    Session(game, humans, get_bot(bot), save_file, max_moves).run()
+
+
+def _check_agrees(
+    game: Game, its_seed: object, rules: str | None, players: int | None, seed: str | None
+) -> None:
+    differs = {
+        "RULES": rules is not None and load_rules(rules) != game.rules,
+        "--players": players not in (None, game.players),
+        "--seed": seed not in (None, str(its_seed)),
+    }
+    for option in filter(differs.get, differs):
+        raise click.UsageError(f"{option} differs from the saved game's; leave it out to resume")

@@ -1,0 +1,83 @@
+"""Asks a person for a move. A slip asks again."""
+
+from collections.abc import Sequence
+
+from ...engine import IllegalMove, Move, View
+from ...rules import FORFEIT, STUCK, explain_card, fold, listed, printable, rulebook
+from .hand import Offer, offers, spanned
+from .screens import PlainScreen
+
+_HELP = (
+    "Type a card's key or its name, then Enter. Or type 'rules' for the rulebook, "
+    "'forfeit' to give up, or 'quit' to save and leave."
+)
+
+
+class Quit(Exception):
+    """The player wants to leave."""
+
+
+def ask_move(screen: PlainScreen, view: View, names: Sequence[str]) -> str:
+    hand = offers(view)
+    screen.show_table(view, hand)
+    is_stuck = view.legal_moves == (STUCK,)
+    keys = hand[0].key if len(hand) == 1 else f"{hand[0].key}-{hand[-1].key}"
+    prompt = "You are stuck: press Enter." if is_stuck else f"Card ({keys} or name; ? for help):"
+    while True:
+        answer = screen.ask(prompt) or (STUCK if is_stuck else "?")
+        try:
+            if move := _interpret(screen, view, names, hand, answer):
+                return move
+        except IllegalMove as error:
+            screen.say(printable(str(error)), important=True)
+
+
+def _interpret(
+    screen: PlainScreen, view: View, names: Sequence[str], hand: list[Offer], answer: str
+) -> str | None:
+    head = answer.replace("@", ":").partition(":")[0]
+    offer = next((o for o in hand if fold(head) in (o.key, fold(o.card))), None)
+    if offer:
+        return _complete(screen, view, names, offer.card + answer[len(head) :])
+    match fold(answer):
+        case "q" | "quit" | "exit" if all(fold(c.name) != fold(answer) for c in view.rules.cards):
+            raise Quit
+        case "?" | "help":
+            for card in dict.fromkeys(view.hand):
+                screen.say(f"{card}: {explain_card(view.rules, card)}")
+            screen.say(_HELP)
+        case "rules":
+            screen.say(rulebook(view.rules))
+            screen.show_table(view, hand)
+        case word if word == FORFEIT:
+            if fold(screen.ask("Give up this game? (yes or no)")) in ("y", "yes"):
+                return Move(FORFEIT, target=view.seat)
+        case _:
+            view.preview(answer)
+            return answer
+    return None
+
+
+def _complete(screen: PlainScreen, view: View, names: Sequence[str], move: str) -> str | None:
+    """Asks for the choice and the target that the move lacks. An empty answer goes back."""
+    try:
+        view.preview(move)
+    except IllegalMove as error:
+        if error.code == "choice_needed":
+            lacking, question = ":", f"As what? ({spanned(error.params['choices'])})"
+        elif error.code == "target_needed":
+            seats = [f"{seat} for {names[seat]}" for seat in error.params["targets"]]
+            lacking, question = "@", f"Who goes next? ({listed(seats, 'or')})"
+        else:
+            raise
+    else:
+        return move
+    while answer := screen.ask(question):
+        seats_by_name = {fold(name): str(seat) for seat, name in enumerate(names)}
+        part = seats_by_name.get(fold(answer), answer) if lacking == "@" else answer
+        head, at, target = move.partition("@")
+        try:
+            return _complete(screen, view, names, f"{head}{lacking}{part}{at}{target}")
+        except IllegalMove as error:
+            screen.say(f"{printable(str(error))} Press Enter for another card.", important=True)
+    return None

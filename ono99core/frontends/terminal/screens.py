@@ -1,0 +1,149 @@
+"""The table drawn for the eye, or told in plain lines for pipes and screen readers."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from rich import box
+from rich.align import Align
+from rich.columns import Columns
+from rich.console import Group
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from ...engine import View
+from ...rules import counted, printable
+from ..cli.output import console
+from .hand import Offer
+
+_GLYPHS = {
+    "0": ("█▀█", "█ █", "█▄█"),
+    "1": ("▄█ ", " █ ", "▄█▄"),
+    "2": ("▀▀█", "█▀▀", "█▄▄"),
+    "3": ("▀▀█", " ▀█", "▄▄█"),
+    "4": ("█ █", "▀▀█", "  █"),
+    "5": ("█▀▀", "▀▀█", "▄▄█"),
+    "6": ("█▀▀", "█▀█", "█▄█"),
+    "7": ("▀▀█", "  █", "  █"),
+    "8": ("█▀█", "█▀█", "█▄█"),
+    "9": ("█▀█", "▀▀█", "▄▄█"),
+    "-": ("   ", "▀▀▀", "   "),
+}
+_MOST_TOKENS_DRAWN = 6
+# The alternate screen has no scrollback in which a hand could be found again.
+_ENTER_PRIVATE, _LEAVE_PRIVATE, _CLEAR = "\x1b[?1049h", "\x1b[?1049l", "\x1b[H\x1b[2J"
+
+
+def open_screen(names: Sequence[str]) -> "PlainScreen":
+    can_draw = sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower()
+    wants_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return DrawnScreen(names) if can_draw and not wants_plain else PlainScreen(names)
+
+
+class PlainScreen:
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self.is_terminal = sys.stdout.isatty()
+        self._can_clear = self.is_terminal and os.environ.get("TERM") != "dumb"
+
+    def say(self, text: str = "", important: bool = False) -> None:
+        print(text, flush=True)
+
+    def ask(self, prompt: str) -> str:
+        """Raises EOFError at the end of input."""
+        print(prompt, end=" ", flush=True)
+        line = sys.stdin.readline(10_000) if sys.stdin else ""
+        if not line:
+            raise EOFError
+        if not sys.stdin.isatty():
+            print()
+        return line.strip()
+
+    @contextmanager
+    def private(self) -> Iterator[None]:
+        """What is shown inside is gone afterwards."""
+        if self._can_clear:
+            print(_ENTER_PRIVATE + _CLEAR, end="", flush=True)
+        try:
+            yield
+        finally:
+            if self._can_clear:
+                print(_CLEAR + _LEAVE_PRIVATE, end="", flush=True)
+            elif self.is_terminal:
+                print("\n" * 100)
+
+    def show_table(self, view: View, hand: Sequence[Offer]) -> None:
+        self.say(f"\nTotal: {view.total}. Limit: {view.rules.total.limit}. {_progress(view)}.")
+        seats = (
+            f"{self._names[seat]}: {_standing(view, seat)}" for seat in range(len(view.tokens))
+        )
+        self.say("; ".join(seats) + ".")
+        self.say(f"{self._whose_turn(view)} Your cards:")
+        for offer in hand:
+            self.say(f"  {offer.key}) {offer.card}: {'; '.join(offer.results)}")
+
+    def _whose_turn(self, view: View) -> str:
+        return f"{self._names[view.turn or 0]} to play, owing {counted(view.owed, 'card')}."
+
+
+class DrawnScreen(PlainScreen):
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__(names)
+        self._console = console()
+
+    def say(self, text: str = "", important: bool = False) -> None:
+        self._console.print(Text(text, style="bold" if important else ""))
+
+    def show_table(self, view: View, hand: Sequence[Offer]) -> None:
+        top = Table.grid(padding=(0, 4))
+        top.add_column(width=max(20, 4 * len(str(view.total))), justify="center")
+        top.add_column(min_width=32)
+        top.add_row(_large_total(view), self._seats(view))
+        title, subtitle = Text(printable(view.rules.name), style="bold"), Text(_progress(view))
+        table = Panel(top, title=title, subtitle=subtitle, expand=False, padding=(0, 2))
+        turn = Text(self._whose_turn(view), style="bold yellow" if view.owed > 1 else "bold")
+        self._console.print(Group(table, turn, Columns(map(_card, hand), padding=(0, 1))))
+
+    def _seats(self, view: View) -> Table:
+        seats = Table.grid(padding=(0, 1))
+        for seat, tokens in enumerate(view.tokens):
+            is_in = seat in view.players_in
+            drawn = "● " * tokens if is_in and tokens <= _MOST_TOKENS_DRAWN else ""
+            marker = ("▼" if view.direction > 0 else "▲") if seat == view.turn else " "
+            standing = "" if _standing(view, seat) == "in" else _standing(view, seat)
+            seats.add_row(
+                *map(Text, (marker, self._names[seat], standing)),
+                Text(drawn, style="yellow"),
+                style="bold" if seat == view.turn else "" if is_in else "dim",
+            )
+        return seats
+
+
+def _progress(view: View) -> str:
+    direction = "clockwise" if view.direction > 0 else "anticlockwise"
+    return f"Round {view.round}, {direction}, {view.stock_size} in the stock"
+
+
+def _standing(view: View, seat: int) -> str:
+    if seat not in view.players_in:
+        return "out"
+    has_tokens = view.rules.tokens.start or any(view.tokens)
+    return counted(view.tokens[seat], "token") if has_tokens else "in"
+
+
+def _large_total(view: View) -> Group:
+    start, limit = view.rules.total.start, view.rules.total.limit
+    colour = "green" if 10 * (limit - view.total) > limit - start else "red"
+    rows = zip(*(_GLYPHS[digit] for digit in str(view.total)), strict=True)
+    digits = Text("\n".join(" ".join(row) for row in rows), style=f"bold {colour}", justify="left")
+    return Group(Align.center(digits), Text(f"total {view.total}, limit {limit}"))
+
+
+def _card(offer: Offer) -> Panel:
+    """A card that busts differs in its words and its border, not only in colour."""
+    lines = "\n".join(result.replace(", ", "\n") for result in offer.results)
+    face = Text.assemble((offer.card, "bold"), "\n", lines, justify="center")
+    border, style = (box.ROUNDED, "green") if offer.safe else (box.DOUBLE, "red")
+    return Panel(face, border, title=Text(offer.key, "bold"), border_style=style, expand=False)
