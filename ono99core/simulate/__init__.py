@@ -1,6 +1,23 @@
 """Bots, and many games of them. Importing this loads no numba, numpy or matplotlib."""
 
 from .bots import Bot
+from .calls import compare, simulate
+from .report import Difference, Report
 from .roster import BOTS, BotError, get_bot
+from .run import Lengths, Run, Wins
+from .statistics import Estimate
 
-__all__ = ["BOTS", "Bot", "BotError", "get_bot"]
+__all__ = [
+    "BOTS",
+    "Bot",
+    "BotError",
+    "Difference",
+    "Estimate",
+    "Lengths",
+    "Report",
+    "Run",
+    "Wins",
+    "compare",
+    "get_bot",
+    "simulate",
+]

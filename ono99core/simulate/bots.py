@@ -31,18 +31,22 @@ def greedy(view: View, rng: Random) -> Move:
 
 
 def greedy_ranks(view: View) -> list[int]:
-    kept, owed = ways_out(view.rules), view.owed
-    return [
-        greedy_rank(outcome, move.card in kept, owed)
-        for move, outcome in zip(view.legal_moves, view.outcomes, strict=True)
-    ]
+    kept = ways_out(view.rules)
+    moves = zip(view.legal_moves, view.outcomes, strict=True)
+    return [greedy_rank(outcome, move.card in kept) for move, outcome in moves]
 
 
-def greedy_rank(outcome: Outcome, is_way_out: bool, owed: int) -> int:
+def greedy_rank(outcome: Outcome, is_way_out: bool) -> int:
     """Higher is better. It is one integer, so that the compiled path can keep it in its table."""
-    plays_again = owed > 1 and not outcome.turn_ends
-    pressure = -outcome.total if plays_again else outcome.total
-    return (2 * stake(outcome) - is_way_out) * _SPAN_OF_TOTALS + pressure
+    return (2 * stake(outcome) - is_way_out) * _SPAN_OF_TOTALS + outcome.total
+
+
+# How each bot ranks a move, from its outcome and whether its card is a way out.
+RANKS: dict[str, Callable[[Outcome, bool], int]] = {
+    "random": lambda outcome, is_way_out: 0,
+    "safe": lambda outcome, is_way_out: not outcome.bust,
+    "greedy": greedy_rank,
+}
 
 
 def stake(outcome: Outcome) -> int:

@@ -1,11 +1,16 @@
 """The `search` bot: Monte Carlo over games that fit its view.
 
 It deals the unseen cards at random, tries each of a few moves on that same deal, and lets `greedy`
-play on for everyone. It counts its work rather than watch a clock, so the same view and generator
+play on for everyone. It leaves greedy's own move only for one that does clearly better, since the
+best of a few noisy scores is often just the luckiest.
+
+It counts its work rather than watch a clock, so the same view and generator
 always give the same move, and a huge ruleset gets fewer deals rather than a longer wait.
 """
 
+from dataclasses import dataclass
 from functools import lru_cache
+from math import sqrt
 from random import Random
 
 from ..engine import Game, Move, View
@@ -13,26 +18,41 @@ from ..rules import Branch, Effect, Ruleset, walk_effects
 from .bots import greedy, greedy_ranks, stake
 
 # A unit of work is about what it takes to weigh one plain card.
-_WORK = 24_000
-_MOST_DEALS = 48
+_WORK = 32_000
 _MOST_CANDIDATES = 6
+_DEALS_A_HEAT = 8
 _HORIZON = 40
-_CHARACTERS_A_UNIT = 30
+_CHARACTERS_A_UNIT = 40
+_STANDARD_ERRORS = 1.75
+
+
+@dataclass
+class _Rival:
+    """A move, and how much better than greedy's it has done over the deals so far."""
+
+    move: Move
+    lead: float = 0.0
+    squares: float = 0.0
+
+    def lead_less(self, standard_errors: float) -> float:
+        return self.lead - standard_errors * sqrt(self.squares)
 
 
 def search(view: View, rng: Random) -> Move:
     """The move that does best over many guesses at the hidden cards."""
-    candidates = _candidates(view, rng)
-    if len(candidates) == 1:
-        return candidates[0]
-    playouts = _Playouts(view, rng)
-    scores = [0.0] * len(candidates)
-    for _ in range(_MOST_DEALS):
-        shares = playouts.on_a_new_deal(candidates)
-        if shares is None:
-            break
-        scores = [score + share for score, share in zip(scores, shares, strict=True)]
-    return candidates[scores.index(max(scores))]
+    usual, *others = _candidates(view, rng)
+    rivals, playouts, deals = [_Rival(move) for move in others], _Playouts(view, rng), 0
+    while rivals and (shares := playouts.on_a_new_deal([usual, *(r.move for r in rivals)])):
+        for rival, share in zip(rivals, shares[1:], strict=True):
+            rival.lead += share - shares[0]
+            rival.squares += (share - shares[0]) ** 2
+        deals += 1
+        if deals == _DEALS_A_HEAT:
+            rivals = [rival for rival in rivals if rival.lead_less(-0.5) >= 0]
+        elif deals % _DEALS_A_HEAT == 0:
+            rivals = [rival for rival in rivals if rival.lead > 0]
+    # The usual move stands first with no lead, so it takes any tie.
+    return max([_Rival(usual), *rivals], key=lambda each: each.lead_less(_STANDARD_ERRORS)).move
 
 
 def _candidates(view: View, rng: Random) -> list[Move]:
@@ -57,14 +77,15 @@ class _Playouts:
         """How the seat stands after each move, or None once the work has run out."""
         if not self._afford(self.view, self.deal_work):
             return None
-        game, shares = Game.sample(self.view, self.rng.getrandbits(64)), []
+        seed = self.rng.getrandbits(64)
+        game, shares = Game.sample(self.view, seed), []
         for move in moves:
-            if not self._play_on(twin := game.copy(), move):
+            if not self._play_on(twin := game.copy(), move, Random(seed)):
                 return None
             shares.append(self._share(twin))
         return shares
 
-    def _play_on(self, game: Game, move: Move) -> bool:
+    def _play_on(self, game: Game, move: Move, rng: Random) -> bool:
         """Plays until the round ends, someone is out, or the horizon. False if work ran out."""
         start = self.view
         self.work_left -= self.deal_work  # The round's end will deal again.
@@ -75,7 +96,7 @@ class _Playouts:
                 return self._afford(view)
             if not self._afford(view):
                 return False
-            move = greedy(view, self.rng)
+            move = greedy(view, rng)
         return True
 
     def _afford(self, view: View, extra: int = 0) -> bool:

@@ -1,0 +1,56 @@
+"""Where batches are played: in processes on this machine, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from ..rules import OnoError, quote
+from .plan import BotSpec
+from .roster import bot_name
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def processes(count: int, bots: Sequence[BotSpec]) -> Iterator[Executor]:
+    for bot in bots:
+        _check_can_be_sent(bot)
+    pool = ProcessPoolExecutor(count, initializer=_start_worker)
+    try:
+        yield pool
+    except BrokenExecutor as error:
+        message = "a worker process died; run with one job to see why"
+        raise OnoError("worker_died", message) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _check_can_be_sent(bot: BotSpec) -> None:
+    try:
+        pickle.dumps(bot)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        message = (
+            f"the bot {quote(bot_name(bot))} cannot be sent to other processes; "
+            "define it at the top level of a module, or use one job"
+        )
+        raise OnoError("bad_bot", message) from error
+
+
+def _start_worker() -> None:
+    """Ctrl-C ends a worker at once and in silence, and so does the death of its parent."""
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
