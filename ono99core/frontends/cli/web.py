@@ -1,0 +1,95 @@
+"""`ono99 web`: the table and the rule editor, in a browser."""
+
+import math
+from pathlib import Path
+
+import click
+
+from ...rules import load_rules, printable, require_extra, shipped_rulesets
+
+
+def _finite(context: click.Context, option: click.Parameter, seconds: float) -> float:
+    if not math.isfinite(seconds):
+        raise click.BadParameter("give a number of seconds.")
+    return seconds
+
+
+@click.command()
+@click.argument("rules", nargs=-1)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8099,
+    show_default=True,
+    help="The port to listen on; 0 takes any that is free.",
+)
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on; 0.0.0.0 lets in friends on your network.",
+)
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Where tables are kept.  [default: a folder of your user's]",
+)
+@click.option(
+    "--pace",
+    type=click.FloatRange(0, 60),
+    callback=_finite,
+    default=1.2,
+    show_default=True,
+    metavar="SECONDS",
+    help="The pause before a bot moves.",
+)
+@click.option(
+    "--max-tables",
+    type=click.IntRange(1),
+    default=200,
+    show_default=True,
+    metavar="N",
+    help="The most tables that the server keeps.",
+)
+@click.option(
+    "--time-limit",
+    type=click.FloatRange(1),
+    callback=_finite,
+    default=60,
+    show_default=True,
+    metavar="SECONDS",
+    help="When a job from the editor is stopped.",
+)
+def command(
+    rules: tuple[str, ...],
+    port: int,
+    host: str,
+    data: Path | None,
+    pace: float,
+    max_tables: int,
+    time_limit: float,
+) -> None:
+    """Serve the table and the rule editor to a browser.
+
+    Any RULES are offered first, before the shipped games.
+    """
+    require_extra("web", "nicegui", "'ono99 web'")
+    games = [
+        (Path(each).name, load_rules(each)) for each in dict.fromkeys([*rules, *shipped_rulesets()])
+    ]
+
+    from ..web.room import Room
+    from ..web.server import addresses, listen, serve
+
+    folder = data or Path(click.get_app_dir("ono99core"), "tables")
+    with listen(host, port) as listener:
+        room = Room(folder, max_tables, pace)
+        for warning in room.warnings:
+            click.echo(f"ono99: {warning}", err=True)
+
+        def announce() -> None:
+            click.echo(f"Open {' or '.join(addresses(*listener.getsockname()[:2]))}")
+            click.echo(f"Tables are kept in {printable(str(folder))}. Ctrl-C stops the server.")
+
+        serve(listener, host, room, games, time_limit, announce)

@@ -1,0 +1,102 @@
+"""What every page shares: the site's parts, the bar at the top, and dialogs."""
+
+import contextlib
+import json
+from collections.abc import Awaitable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from nicegui import html, ui
+
+from ... import OnoError, Ruleset
+from .jobs import Jobs
+from .room import Room
+
+STATIC = Path(__file__).parent / "static"
+FAVICON = (STATIC / "icon.svg").read_text(encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class Site:
+    """`shared_address` is where other computers find the server; None if they cannot."""
+
+    room: Room
+    games: Sequence[tuple[str, Ruleset]]
+    checks: Jobs
+    long_jobs: Jobs
+    shared_address: str | None
+
+
+def start_page(title: str, *styles: str) -> ui.element:
+    """Returns the right-hand end of the bar, for the page's own buttons."""
+    ui.page_title(f"{title} · ono99")
+    ui.colors(primary="#f5c451", dark="#16231f", dark_page="#0c1613", negative="#b3261e")
+    for name in ("site", "cards", *styles):
+        ui.add_head_html(f'<link rel="stylesheet" href="/static/{name}.css">')
+    with html.header().classes("bar"):
+        with html.a(href="/").classes("home").props('aria-label="Home"'):
+            html.img(src="/static/icon.svg", alt="")
+        html.h1(title)
+        return ui.element("nav")
+
+
+def button(label: str, icon: str = "", kind: str = "") -> ui.element:
+    """A `kind` is `primary`; `icon`, which hides the label; or `tool`, which does so on a phone."""
+    with ui.element("button").props("type=button").classes(f"button {kind}") as element:
+        _labelled(label, icon)
+    if kind == "icon":
+        element.props["title"] = label
+    return element
+
+
+def link(label: str, address: str, icon: str = "", kind: str = "") -> None:
+    with html.a(href=address).classes(f"button {kind}"):
+        _labelled(label, icon)
+
+
+def _labelled(label: str, icon: str) -> None:
+    if icon:
+        ui.icon(icon)
+    html.span(label)
+
+
+@contextlib.contextmanager
+def sheet(title: str, kind: str = "") -> Iterator[ui.dialog]:
+    """A dialog with a heading and a button that closes it."""
+    with ui.dialog() as dialog, html.section().classes(f"sheet {kind}"):
+        dialog.props["aria-label"] = title
+        with html.header():
+            html.h2(title)
+            button("Close", "close", "icon").on("click", dialog.close, [])
+        with html.div(tabindex="0").classes("sheet-body"):
+            yield dialog
+
+
+@contextlib.contextmanager
+def showing_errors() -> Iterator[None]:
+    try:
+        yield
+    except OnoError as error:
+        ui.notify(error.message, type="negative", position="top", multi_line=True)
+
+
+def dead_end(title: str, advice: str) -> None:
+    ui.context.client.status_code = 404
+    start_page("ono99")
+    with html.main().classes("panel narrow"):
+        html.h2(title)
+        html.p(advice)
+        link("Start a game", "/", kind="primary")
+
+
+def no_such_table() -> None:
+    dead_end(
+        "There is no table at this link",
+        "Check that the whole link was copied. A full server clears old tables away.",
+    )
+
+
+def call_script(module: str, function: str, *arguments: object) -> Awaitable[object]:
+    """Calls a function of one of the scripts in `static`, once the browser has connected."""
+    call = f"m.{function}(...{json.dumps(arguments)})"
+    return ui.run_javascript(f"import('/static/{module}.js').then(m => {call})", timeout=60)

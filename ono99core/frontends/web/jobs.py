@@ -1,0 +1,95 @@
+"""Runs work on a visitor's ruleset in a process of its own, which is killed at a time limit."""
+
+import asyncio
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+from ... import OnoError
+
+Result = TypeVar("Result")
+
+# A fork server starts a job in milliseconds, with the core already imported.
+if sys.platform == "win32":
+    _CONTEXT = multiprocessing.get_context("spawn")
+else:
+    _CONTEXT = multiprocessing.get_context("forkserver")
+    _CONTEXT.set_forkserver_preload([f"{__package__}.work"])
+
+
+class Jobs:
+    """At most `at_once` jobs run and `waiting` more wait; any other is refused."""
+
+    def __init__(self, seconds: float, at_once: int, waiting: int = 0) -> None:
+        self.seconds = seconds
+        self._room = at_once + waiting
+        self._threads = ThreadPoolExecutor(at_once, thread_name_prefix="job")
+        self._stops: set[threading.Event] = set()
+
+    async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        """Cancelling the call kills the process."""
+        if len(self._stops) >= self._room:
+            raise OnoError("busy", "The server is busy with other jobs; try again in a moment.")
+        self._stops.add(stop := threading.Event())
+        try:
+            job = self._threads.submit(_supervise, work, arguments, self.seconds, stop)
+            return await asyncio.wrap_future(job)
+        finally:
+            stop.set()
+            self._stops.remove(stop)
+
+    def stop(self) -> None:
+        for stop in self._stops:
+            stop.set()
+
+
+def _supervise(
+    work: Callable[..., Result], arguments: tuple[Any, ...], seconds: float, stop: threading.Event
+) -> Result:
+    answers, pipe = _CONTEXT.Pipe(duplex=False)
+    process = _CONTEXT.Process(target=_answer, args=(pipe, work, arguments), daemon=True)
+    with answers:
+        with pipe:
+            process.start()
+        deadline = time.monotonic() + seconds
+        try:
+            while not answers.poll(0.05):
+                if stop.is_set() or time.monotonic() > deadline:
+                    message = f"That was stopped at this server's time limit of {seconds:g} s."
+                    raise OnoError("time_limit", message)
+            answer: Result | OnoError = answers.recv()
+        except (EOFError, OSError):
+            raise OnoError("job_died", "That failed; the server's log may say why.") from None
+        finally:
+            process.kill()
+            process.join()
+    if isinstance(answer, OnoError):
+        raise answer
+    return answer
+
+
+def _answer(pipe: Connection, work: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
+    threading.Thread(target=_exit_with_server, daemon=True).start()
+    if sys.platform != "win32":
+        os.nice(5)  # The tables come first.
+    try:
+        answer = work(*arguments)
+    except OnoError as error:
+        answer = error
+    with contextlib.suppress(BrokenPipeError):
+        pipe.send(answer)
+
+
+def _exit_with_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)

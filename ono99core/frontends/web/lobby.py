@@ -1,0 +1,179 @@
+"""The ways to a seat: starting a table, coming back to one, and accepting an invitation."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+from nicegui import html, ui
+
+from ... import Ruleset
+from ...rules import counted, listed
+from .faces import face_of
+from .frame import Site, button, call_script, link, no_such_table, showing_errors, start_page
+from .records import LONGEST_NAME, Record, Skill, new_key, person
+from .table import Table
+from .widgets import Fan
+
+_USUAL_PLAYERS = 4
+_MOST_TABLES_LISTED = 20
+_SKILLS: dict[Skill, str] = {"safe": "Easy", "greedy": "Steady", "search": "Sharp"}
+
+
+class Party(NamedTuple):
+    """Who is to sit at a new table."""
+
+    name: str
+    players: int
+    friends: int
+    skill: Skill
+
+
+class PartyForm:
+    def __init__(self) -> None:
+        self.name = _name_field().classes("wide")
+        self.players = _select("Players", {_USUAL_PLAYERS: str(_USUAL_PLAYERS)}, _USUAL_PLAYERS)
+        self.skill = _select("Bots", dict(_SKILLS), "greedy")
+        self.friends = _select("Against", {0: "Bots"}, 0).classes("wide")
+        self.players.on_value_change(self._offer_friends)
+        self._offer_friends()
+
+    def fit(self, fewest: int, most: int) -> None:
+        players = min(max(self.players.value, fewest), most)
+        self.players.set_options({n: str(n) for n in range(fewest, most + 1)}, value=players)
+
+    def _offer_friends(self) -> None:
+        others = self.players.value - 1
+        options = {friends: _opponents(friends, others - friends) for friends in range(others + 1)}
+        self.friends.set_options(options, value=min(self.friends.value, others))
+
+    @property
+    def party(self) -> Party:
+        return Party(
+            self.name.value or "", self.players.value, self.friends.value, self.skill.value
+        )
+
+
+def _opponents(friends: int, bots: int) -> str:
+    return listed([counted(n, noun) for n, noun in ((friends, "friend"), (bots, "bot")) if n])
+
+
+def _select(label: str, options: dict[Any, str], value: Any) -> ui.select:
+    return ui.select(options, label=label, value=value).props("outlined options-dense")
+
+
+def _name_field() -> ui.input:
+    return ui.input("Your name").props(f"outlined maxlength={LONGEST_NAME} autocomplete=nickname")
+
+
+def form(submit: Callable[[], Awaitable[None]]) -> ui.element:
+    return ui.element("form").classes("fields").on("submit.prevent", submit, [])
+
+
+async def start_table(site: Site, rules: Ruleset, party: Party, key: str) -> None:
+    """The `key` is made with the page, so that a double click opens one table."""
+    players = min(max(party.players, rules.players.min), rules.players.max)
+    host = person(party.name, key, 0)
+    await site.room.open(
+        await asyncio.to_thread(Record.deal, rules, host, players, party.friends, party.skill)
+    )
+    ui.navigate.to(f"/seat/{key}")
+
+
+def home_page(site: Site) -> None:
+    key = new_key()
+
+    async def deal() -> None:
+        with showing_errors():
+            await start_table(site, site.games[game.value][1], fields.party, key)
+
+    def describe_game() -> None:
+        rules = site.games[game.value][1]
+        fields.fit(rules.players.min, rules.players.max)
+        description.set_text(rules.description)
+        fan.show(_sample_faces(rules))
+
+    with start_page("Adding games"):
+        link("Write a variant", "/editor", "edit_note")
+    with html.main().classes("lobby"):
+        fan = Fan()
+        with html.section().classes("panel"):
+            html.h2("New table")
+            with form(deal):
+                titles = [f"{rules.name} · {source}" for source, rules in site.games]
+                game = _select("Game", dict(enumerate(titles)), 0).classes("wide")
+                description = ui.label().classes("wide muted")
+                fields = PartyForm()
+                button("Deal", "style", "primary wide").props("type=submit")
+        yours = html.section().classes("panel")
+    yours.set_visibility(False)
+    game.on_value_change(describe_game)
+    describe_game()
+    ui.timer(0, lambda: _list_tables(site, yours), once=True)
+
+
+def _sample_faces(rules: Ruleset) -> list[dict[str, str]]:
+    """The last card of each colour, which is the most striking in most decks."""
+    faces = {face.colour: face for face in map(face_of, rules.cards)}
+    return [face._asdict() for face in faces.values()][-6:]
+
+
+async def _own_tables(site: Site) -> dict[str, Table]:
+    """The tables at which this browser has sat, by its key, the latest first."""
+    try:
+        keys = await call_script("seats", "remembered")
+    except TimeoutError:
+        return {}
+    keys = keys[:_MOST_TABLES_LISTED] if isinstance(keys, list) else []
+    return {key: table for key in map(str, keys) if (table := site.room.by_key(key))}
+
+
+async def _list_tables(site: Site, panel: ui.element) -> None:
+    tables = await _own_tables(site)
+    panel.set_visibility(bool(tables))
+    with panel:
+        html.h2("Your tables")
+        for key, table in tables.items():
+            with html.a(href=f"/seat/{key}").classes("table-link"):
+                html.strong(table.record.game.rules.name)
+                html.span(_progress(table.record)).classes("muted")
+
+
+def _progress(record: Record) -> str:
+    stage = "waiting for friends" if record.free_seats else f"round {record.game.round}"
+    return f"{record.game.players} players, {'finished' if record.is_finished else stage}"
+
+
+def join_page(site: Site, invitation: str) -> None:
+    """Opening it takes no seat, so a chat program that previews the link does no harm."""
+    table = site.room.by_invitation(invitation)
+    if table is None:
+        no_such_table()
+        return
+    key, record = new_key(), table.record
+
+    async def sit() -> None:
+        with showing_errors():
+            await table.sit(name.value or "", key)
+            ui.navigate.to(f"/seat/{key}")
+
+    async def offer_own_seat() -> None:
+        for own_key, each in (await _own_tables(site)).items():
+            if each is table:
+                with other_ways:
+                    link("Back to your seat", f"/seat/{own_key}", "event_seat")
+                return
+
+    start_page(record.game.rules.name)
+    with html.main().classes("lobby"):
+        Fan().show(_sample_faces(record.game.rules))
+        with html.section().classes("panel"):
+            if record.free_seats:
+                html.h2(f"{record.seats[0].name} has saved you a seat")
+                with form(sit):
+                    name = _name_field().classes("wide")
+                    button("Take a seat", kind="primary wide").props("type=submit")
+            else:
+                html.h2("Every seat at this table is taken")
+            with html.div().classes("buttons") as other_ways:
+                link("Watch", f"/watch/{invitation}", "visibility")
+    ui.timer(0, offer_own_seat, once=True)

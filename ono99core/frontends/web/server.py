@@ -1,0 +1,124 @@
+"""Puts the pages together and serves them."""
+
+import contextlib
+import errno
+import ipaddress
+import socket
+from collections.abc import AsyncIterator, Callable, Sequence
+
+import ifaddr
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from nicegui import Client, app, ui
+
+from ... import OnoError, Ruleset
+from ...rules import quote
+from .editor import Editor
+from .frame import FAVICON, STATIC, Site, dead_end
+from .guard import Guard, is_loopback
+from .jobs import Jobs
+from .lobby import home_page, join_page
+from .room import Room
+from .table_page import seat_page, watch_page
+
+_LONG_JOBS = 2
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        return socket.create_server(address[:2], family=family)
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            message = f"port {port} is in use; choose another with --port, or any with --port 0"
+        elif number == errno.EACCES:
+            message = f"you may not listen on port {port}; choose a higher one with --port"
+        else:
+            message = f"cannot listen on {quote(host)}; give --host an address of this computer"
+        raise OnoError("cannot_listen", message) from None
+
+
+def addresses(host: str, port: int) -> list[str]:
+    """Where a browser finds a server bound to `host`. The last is the best one to pass on."""
+    bound, hosts = ipaddress.ip_address(host), [host]
+    if bound.is_unspecified:
+        own = [each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips]
+        others = [ipaddress.ip_address(ip if isinstance(ip, str) else ip[0]) for ip in own]
+        usable = [ip for ip in others if ip.version == bound.version and not ip.is_link_local]
+        hosts = ["localhost", *(str(ip) for ip in reversed(usable) if not ip.is_loopback)]
+    return [f"http://[{each}]:{port}" if ":" in each else f"http://{each}:{port}" for each in hosts]
+
+
+def serve(
+    listener: socket.socket,
+    host: str,
+    room: Room,
+    games: Sequence[tuple[str, Ruleset]],
+    time_limit: float,
+    on_ready: Callable[[], None],
+) -> None:
+    """Runs until it is interrupted. NiceGUI's state is global: call this once in a process."""
+    bound, port = listener.getsockname()[:2]
+    site = Site(
+        room,
+        games,
+        checks=Jobs(time_limit, at_once=2, waiting=32),
+        long_jobs=Jobs(time_limit, at_once=_LONG_JOBS),
+        shared_address=None if is_loopback(bound) else addresses(bound, port)[-1],
+    )
+
+    @contextlib.asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        on_ready()
+        yield
+        site.checks.stop()
+        site.long_jobs.stop()
+
+    outer = FastAPI(lifespan=lifespan, openapi_url=None)
+    _add_pages(site)
+    ui.run_with(
+        outer,
+        favicon=FAVICON,
+        dark=True,
+        language="en-US",
+        tailwind=False,
+        reconnect_timeout=15,
+        show_welcome_message=False,
+    )
+    guarded = Guard(outer, host if is_loopback(bound) else None)
+    # An access log would hold every seat's link.
+    config = uvicorn.Config(
+        guarded, log_level="warning", access_log=False, timeout_graceful_shutdown=3
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def _add_pages(site: Site) -> None:
+    app.add_static_files("/static", STATIC, max_cache_age=0)
+
+    @ui.page("/")
+    def home() -> None:
+        home_page(site)
+
+    @ui.page("/seat/{key}")
+    def seat(key: str) -> None:
+        seat_page(site, key)
+
+    @ui.page("/join/{invitation}")
+    def join(invitation: str) -> None:
+        join_page(site, invitation)
+
+    @ui.page("/watch/{invitation}")
+    def watch(invitation: str) -> None:
+        watch_page(site, invitation)
+
+    @ui.page("/editor")
+    def editor() -> None:
+        Editor(site)
+
+    @app.exception_handler(404)
+    async def missing(request: Request, _: Exception) -> Response:
+        with Client(ui.page(""), request=request) as client:
+            dead_end("There is no such page", "Check that the whole link was copied.")
+        return client.build_response(request, 404)

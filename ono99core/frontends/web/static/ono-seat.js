@@ -1,0 +1,60 @@
+// One player's place at the table.
+
+import Card from "ono-card";
+
+const MOST_DRAWN = 5;
+const ICONS = { bot: "smart_toy", free: "event_seat" };
+
+export default {
+  components: { Card },
+  props: { seat: Object, isToMove: Boolean, owed: Number },
+  computed: {
+    icon() {
+      return this.seat.won ? "emoji_events" : (ICONS[this.seat.kind] ?? "person");
+    },
+    badge() {
+      if (!this.seat.isIn) return "out";
+      if (this.seat.kind === "away" || this.seat.kind === "free") return this.seat.kind;
+      return this.isToMove && this.owed > 1 ? `owes ${this.owed}` : "";
+    },
+    drawsTokens() {
+      return this.seat.tokens + this.seat.spent <= MOST_DRAWN;
+    },
+    backs() {
+      return Math.min(this.seat.cards, MOST_DRAWN);
+    },
+    spoken() {
+      const { name, tokens, spent, cards, isIn, won } = this.seat;
+      const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+      return [
+        name,
+        won && "winner",
+        this.isToMove && "to play",
+        this.badge,
+        isIn && tokens + spent && counted(tokens, "token"),
+        isIn && (this.seat.hand ? `holding ${this.seat.hand}` : counted(cards, "card")),
+      ].filter(Boolean).join(", ");
+    },
+  },
+  template: `
+    <div class="seat" :class="[seat.kind, { 'to-move': isToMove, out: !seat.isIn, won: seat.won }]"
+      :style="{ '--hue': (seat.number * 67 + 205) % 360 }" role="img" :aria-label="spoken">
+      <span class="portrait">
+        <span class="backs"><Card v-for="n in backs" :style="{ '--turn': n - (backs + 1) / 2 }" /></span>
+        <span class="avatar"><i class="material-icons">{{ icon }}</i></span>
+        <Card v-if="seat.lastCard && seat.isIn" :face="seat.lastCard" class="last" />
+        <span v-if="badge" class="badge">{{ badge }}</span>
+      </span>
+      <span class="plate">
+        <span class="who" :title="seat.name">{{ seat.name }}</span>
+        <span v-if="seat.tokens + seat.spent" class="tokens">
+          <template v-if="drawsTokens">
+            <span v-for="n in seat.tokens" class="token"></span>
+            <span v-for="n in seat.spent" class="token spent"></span>
+          </template>
+          <template v-else><span class="token"></span>{{ seat.tokens }}</template>
+        </span>
+      </span>
+      <span v-if="seat.hand" class="open-hand">{{ seat.hand }}</span>
+    </div>`,
+};

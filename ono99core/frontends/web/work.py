@@ -1,0 +1,61 @@
+"""The editor's jobs. Each runs in a process of its own, and reads its text with `parse_rules`."""
+
+import time
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ... import Game, Problem, RulesError, load_rules, parse_rules
+from ...rules import parent_name
+from ...simulate import Report, compare, get_bot
+from .rulebook import book_of
+
+if TYPE_CHECKING:
+    from ... import verify
+
+_GAMES = 2_000
+_TRIAL_MOVES = 50
+
+
+class Checked(NamedTuple):
+    """A valid ruleset, in brief."""
+
+    name: str
+    fewest: int
+    most: int
+    book: list[dict[str, Any]]
+
+
+def check(text: str) -> Checked | tuple[Problem, ...]:
+    try:
+        rules = parse_rules(text)
+    except RulesError as error:
+        return error.problems
+    return Checked(rules.name, rules.players.min, rules.players.max, book_of(rules))
+
+
+def try_out(text: str) -> None:
+    """Plays a few moves, so that a ruleset too slow for a table meets the time limit here."""
+    rules, bot, rng = parse_rules(text), get_bot("safe"), Random(0)
+    game = Game(rules, rules.players.max)
+    while not game.over and game.move_number < _TRIAL_MOVES:
+        game.play(bot(game.view(game.turn), rng))
+
+
+def prove(text: str, seconds: float) -> "verify.Report":
+    from ... import verify  # Z3 and Hypothesis, which no other job needs.
+
+    return verify.verify(parse_rules(text), budget=seconds)
+
+
+def balance(text: str, seconds: float) -> Report:
+    """The ruleset beside its parent, if it has one, over as many games as the time allows."""
+    rules, parent = parse_rules(text), parent_name(text)
+    deadline = time.monotonic() + seconds
+
+    def stop_in_time(done: int, total: int) -> None:
+        if time.monotonic() > deadline:
+            raise KeyboardInterrupt  # Which `compare` answers with the games so far.
+
+    # The compiled path could spend the whole time limit on compiling, the first time.
+    rulesets = [rules, load_rules(parent)] if parent else [rules]
+    return compare(rulesets, games=_GAMES, path="plain", progress=stop_in_time)
