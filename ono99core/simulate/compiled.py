@@ -3,6 +3,7 @@
 import threading
 from collections import Counter
 from functools import lru_cache
+from hashlib import shake_128
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,10 @@ from .bots import RANKS, ways_out
 from .plan import Plan
 from .tally import Record, Tally
 
-_SLOTS = 2**17
+_SLOTS = 2**18
 _OUTCOMES = 2**18
 _MOVES_A_CALL = 2_000_000  # Python sees Ctrl-C only between calls.
+_SALTS = np.frombuffer(shake_128(b"salts").digest(8 * (layout.KINDS + 1)), "<u8") | np.uint64(1)
 _NO_LIMIT = 2**62
 
 
@@ -32,24 +34,44 @@ class Answers:
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules, self.ways_out = rules, ways_out(rules)
-        self.slots = np.zeros(_SLOTS, layout.SLOT)
+        self.shelf_size = len(rules.cards) + 1
+        self._start_again()
+
+    def _start_again(self) -> None:
+        self.index, self.slots = np.zeros(loop.ENTRIES, layout.ENTRY), np.zeros(_SLOTS, layout.SLOT)
         self.outcomes = np.zeros(_OUTCOMES, layout.OUTCOME)
-        self.slots_used = self.outcomes_used = 0
+        self.entries_used = self.outcomes_used = 0
+        self.slots_used = self.shelf_size  # Shelf 0 stays empty.
 
     def answer(self, table: Any) -> None:
+        if table["asked"] < self.shelf_size:
+            self._add_shelf(table)
+        else:
+            self._fill_slot(table)
+
+    def _add_shelf(self, table: Any) -> None:
+        shelf = self.slots_used
+        self.slots_used += self.shelf_size
+        self.entries_used += 1
+        if self.slots_used > len(self.slots) or 2 * self.entries_used > len(self.index):
+            self._start_again()
+        else:
+            self.index[table["free_entry"]] = (table["asked_key"], table["total"], shelf)
+
+    def _fill_slot(self, table: Any) -> None:
         rank, moves = self._best_moves(table)
-        first, end = self.outcomes_used, self.outcomes_used + len(moves)
-        if end > len(self.outcomes) or 2 * self.slots_used >= len(self.slots):
-            self.slots_used = len(self.slots)  # Still full, should an interrupt come now.
-            self.slots.fill(0)
-            self.slots_used = self.outcomes_used = 0
+        first = self.outcomes_used
+        self.outcomes_used += len(moves)
+        if self.outcomes_used > len(self.outcomes):
+            self._start_again()
             return
         moves.sort(key=lambda move: move[1].picks_next)
         picking = sum(outcome.picks_next for _, outcome in moves)
-        self.slots_used, self.outcomes_used = self.slots_used + 1, end
-        self.outcomes[first:end] = [(choice, *outcome) for choice, outcome in moves]
-        slot = (table["asked_key"], rank, table["total"], first, len(moves) - picking, picking)
-        self.slots[table["asked_slot"]] = slot
+        self.outcomes[first : self.outcomes_used] = [(place, *outcome) for place, outcome in moves]
+        # Ranks are made odd, so that none is UNKNOWN.
+        rank = 2 * rank + 1 if moves else loop.NO_MOVE
+        salt, several = _SALTS[table["card"]], len(moves) > 1 or picking > 0
+        self.slots[table["asked"]] = (rank, salt, first, several, len(moves) - picking, picking)
 
     def _best_moves(self, table: Any) -> tuple[int, list[tuple[int, Outcome]]]:
         """The best rank of the card's moves, and the choice's place and outcome of each such."""
@@ -66,7 +88,7 @@ class Answers:
             for place, choice in enumerate(card.choices or (None,))
             if (outcome := legal_outcome(self.rules, card, choice, situation))
         ]
-        best = max((rank for rank, _, _ in ranked), default=loop.NO_MOVE)
+        best = max((rank for rank, _, _ in ranked), default=0)
         return best, [(place, outcome) for rank, place, outcome in ranked if rank == best]
 
 
@@ -87,8 +109,8 @@ class Batch:
 
     def play(self, moves: int) -> bool:
         """Plays up to that many moves, or asks the kernel one thing. False once all are played."""
-        slots, outcomes = self.answers.slots, self.answers.outcomes
-        status = loop.play(self.tables, slots, outcomes, self.results, self.round_lengths, moves)
+        known = self.answers.index, self.answers.slots, self.answers.outcomes
+        status = loop.play(self.tables, *known, self.results, self.round_lengths, moves)
         if status == loop.MISSED:
             self.answers.answer(self.table)
         return status != loop.DONE

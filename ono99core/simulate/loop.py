@@ -17,11 +17,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 DONE, PAUSED, MISSED = range(3)
 NEXT_STARTERS = ("rotate", "loser", "after_loser")
-NOBODY = -1
+ENTRIES = 2**16
+NOBODY = 2**31 - 1
+UNKNOWN = 0  # The rank of a card that the kernel has not been asked about.
 NO_MOVE = -(2**62)  # The rank of a card that cannot be played.
 
 _ROTATE, _LOSER = range(2)
-_STRIDE = 257  # Odd, so that it reaches every slot, and past the cards of one situation.
+_BYTE = np.uint64(0xFF)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 # Nothing here allocates, and without its runtime numba counts no references.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
@@ -42,7 +44,13 @@ def _cached_on_disk(function: Function) -> Function:
 
 @_cached_on_disk
 def play(
-    tables: Array, slots: Array, outcomes: Array, results: Array, round_lengths: Array, moves: int
+    tables: Array,
+    index: Array,
+    slots: Array,
+    outcomes: Array,
+    results: Array,
+    round_lengths: Array,
+    moves: int,
 ) -> int:
     """Plays on until there is a game for each of the results, or for that many moves."""
     table = tables[0]
@@ -51,7 +59,7 @@ def play(
             if table.games_done == len(results):
                 return DONE
             _start_game(table)
-        if not _choose(table, slots):
+        if not _choose(table, index, slots):
             return MISSED
         mover, outcome = table.turn, outcomes[table.outcome]
         table.moves += 1
@@ -75,77 +83,82 @@ def play(
 
 
 @_step
-def _choose(table: Record, slots: Array) -> bool:
+def _choose(table: Record, index: Array, slots: Array) -> bool:
     """Picks at random among the moves that the mover's bot ranks best. False on a miss."""
     hand, held = table.hands[table.turn], table.hand_sizes[table.turn]
-    best, situation = NO_MOVE, _situation(table)
+    shelf, best = _shelf(table, index, 0), NO_MOVE
     for place in range(held):
         card = hand[place]
-        copies = _copies(hand, held, card) if table.reads_copies else 0
-        found = table.slots[place] = _look_up(table, slots, situation | copies << 8, card)
-        if found == NOBODY:
+        if table.reads_copies:
+            shelf = _shelf(table, index, _copies(table, card))
+        found = table.found[place] = shelf + card
+        if slots[found].rank == UNKNOWN:
+            table.card, table.asked = card, found
             return False
         best = max(best, slots[found].rank)
-        table.by_card[card] = place  # One copy of each card stands for them all.
     if best == NO_MOVE:
-        found = _look_up(table, slots, situation, table.stuck)
-        table.card, table.outcome, table.target = table.stuck, slots[found].first, NOBODY
-        return found != NOBODY
-    moves, others = 0, table.players_in - 1
-    for place in range(held):
-        slot = slots[table.slots[place]]
-        counts = (slot.rank == best) & (table.by_card[hand[place]] == place)
-        table.weights[place] = moves
-        moves += counts * (slot.plain + slot.picking * others)
-    pick, chosen = _below(table, moves), 0
-    for place in range(1, held):
-        chosen += table.weights[place] <= pick
-    table.place, table.card = chosen, hand[chosen]
-    _take(table, slots[table.slots[chosen]], pick - table.weights[chosen])
+        table.card, table.asked = table.stuck, shelf + table.stuck
+        table.outcome = slots[table.asked].first
+        return bool(slots[table.asked].rank != UNKNOWN)
+    table.place = _draw_lots(table, slots, best)
+    table.card = hand[table.place]
+    _pick_move(table, slots[table.found[table.place]])
     return True
 
 
 @_step
-def _take(table: Record, slot: Record, pick: int) -> None:
-    """A move that picks a player counts once for each of the others."""
-    if pick < slot.plain:
-        table.outcome, table.target = slot.first + pick, NOBODY
-    else:
-        row, passed = divmod(pick - slot.plain, table.players_in - 1)
-        table.outcome = slot.first + slot.plain + row
-        table.target = _seat_after(table, table.turn, 1, passed + 1)
+def _draw_lots(table: Record, slots: Array, best: int) -> int:
+    """The place of the card with the highest lot: one for each move, and the same for each copy."""
+    urn, highest = _random(table), np.uint64(0)
+    for place in range(table.hand_sizes[table.turn]):
+        slot = slots[table.found[place]]
+        lot = seed = urn * slot.salt
+        if slot.several:
+            for move in range(1, _moves(table, slot)):
+                lot = max(lot, _mixed(seed + np.uint64(move) * _GOLDEN))
+        # The low byte carries the place. A mask, since a branch here could not be foreseen.
+        entered = np.uint64(~((slot.rank - best) >> 63))
+        highest = max(highest, (lot & ~_BYTE | np.uint64(place)) & entered)
+    return int(highest & _BYTE)
 
 
 @_step
-def _situation(table: Record) -> int:
-    """The bot, and what the ruleset reads of the turn: a byte each, with two more left free."""
-    key: int = 1 + table.lineups[table.lineup, table.turn]
-    key = key << 8 | table.players_in * table.reads_players_in
-    key = key << 8 | table.owed * table.reads_owed
-    key = key << 8 | table.played * table.reads_played
-    return key << 16
+def _pick_move(table: Record, slot: Record) -> None:
+    move = _below(table, _moves(table, slot)) if slot.several else 0
+    if move >= slot.plain:
+        row, passed = divmod(move - slot.plain, table.players_in - 1)
+        move, table.target = slot.plain + row, _seat_after(table, table.turn, 1, passed + 1)
+    table.outcome = slot.first + move
 
 
 @_step
-def _copies(hand: Array, held: int, card: int) -> int:
+def _moves(table: Record, slot: Record) -> int:
+    return int(slot.plain + slot.picking * (table.players_in - 1))
+
+
+@_step
+def _copies(table: Record, card: int) -> int:
     copies = 0
-    for place in range(held):
-        copies += hand[place] == card
+    for place in range(table.hand_sizes[table.turn]):
+        copies += table.hands[table.turn, place] == card
     return copies
 
 
 @_step
-def _look_up(table: Record, slots: Array, situation: int, card: int) -> int:
-    """The cards of one situation lie side by side, to be near in memory."""
-    start = np.int64(np.uint64(situation ^ table.total << 44) * _GOLDEN >> np.uint64(44))
-    key, mask = situation | card, len(slots) - 1
-    index: int = (start + card) & mask
-    while slots[index].key != key or slots[index].total != table.total:
-        if slots[index].key == 0:
-            table.card, table.asked_slot, table.asked_key = card, index, key
-            return NOBODY
-        index = (index + _STRIDE) & mask
-    return index
+def _shelf(table: Record, index: Array, copies: int) -> Any:
+    """Where the slots of this situation begin. A new one gets shelf 0, which is always empty."""
+    key = 1 + table.lineups[table.lineup, table.turn]
+    key = key << 8 | table.players_in * table.reads_players_in
+    key = key << 8 | table.owed * table.reads_owed
+    key = key << 8 | table.played * table.reads_played
+    key = key << 8 | copies
+    entry = np.uint16(np.uint64(key ^ table.total << 40) * _GOLDEN >> np.uint64(48))
+    while index[entry].key != key or index[entry].total != table.total:
+        if index[entry].key == 0:
+            table.free_entry, table.asked_key = entry, key
+            break
+        entry = np.uint16(entry + 1)
+    return index[entry].shelf
 
 
 # The steps of a move
@@ -157,7 +170,8 @@ def _lay_card(table: Record, mover: int, outcome: Record) -> None:
     if card != table.stuck:
         table.top = card
         _remove(table, mover, table.place)
-        for place in range(table.hand_sizes[mover] - 1 if outcome.discards_copies else -1, -1, -1):
+    if outcome.discards_copies:
+        for place in range(table.hand_sizes[mover] - 1, -1, -1):
             if table.hands[mover, place] == card:
                 _remove(table, mover, place)
     if outcome.bust:
@@ -166,7 +180,7 @@ def _lay_card(table: Record, mover: int, outcome: Record) -> None:
         table.busts_by_card[card] += 1
     table.total = outcome.total
     table.skip += outcome.skipped
-    table.direction = -table.direction if outcome.reversed else table.direction
+    table.clockwise ^= outcome.reversed
     table.force = outcome.forced if outcome.forced else table.force
     table.picked = table.target if outcome.picks_next else table.picked
 
@@ -190,6 +204,7 @@ def _settle(table: Record, seat: int, gained: int, lost: int, eliminate: int) ->
         table.tokens[seat], table.is_in[seat] = 0, False
         table.players_in -= 1
         table.hand_sizes[seat] = 0
+        _link_seats(table)
     else:
         table.tokens[seat] = tokens - lost
 
@@ -221,7 +236,7 @@ def _pass_turn(table: Record, mover: int) -> None:
     seat, steps = mover, table.skip + 1
     if table.picked != NOBODY:
         seat, steps = table.picked, table.skip + (not table.is_in[table.picked])
-    _start_turn(table, _seat_after(table, seat, table.direction, steps), max(table.force, 1))
+    _start_turn(table, _seat_after(table, seat, table.clockwise, steps), max(table.force, 1))
 
 
 @_step
@@ -231,12 +246,22 @@ def _start_turn(table: Record, seat: int, owed: int) -> None:
 
 
 @_step
-def _seat_after(table: Record, seat: int, direction: int, steps: int) -> int:
+def _seat_after(table: Record, seat: int, clockwise: int, steps: int) -> int:
     while steps:
-        seat += direction
-        seat = 0 if seat == table.players else table.players - 1 if seat < 0 else seat
-        steps -= table.is_in[seat]
+        seat, steps = table.next_in[np.uint8(clockwise), seat], steps - 1
     return seat
+
+
+@_step
+def _link_seats(table: Record) -> None:
+    """Finds the next player in after each seat, both ways, by going twice round the table."""
+    before = after = 0
+    for _ in range(2):
+        for seat in range(table.players):
+            opposite = table.players - 1 - seat
+            table.next_in[0, seat], table.next_in[1, opposite] = before, after
+            before = seat if table.is_in[seat] else before
+            after = opposite if table.is_in[opposite] else after
 
 
 # Games and rounds
@@ -250,6 +275,7 @@ def _start_game(table: Record) -> None:
     table.moves = table.rounds = table.round_moves = table.reshuffles = table.busts = 0
     for seat in range(table.players):
         table.tokens[seat], table.is_in[seat] = table.start_tokens, True
+    _link_seats(table)
     _deal(table, 0)
 
 
@@ -276,7 +302,7 @@ def _deal(table: Record, starter: int) -> None:
             table.hand_sizes[seat] = 0
             for _ in range(table.hand_size):
                 _draw(table, seat)
-    table.starter, table.total, table.direction = starter, table.start_total, 1
+    table.starter, table.total, table.clockwise = starter, table.start_total, 1
     _start_turn(table, starter, 1)
 
 
@@ -291,7 +317,7 @@ def _remove(table: Record, seat: int, place: int) -> None:
 
 @_step
 def _draw(table: Record, seat: int) -> None:
-    index = table.drawn + _below(table, table.stock_size - table.drawn)
+    index = np.uint32(table.drawn + _below(table, table.stock_size - table.drawn))
     table.hands[seat, table.hand_sizes[seat]] = table.stock[index]
     table.hand_sizes[seat] += 1
     table.stock[index] = table.stock[table.drawn]
@@ -301,7 +327,7 @@ def _draw(table: Record, seat: int) -> None:
 @_step
 def _reshuffle(table: Record) -> None:
     """The new stock is the deck, less the hands and the top discard."""
-    elsewhere = table.by_card
+    elsewhere = table.elsewhere
     for card in range(table.stuck):
         elsewhere[card] = card == table.top
     for seat in range(table.players):
@@ -317,10 +343,14 @@ def _reshuffle(table: Record) -> None:
 
 @_step
 def _below(table: Record, bound: int) -> int:
-    """A random number below the bound, from SplitMix64."""
+    return int(np.int64(_random(table) >> np.uint64(24)) * np.int64(bound) >> 40)
+
+
+@_step
+def _random(table: Record) -> np.uint64:
+    """The next 64 bits of SplitMix64."""
     table.chance += _GOLDEN
-    high = np.int64(_mixed(table.chance) >> np.uint64(24))
-    return high * bound >> 40  # type: ignore[return-value]
+    return _mixed(table.chance)
 
 
 @_step
