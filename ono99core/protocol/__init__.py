@@ -3,11 +3,12 @@
 from .errors import ILLEGAL_MOVE, REFUSED, RpcError
 from .methods import FEATURES, VERSION
 from .server import Server
-from .wire import read_json, read_line, serve
+from .wire import LONGEST_LINE, read_json, read_line, serve
 
 __all__ = [
     "FEATURES",
     "ILLEGAL_MOVE",
+    "LONGEST_LINE",
     "REFUSED",
     "VERSION",
     "RpcError",

@@ -41,7 +41,7 @@ def read_json(text: bytes) -> Any:
     except UnicodeDecodeError:
         raise ValueError("it is not UTF-8") from None
     except json.JSONDecodeError as error:
-        raise ValueError(f"it breaks at line {error.lineno}, column {error.colno}") from None
+        raise ValueError(f"it breaks at character {error.pos + 1}") from None
     except ValueError:
         raise ValueError("it holds NaN, or a number that is too large") from None
     except RecursionError:
@@ -76,7 +76,7 @@ def respond(call: Call, line: bytes) -> Any:
     if line.isspace() and len(line) <= LONGEST_LINE:
         return None
     try:
-        message = read_json(line.removesuffix(b"\n") if len(line) <= LONGEST_LINE else line)
+        message = read_json(line)
     except ValueError as error:
         return _failure(None, RpcError(PARSE_ERROR, f"the line is not readable JSON: {error}"))
     if not isinstance(message, list):

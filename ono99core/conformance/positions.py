@@ -1,0 +1,43 @@
+"""From the few fields that matter to a case, to a position with every card placed."""
+
+from collections import Counter
+from typing import Any
+
+from pydantic import ConfigDict, Field
+
+from ..engine import Game
+from ..rules import Ruleset, fold
+from .casefile import Json, Written, checked
+
+_THE_REST = "..."
+
+
+class _Cards(Written):
+    model_config = ConfigDict(extra="ignore")
+
+    hands: list[list[str] | None]
+    stock: list[str] = Field(default=[])
+    discards: list[str] = Field(default=[])
+    players_in: list[int] | None = None
+
+
+def complete_position(rules: Ruleset, position: Any) -> Json:
+    cards = checked(_Cards, position)
+    rest_is_discarded = cards.discards[:1] == [_THE_REST]
+    discards = cards.discards[1:] if rest_is_discarded else cards.discards
+    hands = [list(hand or ()) for hand in cards.hands]
+    spare = _spare_cards(rules, [*hands, cards.stock, discards])
+    open_seats = [
+        seat
+        for seat, hand in enumerate(cards.hands)
+        if hand is None and (cards.players_in is None or seat in cards.players_in)
+    ]
+    for seat in (open_seats * rules.hand_size)[: len(spare)]:
+        hands[seat].append(spare.pop())
+    discards = spare + discards if rest_is_discarded else discards
+    return Game.at(rules, {**position, "hands": hands, "discards": discards}, seed=0).position()
+
+
+def _spare_cards(rules: Ruleset, piles: list[list[str]]) -> list[str]:
+    placed = Counter(fold(card) for pile in piles for card in pile)
+    return [card.name for card in rules.cards for _ in range(card.count - placed[fold(card.name)])]

@@ -1,0 +1,137 @@
+"""Judging a result: what holds of every state, and where a result differs from the expected."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from ..rules import Ruleset
+from .casefile import Json
+
+_MISSING: Any = type("Missing", (), {"__repr__": lambda _: "(missing)"})()
+_LONGEST_SHOWN = 1000
+
+
+def _is_int(value: object) -> bool:
+    return type(value) is int
+
+
+def _is_list_of(is_item: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, list) and all(map(is_item, value))
+
+
+_is_pile = _is_list_of(lambda card: isinstance(card, str))
+_SHAPES: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "over": (lambda value: isinstance(value, bool), "true or false"),
+    "winners": (_is_list_of(_is_int), "a list of seats"),
+    "players_in": (_is_list_of(_is_int), "a list of seats"),
+    "hands": (_is_list_of(_is_pile), "a list of strings for each seat"),
+    "stock": (_is_pile, "a list of strings"),
+    "discards": (_is_pile, "a list of strings"),
+    "tokens": (_is_list_of(_is_int), "a list of integers"),
+    **dict.fromkeys(["total", "turn", "direction", "owed"], (_is_int, "an integer")),
+}
+_ONCE_OVER = ("over", "winners", "players_in")
+FULL_STATE = ("round", "starter", "played", "skip", "force", "picked")
+STATE = (*_SHAPES, *FULL_STATE)
+EXPECTABLE = (*STATE, "hand_sizes", "stock_size", "discards_size", "stock_top")
+
+
+class Difference(NamedTuple):
+    """`expected` and `got` are JSON text, or words."""
+
+    field: str
+    expected: str
+    got: str
+
+
+def shown(value: Any) -> str:
+    text = repr(value) if value is _MISSING else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."
+
+
+def faults(rules: Ruleset, state: Any) -> tuple[str, list[Difference]] | None:
+    """What makes this no state of any game of the ruleset, whatever the rulings."""
+    if not isinstance(state, dict):
+        return "the result is not a state", [Difference("result", "an object", shown(state))]
+    over = state.get("over") is True
+    malformed = [
+        Difference(field, shape, shown(state.get(field, _MISSING)))
+        for field, (has_shape, shape) in _SHAPES.items()
+        if (field in _ONCE_OVER or not over) and not has_shape(state.get(field))
+    ]
+    if malformed:
+        return "the state is malformed", malformed
+    if miscounted := list(_miscounted(rules, state, may_be_put_away=over)):
+        return "cards were lost or made: hands, stock and discards must hold the deck", miscounted
+    if not over and (misplaced := list(_eliminated_but_playing(state))):
+        return "a seat that is not in has cards or the turn", misplaced
+    return None
+
+
+def _piles(state: Json) -> list[list[str]]:
+    hands = state["hands"] if isinstance(state.get("hands"), list) else []
+    piles: list[Any] = [*hands, state.get("stock"), state.get("discards")]
+    return list(filter(_is_pile, piles))
+
+
+def _miscounted(rules: Ruleset, state: Json, may_be_put_away: bool) -> Iterator[Difference]:
+    deck = Counter({card.name: card.count for card in rules.cards})
+    found = Counter(card for pile in _piles(state) for card in pile)
+    for card in deck | found:
+        if found[card] > deck[card] or (found[card] < deck[card] and not may_be_put_away):
+            yield Difference(f"copies of {shown(card)}", str(deck[card]), str(found[card]))
+
+
+def _eliminated_but_playing(state: Json) -> Iterator[Difference]:
+    players_in = set(state["players_in"])
+    if state["turn"] not in players_in:
+        yield Difference("turn", f"one of {shown(state['players_in'])}", shown(state["turn"]))
+    for seat, hand in enumerate(state["hands"]):
+        if hand and seat not in players_in:
+            yield Difference(f"hands[{seat}]", "[]", shown(hand))
+
+
+def state_differences(expect: Json, state: Json) -> Iterator[Difference]:
+    for field, expected in expect.items():
+        got = _measure(field, expected, state)
+        if field == "hands" and _are_lists_alike(expected, got):
+            for seat, (wanted, held) in enumerate(zip(expected, got, strict=True)):
+                if wanted is not None and _unordered(wanted) != _unordered(held):
+                    yield Difference(f"hands[{seat}]", shown(wanted), shown(held))
+        elif field not in ("players_in", "winners") or _unordered(expected) != _unordered(got):
+            yield from differences(expected, got, field)
+
+
+def _measure(field: str, expected: Any, state: Json) -> Any:
+    try:
+        match field:
+            case "hand_sizes":
+                return [len(hand) for hand in state["hands"]]
+            case "stock_size" | "discards_size":
+                return len(state[field.removesuffix("_size")])
+            case "stock_top":
+                return state["stock"][: len(expected)]
+        return state[field]
+    except (KeyError, TypeError):  # A finished game need not have these.
+        return _MISSING
+
+
+def _unordered(value: Any) -> Any:
+    return sorted(map(repr, value)) if isinstance(value, list) else value
+
+
+def _are_lists_alike(expected: Any, got: Any) -> bool:
+    return isinstance(expected, list) and isinstance(got, list) and len(expected) == len(got)
+
+
+def differences(expected: Any, got: Any, field: str = "") -> Iterator[Difference]:
+    """Only the fields that are expected are looked at, at any depth."""
+    if isinstance(expected, dict) and isinstance(got, dict):
+        for key, value in expected.items():
+            yield from differences(value, got.get(key, _MISSING), f"{field}.{key}".lstrip("."))
+    elif _are_lists_alike(expected, got) and any(isinstance(item, dict) for item in expected):
+        for index, (wanted, item) in enumerate(zip(expected, got, strict=True)):
+            yield from differences(wanted, item, f"{field}[{index}]")
+    elif repr(expected) != repr(got):  # Unlike `!=`, this tells true from 1.
+        yield Difference(field or "result", shown(expected), shown(got))

@@ -1,0 +1,103 @@
+"""A step of a case: one request with its params complete, and what must come back."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from ..rules import Ruleset, quote, suggest
+from .casefile import Json, WrittenStep, bad_case, checked
+from .positions import complete_position
+from .states import EXPECTABLE, FULL_STATE
+
+
+class Method(NamedTuple):
+    feature: str | None = None
+    takes_ruleset: bool = False
+    starts_game: bool = False
+    needs_game: bool = False
+    is_move: bool = False
+
+    @property
+    def returns_state(self) -> bool:
+        return self.starts_game or self.is_move
+
+
+# `moves` is no method of the protocol: the runner makes a `play` of each.
+METHODS = {
+    "hello": Method(),
+    "check": Method("yaml", takes_ruleset=True),
+    "setup": Method(takes_ruleset=True, starts_game=True),
+    "new_game": Method("shuffles", takes_ruleset=True, starts_game=True),
+    "load": Method("saves", starts_game=True),
+    "play": Method(needs_game=True, is_move=True),
+    "moves": Method(needs_game=True, is_move=True),
+    "forfeit": Method("forfeits", needs_game=True, is_move=True),
+    "legal_moves": Method("legal_moves", needs_game=True),
+    "view": Method("views", needs_game=True),
+    "events": Method("events", needs_game=True),
+    "save": Method("saves", needs_game=True),
+}
+
+
+class Step(NamedTuple):
+    method: str
+    params: Json
+    expect: Json
+    error: str | None
+    same_as: int | None
+    or_stuck: bool
+    needs: frozenset[str]
+
+    def to_dict(self) -> Json:
+        checks = {key: getattr(self, key) for key in WrittenStep.model_fields}
+        params = self.params["moves"] if self.method == "moves" else self.params
+        return {self.method: params, **{key: value for key, value in checks.items() if value}}
+
+
+def read_step(data: object, rules: Callable[[], Ruleset]) -> Step:
+    written = checked(WrittenStep, data)
+    method, params = _request(written.model_extra or {})
+    _check_expectations(written, method)
+    needs = frozenset(_needs(written, method, params))
+    if method == "setup" and written.error is None:
+        params = {**params, "position": complete_position(rules(), params.get("position"))}
+    checks = (written.expect, written.error, written.same_as, written.or_stuck)
+    return Step(method, params, *checks, needs)
+
+
+def _request(keys: Json) -> tuple[str, Json]:
+    for key in keys.keys() - METHODS.keys():
+        options = [*METHODS, *WrittenStep.model_fields]
+        raise bad_case(f"unknown key {quote(key)}{suggest(key, options)}")
+    if len(keys) != 1:
+        raise bad_case('a step names one method, as in {"play": {"seat": 0, "card": "9"}}')
+    ((method, params),) = keys.items()
+    if method == "moves":
+        if not (params and isinstance(params, list) and all(isinstance(m, str) for m in params)):
+            raise bad_case("""'moves' must be a list of strings, as in ["9", "A:11"]""")
+        return method, {"moves": params}
+    if not isinstance(params, dict):
+        raise bad_case(f"the params of '{method}' must be an object in {{ }}, not {quote(params)}")
+    return method, params
+
+
+def _check_expectations(written: WrittenStep, method: str) -> None:
+    if written.error is not None and (written.expect or written.same_as or method == "moves"):
+        raise bad_case("'error' cannot go with 'expect', 'same_as' or 'moves'; split the step")
+    if written.or_stuck and method != "play":
+        raise bad_case("'or_stuck' goes only with 'play'")
+    if METHODS[method].returns_state:
+        for key in written.expect.keys() - set(EXPECTABLE):
+            raise bad_case(f"a state has no field {quote(key)}{suggest(key, EXPECTABLE)}")
+
+
+def _needs(written: WrittenStep, method: str, params: Json) -> Iterator[str]:
+    kind = METHODS[method]
+    if kind.feature:
+        yield kind.feature
+    if method == "setup" and params.keys() & {"seed", "shuffles"}:
+        yield "shuffles"
+    if written.error is not None and not kind.is_move and method not in ("check", "load"):
+        yield "errors"
+    states: list[Any] = [params.get("position"), written.expect] if kind.returns_state else []
+    if any(isinstance(state, dict) and state.keys() & set(FULL_STATE) for state in states):
+        yield "full_state"
