@@ -1,0 +1,57 @@
+"""Records two whole games of a shipped ruleset as cases: python -m tests.specs.record NAME
+
+A recording pins what the engine does today. Make one for a new game, and never to mend a failure.
+"""
+
+import random
+import sys
+
+from ono99core import Game, load_rules
+from ono99core.conformance.clauses import clauses, is_ruling
+from ono99core.rules import data_folder
+from tests.specs.layout import write_cases
+
+MOVES_BETWEEN_CHECKS = 25
+CARELESSNESS = 0.1
+
+
+def recorded_game(name, players):
+    game, rng = Game(load_rules(name), players, seed=name), random.Random(f"{name}:{players}")
+    steps = [{"new_game": {"players": players, "seed": name}, "expect": summary(game)}]
+    while not game.over:
+        start = game.move_number
+        while not game.over and game.move_number < start + MOVES_BETWEEN_CHECKS:
+            view = game.view(game.turn)
+            is_careful = view.safe_moves and rng.random() > CARELESSNESS
+            game.play(rng.choice(view.safe_moves if is_careful else view.legal_moves))
+        steps.append({"moves": list(game.moves[start:]), "expect": summary(game)})
+    # Any of classic's rulings may bear on a whole game.
+    rulings = list(filter(is_ruling, clauses())) if name == "classic" else []
+    return {
+        "name": f"{players}-players",
+        "clauses": ["L5.1", "L5.5", "P8", *rulings],
+        "recorded": True,
+        "steps": steps,
+    }
+
+
+def summary(game):
+    if game.over:
+        return {"over": True, "winners": list(game.winners)}
+    position = game.position()
+    return {key: position[key] for key in ("total", "turn", "direction", "owed", "tokens", "hands")}
+
+
+def record(name):
+    fewest = load_rules(name).players.min
+    write_cases(
+        data_folder("specs") / "cases" / f"recorded-{name}.json",
+        [recorded_game(name, players) for players in (fewest, 4)],
+        description="Whole games, recorded from this project's engine with moves made at random.",
+        ruleset=name,
+    )
+
+
+if __name__ == "__main__":
+    for shipped in sys.argv[1:]:
+        record(shipped)
