@@ -236,9 +236,7 @@ class Game:
 
     def __repr__(self) -> str:
         state = f"won by {self.winners}" if self.over else f"seat {self.turn} to move"
-        return (
-            f"<Game of {quote(self.rules.name)}: round {self.round}, total {self.total}, {state}>"
-        )
+        return f"<Game of {self.rules.name}: round {self.round}, total {self.total}, {state}>"
 
     # What everyone knows
 

@@ -33,7 +33,7 @@ def write_save(rules: Ruleset, setup: Setup, moves: Sequence[str]) -> str:
 def read_save(text: object) -> Save:
     data = _parse(text)
     if not isinstance(data, dict) or data.get("kind") != KIND:
-        raise SaveError("not_a_save", f'this is not a saved game: it lacks "kind": "{KIND}"')
+        raise _not_a_save(f'it lacks "kind": "{KIND}"')
     version = data.get("format")
     if type(version) is int and version > FORMAT:
         message = f"the save has format {quote(version)}, newer than this release reads ({FORMAT})"
@@ -62,21 +62,25 @@ def damaged(cause: str) -> SaveError:
     return SaveError("damaged_save", f"the save was edited or damaged: {cause}")
 
 
+def _not_a_save(cause: str) -> SaveError:
+    return SaveError("not_a_save", f"this is not a saved game: {cause}")
+
+
 def _parse(text: object) -> Any:
     if not isinstance(text, str | bytes):
-        raise SaveError("not_a_save", f"a save is JSON text, not {quote(text)}")
+        raise _not_a_save(f"it is {quote(text)}, not JSON text")
     try:
         data = json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)
         json.dumps([[[[data]]]])  # Whatever is read must be shallow enough to checksum.
     except json.JSONDecodeError as error:
         if not error.doc.lstrip().startswith("{"):
             found = "it is not JSON" if error.doc.strip() else "it is empty"
-            raise SaveError("not_a_save", f"this is not a saved game: {found}") from None
+            raise _not_a_save(found) from None
         place = f"line {error.lineno}, column {error.colno}"
         message = f"the save is cut off or damaged: its JSON breaks at {place}"
         raise SaveError("damaged_save", message) from None
     except (ValueError, RecursionError):
-        raise SaveError("not_a_save", "this is not a saved game: it is not readable JSON") from None
+        raise _not_a_save("it is not readable JSON") from None
     return data
 
 

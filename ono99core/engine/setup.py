@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..rules import Ruleset, fold, quote, suggest
+from ..rules import Ruleset, fold, printable, quote, suggest
 from .errors import SetupError
 from .legality import Judge, judge_for
 from .seats import check_seat, in_range, whole
@@ -46,7 +46,7 @@ def dealt_setup(
 
 
 def check_players(rules: Ruleset, players: object) -> int:
-    what = f"the number of players for {quote(rules.name)}"
+    what = f"the number of players for {printable(rules.name[:60])}"
     return in_range(what, players, rules.players.min, rules.players.max, "bad_players")
 
 

@@ -4,6 +4,7 @@ import os
 import stat
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from pydantic import ValidationError
 
@@ -41,7 +42,8 @@ def parse_rules(text: str | bytes) -> Ruleset:
 def parent_name(text: str) -> str | None:
     """The shipped game that this valid ruleset extends, which a `Ruleset` does not remember."""
     name = tidy(read_pasted(text, "<text>", generation=0)[0], []).get("extends")
-    return str(name).lower() if _shipped(name) else None
+    path = _shipped(name)
+    return path.stem if path else None
 
 
 def rules_from_dict(data: object) -> Ruleset:
@@ -88,7 +90,9 @@ def _refusal(problems: list[Problem]) -> RulesError:
 
 
 def _shipped(name: object) -> Path | None:
-    return shipped_rulesets().get(name.lower()) if isinstance(name, str) else None
+    return (
+        shipped_rulesets().get(normalize("NFKC", name).lower()) if isinstance(name, str) else None
+    )
 
 
 def _check_size(data: bytes, file: str) -> None:

@@ -208,11 +208,12 @@ class Claim(Model):
     @model_validator(mode="wrap")
     @classmethod
     def _scoped(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
-        cards = scopes.current_scope().words.get("card", {})
+        cards = scopes.current_scope().words.get("card")
+        words = {"card": {**cards, STUCK: STUCK}} if cards else {}
         if isinstance(data, dict) and data.get("same") is not None:
             scope = scopes.narrowed(place="a 'when' beside 'same'", variables=scopes.TURN)
         else:
-            scope = scopes.narrowed(variables=scopes.CLAIM, words={"card": {**cards, STUCK: STUCK}})
+            scope = scopes.narrowed(variables=scopes.CLAIM, words=words)
         with scope:
             claim = validate(data)
         if [claim.always, claim.never, claim.possible, claim.same].count(None) != 3:

@@ -21,7 +21,7 @@ _WIDE_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 # The margin, any list dashes, and the first key with the spaces after it.
 _STRUCTURE = re.compile(r"(\s*(?:-\s+)*)((?:[^\s:'\"#][^:#]*:\s+)?)")
 _WRAPPER = re.compile(r"(```+|~~~+) ?\w*|---|\.\.\.")
-_TAB_WIDTHS = (2, 4, 8)
+_TAB_WIDTHS = (2, 4, 6, 8)
 
 
 def decode(data: bytes, file: str) -> str:
@@ -45,10 +45,9 @@ def read_pasted(text: str, file: str, generation: int) -> tuple[Any, Source]:
     lines = _unwrapped(source.lines)
     if " " not in text:
         lines = [_WIDE_SPACE.sub(" ", line) for line in lines]
-    tabbed = [number for number, line in enumerate(lines) if "\t" in _margin(line)]
-    if not tabbed:
+    if not any("\t" in _margin(line) for line in lines):
         return _read(lines, source, _TAB_WIDTHS[0]), source
-    return _read_tabbed(lines, Spot(source, tabbed[0])), source
+    return _read_tabbed(lines, source), source
 
 
 def _unwrapped(lines: list[str]) -> list[str]:
@@ -79,25 +78,31 @@ def _read(lines: list[str], source: Source, tab_width: int) -> Any:
     return read_yaml("\n".join(cleaned), source, shifts)
 
 
-def _read_tabbed(lines: list[str], first_tab: Spot) -> Any:
-    """A tab has no width of its own, so the usual ones are tried, and must not disagree."""
-    readings, errors = [], []
+def _read_tabbed(lines: list[str], source: Source) -> Any:
+    """A tab has no width of its own, so the likely ones are tried, and must not disagree."""
+    margins = [_margin(line) for line in lines]
+    most_spaces = max(len(margin.strip("\t")) for margin in margins)
+    readings, errors = {}, []
     for width in _TAB_WIDTHS:
         try:
-            readings.append(_read(lines, first_tab.source, width))
+            readings[width] = _read(lines, source, width)
         except RulesError as error:
             if error.problems[0].code != "yaml_syntax":
                 raise
             errors.append(error)
-    if not readings:
+        if readings and not most_spaces:
+            return readings[width]
+    # The wrong width cuts a key off from what is indented under it. And an editor that mixes
+    # the two writes spaces only for what is less than a tab.
+    doubts = {w: (_blank_values(reading), w <= most_spaces) for w, reading in readings.items()}
+    best = [reading for w, reading in readings.items() if doubts[w] == min(doubts.values())]
+    if best and all(reading == best[0] for reading in best):
+        return best[0]
+    if not most_spaces:
         raise max(errors, key=lambda error: error.problems[0].line)
-    # The wrong width cuts a key off from what is indented under it.
-    blanks = [_blank_values(reading) for reading in readings]
-    best = [reading for reading, n in zip(readings, blanks, strict=True) if n == min(blanks)]
-    if any(reading != best[0] for reading in best):
-        message = "the mix of tabs and spaces can be read in two ways; indent with spaces only"
-        raise first_tab.error("mixed_indentation", message)
-    return best[0]
+    first_tab = Spot(source, next(n for n, margin in enumerate(margins) if "\t" in margin))
+    message = "with tabs and spaces mixed, it is unclear what lines up; indent with spaces only"
+    raise first_tab.error("mixed_indentation", message)
 
 
 def _blank_values(value: Any) -> int:

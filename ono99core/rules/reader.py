@@ -140,6 +140,8 @@ class _Composer:
 
     def syntax_error(self, error: yaml.MarkedYAMLError) -> RulesError:
         said = f"{error.context} {error.problem}"
+        if "nesting depth" in said:  # libyaml looks ahead, and may meet its own limit before ours.
+            return self.spot.error(limits.NESTING.code, limits.NESTING.fault().message)
         cue, advice = next((row for row in _SYNTAX_ADVICE if row[0] in said), ("", _MISALIGNED))
         mark = error.context_mark if cue in _POINTS_AT_ITS_START else error.problem_mark
         return (self._locate(mark) if mark else self.spot).error("yaml_syntax", advice)

@@ -1,6 +1,7 @@
 """Tolerance for how a ruleset was typed: gives the models one spelling of everything."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -26,7 +27,7 @@ _EXPRESSION_PART = re.compile(
     "(?P<straight>'[^']*'|\"[^\"]*\")"
     "|[\u2018\u2019\u201a](?P<single>.{0,99}?)[\u2018\u2019'](?!\\w)"
     '|[\u201c\u201d\u201e](?P<double>.{0,99}?)[\u201c\u201d"]'
-    f"|(?P<dash>[{DASHES}])|(?P<space>\\s)|[A-Z]+"
+    f"|(?P<dash>[{DASHES}])|(?P<space>\\s)|[A-Z\uff01-\uff5e]+"
 )
 
 
@@ -36,7 +37,12 @@ def tidy(document: Pairs, problems: list[Problem]) -> Section:
 
 
 def _keyword(text: str) -> str:
-    return re.sub(rf"[\s_{DASHES}-]+", "_", _unquoted(text).lower())
+    return re.sub(rf"[\s_{DASHES}-]+", "_", _ascii(_unquoted(text)))
+
+
+def _ascii(text: str) -> str:
+    """Lower case, and ordinary letters for the full-width ones of East Asian keyboards."""
+    return unicodedata.normalize("NFKC", text).lower()
 
 
 def _unquoted(text: str) -> str:
@@ -49,7 +55,7 @@ def _expression_part(match: re.Match[str]) -> str:
     if word:
         return f'"{word}"' if "'" in word else f"'{word}'"
     return match["straight"] or (
-        "-" if match["dash"] else " " if match["space"] else match[0].lower()
+        "-" if match["dash"] else " " if match["space"] else _ascii(match[0])
     )
 
 

@@ -1,0 +1,118 @@
+import copy
+import pickle
+import subprocess
+import sys
+from collections import Counter
+
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import ono99core as ono
+from ono99core.engine import legality
+from ono99core.verify.strategies import games, rulesets
+from tests.support import CLASSIC, after, play_on, variant
+
+SHIPPED = st.sampled_from([ono.load_rules(name) for name in ono.shipped_rulesets()])
+ANY_GAME = games(SHIPPED | rulesets())
+
+
+def all_cards(game):
+    return Counter(card for pile in (*game.hands, game.stock, game.discards) for card in pile)
+
+
+@given(st.integers(2, 8), st.integers())
+def test_the_54_cards_are_conserved(players, seed):
+    game = ono.Game(CLASSIC, players, seed)
+    for _ in range(100):
+        cards = all_cards(play_on(game, seed=game.move_number + seed, moves=1))
+        assert (cards.total(), cards) == (54, Counter(CLASSIC.deck))
+
+
+@given(st.integers(2, 8), st.integers())
+def test_reverse_is_a_hold_once_any_table_is_down_to_two(players, seed):
+    game = ono.Game(CLASSIC, players, seed)
+    while len(game.players_in) > 2:
+        after(play_on(game, seed, moves=2), f"forfeit@{game.players_in[seed % 2]}")
+    assume(not game.over)
+    position, results = game.position(), []
+    for card in ("reverse", "hold"):
+        hands = [["2"] if hand else [] for hand in game.hands]
+        hands[game.turn] = [card]
+        twin = ono.Game.at(CLASSIC, {**position, "hands": hands, "stock": [], "discards": []})
+        twin.play(card)
+        results.append((twin.turn, twin.direction, twin.total, twin.owed, twin.tokens))
+    assert results[0] == results[1]
+    assert results[0][1] == game.direction
+
+
+@given(ANY_GAME, st.data())
+def test_a_move_is_accepted_just_if_it_is_listed_and_a_refusal_changes_nothing(game, data):
+    before = (game.to_json(), game.position(), game.events(seat=ono.REFEREE), game.legal_moves())
+    card = data.draw(st.sampled_from(game.rules.cards))
+    choice = data.draw(st.sampled_from([None, 1000, *(card.choices or ())]))
+    target = data.draw(st.none() | st.integers(-1, 5))
+    move = data.draw(st.sampled_from([ono.Move(card.name, choice, target), "stuck", "?"]))
+    try:
+        game.play(str(move))
+    except ono.IllegalMove:
+        now = (game.to_json(), game.position(), game.events(seat=ono.REFEREE), game.legal_moves())
+        assert now == before
+        assert move not in before[-1]
+    else:
+        assert move in before[-1]
+
+
+@given(ANY_GAME, st.data())
+def test_games_that_differ_only_in_what_a_seat_cannot_see_look_the_same_to_it(game, data):
+    assume(not game.over)
+    seat = data.draw(st.none() | st.sampled_from(range(game.players)))
+    twin = ono.Game.sample(game.view(seat), data.draw(st.integers()))
+    assert twin.view(seat) == game.view(seat)._replace(move_number=0)
+    assert all_cards(twin) == Counter(game.rules.deck)
+    assert ono.Game.from_json(twin.to_json()).position() == twin.position()
+
+
+@given(st.permutations(CLASSIC.deck), st.data())
+def test_swapping_hidden_cards_changes_no_event_that_a_seat_is_told(deck, data):
+    # Seat 0 gets every other card of the first eight, and then draws the ninth.
+    hidden = [1, 3, 5, 7, *range(9, 54)]
+    other = list(deck)
+    for place, card in zip(
+        hidden, data.draw(st.permutations([deck[n] for n in hidden])), strict=True
+    ):
+        other[place] = card
+    one, two = (after(ono.Game(CLASSIC, 2, dealer=1, shuffles=[d]), deck[0]) for d in (deck, other))
+    for seat in (0, None):
+        assert (one.view(seat), one.events(seat=seat)) == (two.view(seat), two.events(seat=seat))
+
+
+@given(ANY_GAME, st.integers())
+def test_a_save_a_copy_and_a_rewind_go_on_as_the_original_does(game, seed):
+    start, position = game.move_number, game.position()
+    twins = [game.copy(), copy.copy(game), copy.deepcopy(game), pickle.loads(pickle.dumps(game))]
+    twins.append(ono.Game.from_json(game.to_json()))
+    play_on(game, seed, moves=30)
+    for twin in (*twins, game.rewind(start)):
+        assert twin.position() == position
+        play_on(twin, seed, moves=30)
+        assert (twin.position(), twin.moves) == (game.position(), game.moves)
+        assert twin.events(seat=ono.REFEREE) == game.events(seat=ono.REFEREE)
+
+
+def test_a_very_long_game_is_copied_pickled_and_dropped_without_recursion():
+    game = play_on(ono.Game(variant("bust: {effects: [end_round]}"), 2, 0), moves=30_000)
+    assert pickle.loads(pickle.dumps(copy.deepcopy(game))).move_number == 30_000
+
+
+def test_the_memo_is_bounded_and_forgetting_changes_no_game(monkeypatch):
+    expected = play_on(ono.Game(CLASSIC, 4, 1)).moves
+    monkeypatch.setattr(legality, "_MOST_REMEMBERED", 50)
+    rules = variant("name: forgetful")
+    assert play_on(ono.Game(rules, 4, 1)).moves == expected
+    assert 0 < sum(map(len, legality.judge_for(rules)._remembered.values())) <= 25
+
+
+def test_importing_the_package_loads_only_pydantic_and_pyyaml():
+    heavy = "{'click', 'rich', 'hypothesis', 'z3', 'numba', 'numpy', 'nicegui'}"
+    code = f"import sys, ono99core; print({heavy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

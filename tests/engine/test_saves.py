@@ -1,0 +1,166 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ono99core as ono
+from tests.support import CLASSIC, after, at, play_on, refusal
+
+FROZEN = Path(__file__).parent.parent / "frozen"
+SAVE = play_on(ono.Game(CLASSIC, 3, seed=5, shuffles=[[2]]), moves=20).to_json()
+
+
+def edited(change):
+    data = json.loads(SAVE)
+    change(data)
+    return json.dumps(data)
+
+
+@pytest.mark.parametrize("path", sorted(FROZEN.glob("save-*.json")), ids=lambda path: path.stem)
+def test_saves_of_every_released_format_still_open_whole(path):
+    game, frozen = ono.Game.from_json(path.read_bytes()), json.loads(path.read_bytes())
+    assert game.position() == frozen["notes"]["position"]
+    assert list(game.moves) == frozen["moves"]
+
+
+def test_a_save_holds_the_format_the_ruleset_the_set_up_and_the_moves():
+    save = json.loads(after(ono.Game(CLASSIC, 2, 5, dealer=1, shuffles=[[2]]), "2").to_json())
+    assert len(save.pop("checksum")) == 64
+    assert save == {
+        **{"kind": "ono99-save", "format": 1, "rules": CLASSIC.to_dict(), "moves": ["2"]},
+        "setup": {"players": 2, "seed": "5", "shuffles": [["2"]], "dealer": 1},
+    }
+
+
+def test_a_game_from_a_position_keeps_its_seed_and_shuffles():
+    game = play_on(at(CLASSIC, "9 / 2 / -", seed=None, total=95, shuffles=[[99]]), moves=60)
+    assert ono.Game.from_json(game.to_json()).to_json() == game.to_json()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + SAVE,
+        SAVE.encode("utf-16"),
+        json.dumps(json.loads(SAVE), indent=1, sort_keys=True).replace("\n", "\r\n"),
+        edited(lambda save: save.update(notes={"humans": 2})),
+        edited(lambda save: save.pop("checksum")),
+    ],
+    ids=["bom", "utf-16", "reformatted", "notes", "no checksum"],
+)
+def test_a_save_opens_however_it_was_stored(text):
+    assert ono.Game.from_json(text).to_json() == SAVE
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (
+            lambda s: s["moves"].pop(),
+            'its checksum does not match; to keep an edit, delete "checksum"',
+        ),
+        (
+            lambda s: s["moves"].insert(2, "x"),
+            "move 3, 'x', is illegal. This game has no card 'x'.",
+        ),
+        (lambda s: s.pop("moves"), "its 'moves' is missing or of the wrong kind"),
+        (lambda s: s.update(format=True), "its 'format' is True"),
+        (lambda s: s.update(format=0), "its 'format' is 0"),
+        (lambda s: s.update(extra=1), "it has an unknown key 'extra'"),
+        (lambda s: s["setup"].update(extra=1), "it has an unknown key 'extra'"),
+        *[
+            (change, "its 'setup' needs a 'seed', and either a 'dealer' or a 'position'")
+            for change in (
+                lambda s: s["setup"].pop("seed"),
+                lambda s: s["setup"].pop("dealer"),
+                lambda s: s["setup"].update(position={}),
+            )
+        ],
+        (
+            lambda s: s["setup"].update(dealer=3),
+            "its set-up is impossible: the dealer must be a whole number from 0 to 2, not 3",
+        ),
+        (
+            lambda s: s["rules"].update(hand_size=0),
+            "its ruleset is invalid: in 'hand_size': 0 is too low; it must be at least 1",
+        ),
+    ],
+)
+def test_an_edited_save_names_what_is_wrong(change, cause):
+    error = refusal(ono.Game.from_json, edited(change))
+    assert (type(error), error.code) == (ono.SaveError, "damaged_save")
+    assert str(error) == f"the save was edited or damaged: {cause}"
+
+
+def test_a_cut_off_save_says_so():
+    error = refusal(ono.Game.from_json, " " + SAVE[:22])
+    assert error.code == "damaged_save"
+    assert str(error) == "the save is cut off or damaged: its JSON breaks at line 1, column 24"
+
+
+def test_a_newer_save_asks_for_an_upgrade():
+    error = refusal(ono.Game.from_json, edited(lambda save: save.update(format=2, more=1)))
+    assert (error.code, error.params) == ("newer_format", {"format": 2})
+    assert (
+        str(error) == "the save has format 2, newer than this release reads (1); upgrade ono99core"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" ", "it is empty"),
+        ("name: x", "it is not JSON"),
+        ("[]", 'it lacks "kind": "ono99-save"'),
+        ("{}", 'it lacks "kind": "ono99-save"'),
+        ("[" * 100_000, "it is not readable JSON"),
+        ("9" * 5000, "it is not readable JSON"),
+        (b"\xff\x00\xff", "it is not readable JSON"),
+        (None, "it is None, not JSON text"),
+    ],
+    ids=range(8),
+)
+def test_other_text_is_not_a_save(text, cause):
+    error = refusal(ono.Game.from_json, text)
+    assert (error.code, str(error)) == ("not_a_save", f"this is not a saved game: {cause}")
+
+
+@pytest.mark.parametrize("moves", [-1, 21, "1"])
+def test_a_rewind_stays_within_the_game(moves):
+    error = refusal(ono.Game.from_json(SAVE).rewind, moves)
+    assert error.code == "bad_number"
+    assert str(error) == f"the number of moves must be a whole number from 0 to 20, not {moves!r}"
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner),
+    max_leaves=5,
+)
+
+
+@given(st.data(), st.sampled_from([SAVE, at(CLASSIC, "9 / 2").to_json()]))
+def test_any_change_to_a_save_gives_a_game_or_an_ono_error(data, text):
+    save = json.loads(text)
+    del save["checksum"]
+    for _ in range(5):
+        holder, key = {"save": json.loads(json.dumps(save))}, "save"
+        root = holder
+        while (
+            isinstance(value := holder[key], dict | list) and value and data.draw(st.integers(0, 5))
+        ):
+            keys = list(value) if isinstance(value, dict) else range(len(value))
+            holder, key = value, data.draw(st.sampled_from(keys))
+        holder[key] = data.draw(JSON)
+        try:
+            game = ono.Game.from_json(json.dumps(root["save"]))
+        except ono.SaveError:
+            continue
+        assert ono.Game.from_json(game.to_json()).position() == game.position()
+
+
+@given(st.binary() | st.text() | st.integers(0, len(SAVE) - 1).map(lambda n: SAVE[:n]))
+def test_any_other_text_is_refused_with_an_ono_error(text):
+    assert isinstance(refusal(ono.Game.from_json, text), ono.SaveError)

@@ -1,0 +1,64 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import ono99core as ono
+from ono99core.rules import ruleset_schema
+
+
+def test_help_lists_every_command(ono99):
+    listed = re.findall(r"(?m)^  (\w+)  ", ono99("--help").stdout)
+    assert (
+        " ".join(listed)
+        == "play replay rules explain new check schema verify conform engine simulate web"
+    )
+
+
+def test_rules_lists_the_nine_games(ono99):
+    names = [row["name"] for row in json.loads(ono99("rules", "--json").stdout)["rulesets"]]
+    assert len(names) == 9
+    assert re.findall(r"(?m)^\S+", ono99("rules").stdout) == names
+
+
+@pytest.mark.parametrize("parent", ono.shipped_rulesets())
+def test_new_writes_a_variant_whose_examples_all_work(ono99, parent):
+    assert ono99("new", "house.yaml", "--from", parent).exit_code == 0
+    assert ono.load_rules("house.yaml").cards == ono.load_rules(parent).cards
+    text = re.sub(r"(?m)^( *)# (?=[\w ]+: [{\d])", r"\1", Path("house.yaml").read_text())
+    assert len(ono.parse_rules(text).deck) == len(ono.load_rules(parent).deck) + 3
+
+
+def test_new_finds_a_parent_file_from_the_new_one(ono99):
+    Path("sub").mkdir()
+    ono99("new", "a: #b.yaml", "--from", "neu")
+    ono99("new", "sub/child.yaml", "--from", "a: #b.yaml")
+    assert ono.load_rules("sub/child.yaml").description == "A variant of a: #b."
+
+
+@pytest.mark.parametrize("file", ["mine.yaml", "no/folder.yaml", "neu"])
+def test_new_overwrites_nothing_and_says_why(ono99, file):
+    Path("mine.yaml").write_text("mine")
+    result = ono99("new", file)
+    assert (result.exit_code, Path("mine.yaml").read_text()) == (2, "mine")
+    assert file in result.stderr
+
+
+def test_check_goes_through_every_file_and_exits_by_the_worst(ono99):
+    Path("bad.yaml").write_text("extends: classic\nhand_size: x")
+    result = ono99("check", "bad.yaml", "neu")
+    assert (result.exit_code, result.stdout) == (1, "neu: ok (Neu: 58 cards, 5 claims)\n")
+    assert result.stderr.startswith("bad.yaml:2:12: ")
+    assert ono99("check", "missing.yaml", "bad.yaml").exit_code == 2
+    lines = ono99("check", "--json", "bad.yaml", "neu").stdout.splitlines()
+    assert json.loads(lines[0])["problems"][0]["code"] == "wrong_type"
+    assert json.loads(lines[1]) == json.loads(ono99("check", "neu", "--json").stdout)
+
+
+def test_explain_and_schema_print_what_the_library_gives(ono99):
+    neu = ono.load_rules("neu")
+    assert ono99("explain", "neu").stdout == ono.rulebook(neu)
+    assert ono99("explain", "neu", "--markdown").stdout == ono.rulebook(neu, markdown=True)
+    assert json.loads(ono99("explain", "neu", "--json").stdout)["sections"][0]["title"] == "Neu"
+    assert json.loads(ono99("schema").stdout) == ruleset_schema()

@@ -1,0 +1,210 @@
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import ono99core as ono
+from tests.support import CLASSIC, at, variant
+
+PLAY = ("play", "--seed", 1, "--bot", "greedy")
+FIRST_CARD = "a\n"
+
+
+def saved(name="game.json"):
+    return ono.Game.from_json(Path(name).read_bytes())
+
+
+def resume(ono99, game, typed, *options):
+    Path("game.json").write_text(game.to_json())
+    return ono99("play", "--resume", "game.json", "--bot", "safe", *options, input=typed)
+
+
+def test_a_whole_game_through_a_pipe_is_plain_text(ono99):
+    result = ono99(*PLAY, input=FIRST_CARD * 500)
+    assert result.exit_code == 0
+    assert result.stdout.endswith("won the game.\n")
+    assert result.stdout.isascii()
+    assert "\x1b" not in result.stdout
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("name", ono.shipped_rulesets())
+def test_bots_finish_every_shipped_game(ono99, name):
+    assert "won the game" in ono99("play", name, "--humans", 0, "--seed", 1, "--bot", "safe").stdout
+
+
+def test_the_table_shows_what_each_card_would_make(ono99):
+    shown = resume(ono99, at(CLASSIC, "9 -10 / 2 / -", total=95, owed=2, direction=-1), "").stdout
+    assert "Total: 95. Limit: 99. Round 1, anticlockwise" in shown
+    assert "You: 3 tokens; Bot 1: 3 tokens; Bot 2: out." in shown
+    assert "owing 2 cards. Your cards:\n  a) 9: 104 BUST\n  b) -10: makes 85\n" in shown
+
+
+def test_a_slip_asks_again_and_a_card_is_picked_by_name(ono99):
+    shown = resume(ono99, at(CLASSIC, "9 hold / 2"), b"2\nzz\n\n\xff\x1b\nrules\n HOLD \n").stdout
+    assert "You do not hold '2'." in shown
+    assert "hold: Does nothing." in shown
+    assert "Setting up" in shown
+    assert "\x1b" not in shown
+    assert saved().moves[0] == "hold"
+
+
+@pytest.mark.parametrize(
+    ("typed", "move"),
+    [
+        ("a\n", "A"),
+        ("d\n7\n-20\n", "Q:-20"),
+        ("q\n\nq:20\n", "Q:20"),
+        ("5\n0\nbot 2\n", "5@2"),
+        ("c@1\n", "5@1"),
+        ("forfeit\nno\nforfeit\nyes\n", "forfeit@0"),
+    ],
+)
+def test_choices_and_targets_are_asked_for_and_no_key_is_a_card_s_name(ono99, typed, move):
+    resume(ono99, at(ono.load_rules("ninety-nine-taiwan"), "A 5 Q / 2 / 3"), typed)
+    assert saved().moves[0] == move
+
+
+def test_a_stuck_player_presses_enter(ono99):
+    shown = resume(ono99, at(ono.load_rules("ono99-1980"), "99 9 / 2", total=95), "\n").stdout
+    assert "a) 9: 104 BUST, not allowed\n  b) 99: not allowed now" in shown
+    assert saved().moves[0] == "stuck"
+
+
+def test_a_resumed_game_goes_on_exactly(ono99):
+    ono99(*PLAY, "--humans", 2, "--save", "whole.json", input=FIRST_CARD * 40)
+    ono99(*PLAY, "--humans", 2, "--save", "parts.json", input=FIRST_CARD * 10)
+    ono99("play", "--resume", "parts.json", input=FIRST_CARD * 20)
+    whole, parts = saved("whole.json").moves, saved("parts.json").moves
+    assert len(parts) > 20
+    assert parts == whole[: len(parts)]
+
+
+@pytest.mark.parametrize("ending", ["", "quit\n"])
+def test_leaving_without_save_keeps_the_game_under_a_free_name(ono99, ending):
+    Path("ono99-game-1.json").write_text("mine")
+    result = ono99(*PLAY, input=FIRST_CARD + ending)
+    assert (result.exit_code, Path("ono99-game-1.json").read_text()) == (0, "mine")
+    assert result.stdout.endswith("ono99 play --resume ono99-game-2.json\n")
+    assert saved("ono99-game-2.json").move_number == 4
+
+
+@pytest.mark.parametrize("content", ["", "my essay", '{"kind": "ono99-save", "format": 9}'])
+def test_save_never_overwrites_what_it_cannot_read_as_a_save(ono99, content):
+    Path("mine").write_text(content)
+    result = ono99(*PLAY, "--save", "mine")
+    assert (result.exit_code, Path("mine").read_text()) == (2, content)
+    assert "will not be overwritten" in result.stderr
+
+
+def test_a_game_that_never_ends_stops_at_the_cap_and_says_so(ono99):
+    Path("endless.yaml").write_text("extends: classic\nbust: {effects: []}")
+    result = ono99("play", "endless.yaml", "--humans", 0, "--max-moves", 50, "--bot", "safe")
+    assert "Stopped at the cap of 50 moves" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "said"),
+    [
+        (("play", "--players", 9), 2, "from 2 to 8"),
+        (("play", "--players", 2, "--humans", 3), 2, "--humans"),
+        (("play", "--bot", "clever"), 2, "no bot 'clever'"),
+        (("play", "clasic"), 2, "did you mean 'classic'"),
+        (("play", "--save", "no/folder.json"), 2, "cannot write"),
+        (("play", "--resume", "missing.json"), 2, "cannot read missing.json"),
+        (("play", "--resume", "cut.json"), 1, "cut off"),
+        (("play", "neu", "--resume", "game.json"), 2, "RULES differs"),
+        (("replay", "cut.json"), 1, "cut.json: the save is cut off"),
+        (("replay", "."), 2, "not a regular file"),
+        (("replay", "game.json", "--seat", 5), 2, "from 0 to 1"),
+    ],
+)
+def test_bad_input_is_told_in_a_line_or_two(ono99, arguments, status, said):
+    Path("game.json").write_text(ono.Game(CLASSIC, 2).to_json())
+    Path("cut.json").write_text(Path("game.json").read_text()[:99])
+    result = ono99(*arguments)
+    assert result.exit_code == status
+    assert said in result.stderr.splitlines()[-1]
+
+
+def test_replay_tells_each_move_and_a_seat_sees_only_its_own_cards(ono99):
+    ono99(*PLAY, "--save", "game.json", input=FIRST_CARD)
+    assert "   1. Seat 0 played 10: the total is 10.\n" in ono99("replay", "game.json").stdout
+    assert "Seat 1 got 4, 5, 5 and 99." in ono99("replay", "game.json").stdout
+    assert "Seat 1 got 4 cards." in ono99("replay", "game.json", "--seat", 0).stdout
+    assert json.loads(ono99("replay", "game.json", "--json").stdout)["moves"] == list(saved().moves)
+
+
+class Terminal:
+    """The game on a real pseudo-terminal."""
+
+    def __init__(self, folder, game, *options, **environment):
+        (folder / "game.json").write_text(game.to_json())
+        self.screen, child = pytest.importorskip("pty").openpty()
+        command = [sys.executable, "-m", "ono99core", "play", "--resume", "game.json", *options]
+        clean = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
+        self.process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env={**clean, "TERM": "xterm", "PYTHONUTF8": "1", "COLUMNS": "80", **environment},
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            **dict.fromkeys(["stdin", "stdout", "stderr"], child),
+        )
+        os.close(child)
+
+    def until(self, text, typed=""):
+        os.write(self.screen, typed.encode())
+        seen = b""
+        while text.encode() not in seen:
+            seen += os.read(self.screen, 65536)
+        return seen.decode()
+
+    def interrupt(self):
+        self.process.send_signal(signal.SIGINT)
+        seen = self.until("--resume")
+        assert self.process.wait() == 0
+        os.close(self.screen)
+        return seen
+
+
+def test_a_terminal_draws_the_table_and_users_text_stays_text(tmp_path):
+    rules = variant("""
+        name: "\\e]0;title\\a"
+        cards: {"[red]x[/]": {count: 1, effects: [], description: "\\e[2J"}}
+    """)
+    game = ono.Game.at(rules, {"hands": [["9", "[red]x[/]"], ["2"]], "total": 95})
+    terminal = Terminal(tmp_path, game)
+    shown = terminal.until("help):") + terminal.until("to save", "?\n") + terminal.interrupt()
+    assert all(text in shown for text in ("█", "[red]x[/]", "104 BUST", "╔", "\\x1b[2J"))
+    assert not re.search(r"\x1b(?!\[[0-9;]*m)", shown)
+
+
+def test_no_color_gets_plain_lines_on_a_terminal(tmp_path):
+    terminal = Terminal(tmp_path, at(CLASSIC, "9 / 2"), NO_COLOR="1")
+    shown = terminal.until("help):") + terminal.interrupt()
+    assert shown.isascii()
+    assert "\x1b" not in shown
+
+
+def test_people_who_share_a_terminal_see_a_hand_only_on_a_screen_that_is_wiped(tmp_path):
+    game = at(CLASSIC, "2 hold hold hold / 3 double", stock=["reverse"])
+    terminal = Terminal(tmp_path, game, "--humans", "2")
+    shown = terminal.until("Pass to Player 0") + terminal.until("help):", "\n")
+    shown += terminal.until("Pass to Player 1", "a\n") + terminal.until("help):", "\n")
+    shown += terminal.interrupt()
+    public, first, between, second, end = re.split(r"\x1b\[\?1049[hl]", shown)
+    assert ("hold" in first, "double" in second) == (True, True)
+    assert not re.search("hold|reverse", second)
+    assert not re.search("hold|reverse|double", public + between + end)
+    assert saved(tmp_path / "game.json").moves == ("2",)
+
+
+def test_a_frozen_save_resumes(ono99):
+    shutil.copy(Path(__file__).parent.parent / "frozen/save-format-1-position.json", "game.json")
+    assert "won the game" in ono99("play", "--resume", "game.json", input=FIRST_CARD * 200).stdout

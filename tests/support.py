@@ -1,0 +1,54 @@
+"""Short ways to set a scene."""
+
+import random
+import textwrap
+
+import pytest
+
+import ono99core as ono
+
+CLASSIC = ono.load_rules("classic")
+
+
+def variant(text, parent="classic"):
+    return ono.parse_rules(f"extends: {parent}\n{textwrap.dedent(text)}")
+
+
+def with_card(effects, more="", **keys):
+    """Classic with four of a card `x`."""
+    extra = "".join(f", {key}: {value}" for key, value in keys.items())
+    return variant(f"cards:\n  x: {{count: 4, effects: {effects}{extra}}}\n{more}")
+
+
+def at(rules, hands, seed=0, shuffles=None, **position):
+    """`hands` is text such as "9 hold / 2 / -", where a dash is a player who is out."""
+    cards = [[] if hand.strip() == "-" else hand.split() for hand in hands.split("/")]
+    players_in = [seat for seat, hand in enumerate(cards) if hand]
+    position = {"hands": cards, "players_in": players_in, **position}
+    return ono.Game.at(rules, position, seed, shuffles=shuffles)
+
+
+def after(game, *moves):
+    for move in moves:
+        game.play(move)
+    return game
+
+
+def play_on(game, seed=0, moves=2000):
+    rng = random.Random(seed)
+    for _ in range(moves):
+        if not game.over:
+            game.play(rng.choice(game.legal_moves()))
+    return game
+
+
+def problems(text):
+    with pytest.raises(ono.RulesError) as refusal:
+        ono.parse_rules(textwrap.dedent(text) if isinstance(text, str) else text)
+    return refusal.value.problems
+
+
+def refusal(call, *arguments, **keywords):
+    with pytest.raises(ono.OnoError) as caught:
+        call(*arguments, **keywords)
+    return caught.value
