@@ -1,0 +1,7 @@
+"""Prove a ruleset, or show the game that breaks it. `strategies` has more for your own tests."""
+
+from .machine import GameMachine
+from .report import Report, Result
+from .suite import DEFAULT_BUDGET, verify
+
+__all__ = ["DEFAULT_BUDGET", "GameMachine", "Report", "Result", "verify"]

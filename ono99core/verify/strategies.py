@@ -94,7 +94,7 @@ def _card(draw: st.DrawFn, name: str, names: Sequence[str]) -> dict[str, Any]:
     write = _Writer(draw, (*numbers, *_CARD_NUMBERS), names, truths)
     effects = write.effects()
     if has_words:
-        effects.append({"if": truths[0], "then": [{"add": 2}], "else": [write.effect(0)]})
+        effects.append({"if": "choice == 'up'", "then": [{"add": 2}], "else": [write.effect(0)]})
     elif write.integer(0, 2) < 2:
         effects.insert(0, {"add": "choice" if choices else write.integer(1, 5)})
     return {

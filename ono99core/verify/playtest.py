@@ -1,0 +1,125 @@
+"""Tests the invariants: whole seeded games at every table size, then the state machine."""
+
+import tempfile
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import cycle
+from random import Random
+from typing import NamedTuple
+
+from hypothesis import HealthCheck, Phase, Verbosity, configuration, seed, settings
+from hypothesis.stateful import invariant, run_state_machine_as_test
+
+from ..engine import Game
+from ..rules import Ruleset
+from .clock import Clock, OutOfTime
+from .facts import Facts
+from .machine import GameMachine
+from .referee import Broken, Referee
+
+_MOVES = 2_000
+_LONGEST_GAME = 200
+_MOST_GAMES = 60
+_MACHINE_GAMES = 30
+
+_HYPOTHESIS = threading.Lock()
+
+
+class Sighting(NamedTuple):
+    """A move of a real game; `game` may have gone on after it."""
+
+    facts: Facts
+    game: Game
+    move_number: int
+
+    def witness(self) -> Game:
+        return self.game.rewind(self.move_number)
+
+
+class _Stop(BaseException):
+    """Hypothesis would take an `Exception` for a failure, and try to shrink it."""
+
+
+class Playtest:
+    """What real games showed: the moves seen, and the shortest game to break each invariant."""
+
+    def __init__(self, rules: Ruleset) -> None:
+        self.rules = rules
+        self.sightings: list[Sighting] = []
+        self.broken: dict[str, Broken] = {}
+        self.checks: Counter[str] = Counter()
+
+    def play_games(self, clock: Clock) -> None:
+        sizes = range(self.rules.players.min, self.rules.players.max + 1)
+        with suppress(OutOfTime):
+            for number, players in zip(range(_MOST_GAMES), cycle(sizes)):
+                if number >= len(sizes) and len(self.sightings) >= _MOVES:
+                    break
+                length = min(_LONGEST_GAME, 2 * _MOVES // len(sizes))
+                with self._noting_breaks():
+                    self._play_game(players, number, length, clock)
+
+    def _play_game(self, players: int, number: int, length: int, clock: Clock) -> None:
+        """Odd games are careless, and so see many rounds; even ones see long rounds."""
+        clock.check()
+        referee, random = Referee(self.rules, players, number, self.checks), Random(number)
+        game = referee.game
+        while not game.over and game.move_number < length:
+            clock.check()
+            view = game.view(game.turn)
+            moves = view.legal_moves if number % 2 else view.safe_moves or view.legal_moves
+            facts = referee.play(random.choice(moves))
+            self.sightings.append(Sighting(facts, game, game.move_number))
+        referee.check_view(number % players)
+        referee.check_save()
+
+    def run_machine(self, clock: Clock) -> None:
+        @seed(0)
+        class Machine(GameMachine):
+            ruleset, _checks = self.rules, self.checks
+
+            @invariant(check_during_init=True)
+            def is_in_time(self) -> None:
+                if not clock.left:
+                    raise _Stop
+
+        options = settings(
+            settings.get_profile("default"),
+            max_examples=_MACHINE_GAMES,
+            stateful_step_count=25,
+            database=None,
+            deadline=None,
+            phases=(Phase.generate, Phase.shrink),
+            report_multiple_bugs=False,
+            suppress_health_check=list(HealthCheck),
+            verbosity=Verbosity.quiet,
+        )
+        try:
+            with _HYPOTHESIS, _temporary_storage(), self._noting_breaks():
+                run_state_machine_as_test(Machine, settings=options)  # type: ignore[no-untyped-call]
+        except _Stop:
+            clock.give_up()
+
+    @contextmanager
+    def _noting_breaks(self) -> Iterator[None]:
+        try:
+            yield
+        except Broken as broken:
+            known = self.broken.setdefault(broken.invariant, broken)
+            if broken.game.move_number < known.game.move_number:
+                self.broken[broken.invariant] = broken
+
+
+@contextmanager
+def _temporary_storage() -> Iterator[None]:
+    """Even with no database, Hypothesis would leave a cache in the user's folder."""
+    storage = configuration.storage_directory(intent_to_write=False)
+    with tempfile.TemporaryDirectory(prefix="ono99-") as folder:
+        configuration.set_hypothesis_home_dir(folder)
+        try:
+            yield
+        finally:
+            # Older releases of Hypothesis return the path itself.
+            configuration.set_hypothesis_home_dir(getattr(storage, "path", storage))  # type: ignore[arg-type]
