@@ -1,12 +1,15 @@
 """Short ways to set a scene."""
 
 import random
+import re
 import textwrap
+from pathlib import Path
 
 import pytest
 
 import ono99core as ono
 
+ROOT = Path(__file__).parent.parent
 CLASSIC = ono.load_rules("classic")
 
 
@@ -52,3 +55,13 @@ def refusal(call, *arguments, **keywords):
     with pytest.raises(ono.OnoError) as caught:
         call(*arguments, **keywords)
     return caught.value
+
+
+def blocks(page):
+    """The kind and the text of each fenced block of a Markdown page."""
+    return re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", page.read_text(encoding="utf-8"))
+
+
+def named_files(found):
+    names = ((re.match(r"# ([\w-]+\.(?:yaml|py))\n", text), text) for _, text in found)
+    return {name[1]: text for name, text in names if name}

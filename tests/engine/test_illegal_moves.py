@@ -157,7 +157,7 @@ def test_a_move_is_text_with_parts_that_cannot_change():
     assert (move, move.card, move.choice, move.target) == ("ace:0@0", "ace", 0, 0)
     assert pickle.loads(pickle.dumps(move)).target == 0
     with pytest.raises(
-        AttributeError, match="^a Move is shared between games, and cannot be changed$"
+        AttributeError, match=r"^a Move is shared between games, and cannot be changed$"
     ):
         move.card = "king"
 

@@ -13,7 +13,12 @@ from ono99core.verify.strategies import rulesets
 from tests.support import CLASSIC, at, problems, refusal, variant, with_card
 
 FROZEN = Path(__file__).parent.parent / "frozen"
-LEAST = "players: {min: 2, max: 2}\nhand_size: 1\ntotal: {limit: 9}\ncards: {a: {count: 3, effects: []}}"
+LEAST = """
+players: {min: 2, max: 2}
+hand_size: 1
+total: {limit: 9}
+cards: {a: {count: 3, effects: []}}
+"""
 
 
 def test_a_ruleset_of_every_released_format_still_means_the_same():
