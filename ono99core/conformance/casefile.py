@@ -33,7 +33,7 @@ class WrittenStep(Written):
     model_config = ConfigDict(extra="allow")
 
     expect: Json = {}
-    error: str | None = None
+    error: str | None = Field(default=None, min_length=1)
     same_as: int | None = None
     or_stuck: bool = False
 

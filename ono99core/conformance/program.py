@@ -43,7 +43,7 @@ class Program:
         self._command, self._timeout = [os.fspath(word) for word in command], timeout
         self._process: _Process | None = None
         self._requests = self._stray_lines = 0
-        self._first_stray = self._last_stray = self._stderr_beside_chatter = ""
+        self._first_stray = self._last_stray = self._stderr_beside_chatter = self._stderr_told = ""
 
     def __enter__(self) -> Self:
         self._process = self._process or _Process(self._command)
@@ -65,6 +65,12 @@ class Program:
             f"starting with {self._first_stray}. Only responses may go there, one a line; "
             f"write the rest to standard error.{self._stderr_beside_chatter}"
         )
+
+    def fresh_stderr(self) -> str:
+        """The end of its standard error, worded for a message, unless that was told already."""
+        tail = self._process.stderr() if self._process else ""
+        is_fresh, self._stderr_told = tail != self._stderr_told, tail
+        return tail if is_fresh else ""
 
     def __call__(self, method: str, params: Json) -> Any:
         process = self._process = self._process or self._restart()

@@ -185,7 +185,8 @@ def _position_lines(position: Any) -> list[str]:
     if isinstance(hands, list):
         lines += [f"seat {seat} holds {shown(hand)}" for seat, hand in enumerate(hands[:50])]
     if isinstance(stock, list):
-        lines.append(f"stock of {len(stock)}, starting {shown(stock[:_PILE_END])}")
+        top = f"stock of {len(stock)}, starting {shown(stock[:_PILE_END])}"
+        lines.append(top if stock else "the stock is empty")
     if isinstance(discards, list) and discards:
         lines.append(f"discards of {len(discards)}, ending {shown(discards[-_PILE_END:])}")
     return lines

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ..protocol import FEATURES, VERSION, RpcError, Server
-from ..rules import quote
 from .casefile import Json
 from .cases import Case, load_cases
 from .program import Program, ProgramError
@@ -88,7 +87,7 @@ class _Run:
     def _try(self, case: Case, hello: _Hello) -> Result:
         ruleset = case._subject.as_param(hello.rulesets, "any_ruleset" in hello.features)
         if ruleset is None:
-            unknown = f"the ruleset {quote(case.ruleset)}, or " if case._subject.is_named else ""
+            unknown = "its game to be listed by 'hello', or " if case._subject.is_named else ""
             return Result(case, "skipped", reason=f"needs {unknown}the feature 'any_ruleset'")
         for feature in reversed(FEATURES):
             if feature in case.needs and feature not in hello.features:
@@ -99,10 +98,12 @@ class _Run:
             result = Result(case, "passed")
         except Mismatch as mismatch:
             differs = case.rests_on_ruling and mismatch.could_be_ruling
-            result = Result(case, "differs" if differs else "failed", trial.failure(mismatch))
+            logged = self._call.fresh_stderr() if isinstance(self._call, Program) else ""
+            failure = trial.failure(f"{mismatch}{logged}", mismatch.differences)
+            result = Result(case, "differs" if differs else "failed", failure)
         except ProgramError as error:
             self._note_breakdown(error)
-            return Result(case, "failed", trial.failure(error))
+            return Result(case, "failed", trial.failure(str(error)))
         self._breakdowns = 0
         return result
 

@@ -3,12 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ..rules import Ruleset
 from .casefile import Json
 
-_MISSING: Any = type("Missing", (), {"__repr__": lambda _: "(missing)"})()
+_MISSING = object()
 _LONGEST_SHOWN = 1000
 
 
@@ -16,19 +17,23 @@ def _is_int(value: object) -> bool:
     return type(value) is int
 
 
-def _is_list_of(is_item: Callable[[Any], bool]) -> Callable[[Any], bool]:
-    return lambda value: isinstance(value, list) and all(map(is_item, value))
+def _is_list_of(kind: type) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, list) and set(map(type, value)) <= {kind}
 
 
-_is_pile = _is_list_of(lambda card: isinstance(card, str))
+def _are_hands(value: Any) -> bool:
+    return isinstance(value, list) and all(map(_is_pile, value))
+
+
+_is_pile = _is_list_of(str)
 _SHAPES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "over": (lambda value: isinstance(value, bool), "true or false"),
-    "winners": (_is_list_of(_is_int), "a list of seats"),
-    "players_in": (_is_list_of(_is_int), "a list of seats"),
-    "hands": (_is_list_of(_is_pile), "a list of strings for each seat"),
+    "winners": (_is_list_of(int), "a list of seats"),
+    "players_in": (_is_list_of(int), "a list of seats"),
+    "hands": (_are_hands, "a list of strings for each seat"),
     "stock": (_is_pile, "a list of strings"),
     "discards": (_is_pile, "a list of strings"),
-    "tokens": (_is_list_of(_is_int), "a list of integers"),
+    "tokens": (_is_list_of(int), "a list of integers"),
     **dict.fromkeys(["total", "turn", "direction", "owed"], (_is_int, "an integer")),
 }
 _ONCE_OVER = ("over", "winners", "players_in")
@@ -46,7 +51,7 @@ class Difference(NamedTuple):
 
 
 def shown(value: Any) -> str:
-    text = repr(value) if value is _MISSING else json.dumps(value, ensure_ascii=False)
+    text = "(missing)" if value is _MISSING else json.dumps(value, ensure_ascii=False)
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."
 
 
@@ -76,11 +81,12 @@ def _piles(state: Json) -> list[list[str]]:
 
 
 def _miscounted(rules: Ruleset, state: Json, may_be_put_away: bool) -> Iterator[Difference]:
-    deck = Counter({card.name: card.count for card in rules.cards})
-    found = Counter(card for pile in _piles(state) for card in pile)
-    for card in deck | found:
-        if found[card] > deck[card] or (found[card] < deck[card] and not may_be_put_away):
-            yield Difference(f"copies of {shown(card)}", str(deck[card]), str(found[card]))
+    deck = {card.name: card.count for card in rules.cards}
+    counts = Counter(chain.from_iterable(_piles(state)))
+    for card in deck | counts:
+        wanted, found = deck.get(card, 0), counts[card]
+        if found > wanted or (found < wanted and not may_be_put_away):
+            yield Difference(f"copies of {shown(card)}", str(wanted), str(found))
 
 
 def _eliminated_but_playing(state: Json) -> Iterator[Difference]:

@@ -7,7 +7,6 @@ from ..protocol import ILLEGAL_MOVE, REFUSED, RpcError
 from ..rules import STUCK, read_integer
 from .casefile import Json
 from .cases import Case
-from .program import ProgramError
 from .report import Failure
 from .states import STATE, Difference, differences, faults, shown, state_differences
 from .steps import METHODS, Step
@@ -40,16 +39,14 @@ class Trial:
         self._position: Any = None
 
     def run(self) -> None:
-        """Raises `Mismatch` or `ProgramError` unless the case passes."""
+        """Raises `Mismatch`, or whatever the call does, unless the case passes."""
         for step in self._case._steps:
-            refused = step.error is not None
-            self._results.append(self._refusal(step) if refused else self._result(step))
+            self._results.append(self._refusal(step) if step.error else self._result(step))
 
-    def failure(self, error: Mismatch | ProgramError) -> Failure:
+    def failure(self, message: str, found: tuple[Difference, ...] = ()) -> Failure:
         method, params = self._request
-        found = error.differences if isinstance(error, Mismatch) else ()
         given = {key: value for key, value in params.items() if key != "position"}
-        return Failure(str(error), self._position, f"{method} {shown(given)}", found)
+        return Failure(message, self._position, f"{method} {shown(given)}", found)
 
     def _result(self, step: Step) -> Any:
         try:

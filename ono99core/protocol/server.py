@@ -58,6 +58,8 @@ def _kinds(annotation: Any) -> tuple[type, ...]:
 
 
 def _check_params(method: str, params: Mapping[str, Any]) -> None:
+    if not isinstance(params, Mapping):
+        raise RpcError(INVALID_PARAMS, "give 'params' by name, as an object")
     known = _params_of(METHODS[method])
     for name, value in params.items():
         if name not in known:

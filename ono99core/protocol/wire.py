@@ -6,13 +6,13 @@ import math
 from collections.abc import Callable
 from typing import IO, Any
 
-from .errors import INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR, RpcError
+from .errors import INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR, RpcError
 
 LONGEST_LINE = 16 * 2**20
 LARGEST_BATCH = 1000
 DEEPEST = 200
 
-Call = Callable[[str, dict[str, Any]], Any]
+Call = Callable[[str, Any], Any]
 
 _log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ def serve(call: Call, requests: IO[bytes], responses: IO[bytes]) -> None:
     """Answers each line until the input ends."""
     while line := read_line(requests):
         if (response := respond(call, line)) is not None:
-            responses.write(json.dumps(response).encode() + b"\n")
+            responses.write(json.dumps(response, default=str).encode() + b"\n")
             responses.flush()
         while len(line) > LONGEST_LINE and not line.endswith(b"\n"):
             line = read_line(requests)  # The rest of an overlong line is dropped piece by piece.
@@ -103,11 +103,9 @@ def _answer(call: Call, request: Any) -> dict[str, Any] | None:
     return response if "id" in request else None
 
 
-def _result(call: Call, method: str, params: dict[str, Any] | list[Any]) -> Any:
-    if params and isinstance(params, list):
-        raise RpcError(INVALID_PARAMS, "give 'params' by name, as an object")
+def _result(call: Call, method: str, params: object) -> Any:
     try:
-        return call(method, dict(params))
+        return call(method, params)
     except RpcError:
         raise
     except Exception as error:  # One client's request must not end the other games.

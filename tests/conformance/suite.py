@@ -1,0 +1,67 @@
+"""The shipped cases, loaded once, and programs to run them on."""
+
+from functools import cache
+
+from hypothesis import strategies as st
+
+from ono99core import parse_rules
+from ono99core.conformance import load_cases, select_cases
+from ono99core.protocol import RpcError, Server
+from tests.conformance.third_party import Engine, Refused
+
+PLAY = {"play": {"seat": 0, "card": "9"}}
+CASE = {
+    "name": "nine",
+    "position": {"total": 90, "hands": [["9"], None]},
+    "steps": [{**PLAY, "expect": {"total": 99}}],
+}
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=4),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3)
+    ),
+    max_leaves=6,
+)
+
+
+@cache
+def shipped():
+    return tuple(load_cases())
+
+
+def named(*names):
+    return select_cases(shipped(), names=names)
+
+
+def third_party(*quirks):
+    engine = Engine(*quirks)
+
+    def call(method, params):
+        try:
+            return getattr(engine, method)(**params)
+        except Refused:
+            raise RpcError(1, "illegal") from None
+
+    return call
+
+
+def served_as_classic(changes):
+    """This engine with every feature, playing a variant under the name "classic"."""
+    variant, server = parse_rules(f"extends: classic\n{changes}").to_dict(), Server()
+
+    def call(method, params):
+        is_classic = params.get("ruleset") == "classic"
+        return server.call(method, {**params, "ruleset": variant} if is_classic else params)
+
+    return call
+
+
+def tampered(method, change):
+    """This engine, with each result of one method passed through `change`."""
+    server = Server()
+
+    def call(name, params):
+        result = server.call(name, params)
+        return change(result) if name == method else result
+
+    return call

@@ -1,0 +1,66 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from ono99core.conformance import conform
+from ono99core.protocol import RpcError
+from tests.conformance.suite import named, third_party
+
+
+@pytest.fixture(scope="module")
+def one_of_each():
+    cases = named("hold-on-0", "8-reverse-*", "minus-10-on-0-*", "the-mover's-view")
+    return conform(third_party("reverse_skips", "floor"), cases)
+
+
+def test_a_failure_shows_the_clause_the_position_the_move_and_expected_beside_got(one_of_each):
+    text = str(one_of_each)
+    assert "FAILED mistakes/8-reverse-does-not-skip-the-opponent" in text
+    assert "C9        With two players in, also in a game that began with more" in text
+    assert "total 0, turn 0, direction 1" in text
+    assert 'seat 0 holds ["' in text
+    assert 'sent      play {"seat": 0, "card": "reverse"}' in text
+    assert "            expected  got\n  turn      1         0" in text
+    assert "1 skipped: needs the feature 'views'" in text
+    assert text.endswith("4 cases: 1 passed, 1 failed, 1 differs, 1 skipped")
+
+
+def test_json_has_the_counts_and_the_cases(one_of_each):
+    data = one_of_each.to_dict()
+    assert [data[key] for key in ("ok", "passed", "failed", "differs", "skipped")] == [
+        0,
+        1,
+        1,
+        1,
+        1,
+    ]
+    (differing,) = (case for case in data["cases"] if case["verdict"] == "differs")
+    assert differing["failure"]["differences"] == [
+        {"field": "total", "expected": "-10", "got": "0"}
+    ]
+    assert differing["ruling"]
+
+
+@pytest.mark.parametrize(("strict", "failures", "skipped"), [(False, "1", "2"), (True, "2", "1")])
+def test_junit_counts_a_difference_as_a_failure_only_if_strict(
+    one_of_each, strict, failures, skipped
+):
+    suite = ElementTree.fromstring(one_of_each.to_junit(strict).encode()).find("testsuite")
+    assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["4", failures, skipped]
+    assert "With two players in" in suite.findall("testcase/failure")[-1].text
+
+
+def test_a_programs_words_stay_text():
+    def call(method, params):
+        raise RpcError(5, "<b>\x1b[2J\x00\ud800\uffff]]>")
+
+    report = conform(call, named("hold-on-0"))
+    assert "\x1b" not in str(report)
+    errors = ElementTree.fromstring(report.to_junit().encode()).findall(".//error")
+    assert "<b>" in errors[0].text
+
+
+def test_many_failures_are_all_named_but_few_are_told_in_full():
+    report = conform(third_party("limit_98"), named("classic-cards"))
+    assert str(report).count("FAILED") == report.counts["failed"] > 10
+    assert str(report).count("  sent  ") == 10

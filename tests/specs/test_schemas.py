@@ -1,0 +1,89 @@
+import json
+import re
+
+import pytest
+from jsonschema import Draft7Validator
+from referencing import Registry, Resource
+
+from ono99core import Game, load_rules, shipped_rulesets
+from ono99core.conformance import conform, load_cases
+from ono99core.conformance.casefile import WrittenCase, WrittenStep
+from ono99core.conformance.steps import METHODS
+from ono99core.rules import data_folder
+
+SPECS = data_folder("specs")
+SCHEMAS = {path.name: json.loads(path.read_bytes()) for path in (SPECS / "schemas").glob("*.json")}
+REGISTRY = Registry().with_resources((n, Resource.from_contents(s)) for n, s in SCHEMAS.items())
+EXAMPLE = re.search(r"```json\n(.*?)```", (SPECS / "cases.md").read_text("utf-8"), re.DOTALL)[1]
+
+
+def errors(name, data):
+    validator = Draft7Validator(SCHEMAS[f"{name}.json"], registry=REGISTRY)
+    return [error.message for error in validator.iter_errors(data)]
+
+
+@pytest.mark.parametrize("name", ["ruleset", "resolved-ruleset", "position", "save", "case"])
+def test_each_schema_is_a_schema(name):
+    Draft7Validator.check_schema(SCHEMAS[f"{name}.json"])
+    assert errors(name, [])
+
+
+@pytest.mark.parametrize("name", shipped_rulesets())
+def test_real_positions_and_saves_fit(name):
+    game = Game(load_rules(name), 4, seed=1, shuffles=[None, []])
+    for move in ("forfeit@1", None, None):
+        game.play(move or game.legal_moves()[-1])
+    assert errors("position", game.position()) == []
+    assert errors("save", json.loads(game.to_json())) == []
+    assert errors("save", json.loads(Game.at(game.rules, game.position()).to_json())) == []
+
+
+@pytest.mark.parametrize("wrong", [{"direction": 0}, {"owed": 0}, {"stock": [9]}, {"totl": 1}])
+def test_a_wrong_position_does_not_fit(wrong):
+    assert errors("position", {"hands": [["2"], ["3"]], **wrong})
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"format": 2},
+        {"rules": {}},
+        {"moves": [9]},
+        {"setup": {"players": 2, "seed": "", "shuffles": []}},
+    ],
+)
+def test_a_wrong_save_does_not_fit(wrong):
+    assert errors("save", {**json.loads(Game(load_rules(), 2).to_json()), **wrong})
+
+
+@pytest.mark.parametrize(
+    "path", sorted((SPECS / "cases").glob("*.json")), ids=lambda path: path.stem
+)
+def test_the_shipped_cases_fit(path):
+    assert errors("case", json.loads(path.read_bytes())) == []
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"steps": []},
+        {"steps": [{"play": {"seat": 0, "card": 9}}]},
+        {"steps": [{"hello": {}, "save": {}}]},
+        {"position": {"hands": [None, None], "direction": 2}},
+        {"clauses": ["five"]},
+    ],
+)
+def test_a_wrong_case_does_not_fit(wrong):
+    assert errors("case", {"cases": [{**json.loads(EXAMPLE)["cases"][0], **wrong}]})
+
+
+def test_the_schema_of_cases_has_the_keys_that_the_loader_reads():
+    definitions = SCHEMAS["case.json"]["definitions"]
+    assert definitions["case"]["properties"].keys() == WrittenCase.model_fields.keys()
+    assert definitions["step"]["properties"].keys() == {*WrittenStep.model_fields, *METHODS}
+
+
+def test_the_example_case_fits_and_passes(tmp_path):
+    (tmp_path / "example.json").write_text(EXAMPLE)
+    assert errors("case", json.loads(EXAMPLE)) == []
+    assert conform(cases=load_cases(tmp_path)).passed()
