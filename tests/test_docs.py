@@ -83,6 +83,11 @@ def test_links_lead_somewhere(page):
 
 def test_the_api_reference_has_every_public_name():
     reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-    members = [each for kind in (ono.Game, ono.View) for each in vars(kind) if each[0] != "_"]
+    members = [
+        each
+        for kind in (ono.Game, ono.View)
+        for each in dir(kind)
+        if each not in dir(tuple) and each[0] != "_"
+    ]
     for each in (*ono.__all__, *members, *ono.Outcome._fields):
         assert re.search(rf"`[^`\n]*\b{each}\b[^`\n]*`", reference), each

@@ -6,27 +6,27 @@ from typing import Any, Self
 from ..rules import FORFEIT, Ruleset, quote
 from . import saves
 from .errors import IllegalMove, SetupError
-from .events import Event, as_json
+from .events import Event
 from .kernel import Outcome, Situation
 from .legality import Legal
 from .moves import LegalMove, Move, parse_move
-from .position import FIELDS, check_position
+from .position import placed_setup
 from .sampling import sample_position
 from .seats import REFEREE, Actor, check_seat, in_range, whole
-from .setup import Seed, Setup, Shuffles, check_rules, check_seed, check_shuffles, dealt_setup
+from .setup import Seed, Setup, Shuffles, check_rules, check_seed, dealt_setup
+from .state import State
 from .table import Table
 from .view import View, game_over, not_your_turn, view_of
 
 
-class Game:
+class Game(State):
     """One game, from the deal to the winner. Threads that share it need a lock of their own.
 
     `shuffles` stacks the deck: for each shuffle in turn, the cards to put on top, or None.
     """
 
-    __slots__ = ("__weakref__", "_history", "_legal", "_table")
+    __slots__ = ("__weakref__", "_history", "_legal")
 
-    _table: Table
     _legal: Legal
     # The moves as (earlier history, last move): never changed, so copies share it.
     _history: tuple[Any, Move] | None
@@ -97,11 +97,9 @@ class Game:
         return table.judge.find(text, self._legal, table.hands[mover], situation)
 
     def _check_fresh(self, seen: object) -> None:
-        if whole(seen) != self.move_number:
-            message = (
-                f"That move is stale: it follows move {quote(seen)}, not move {self.move_number}."
-            )
-            raise IllegalMove("stale_move", message, move_number=self.move_number)
+        if whole(seen) != (now := self.move_number):
+            message = f"That move is stale: it follows move {quote(seen)}, not move {now}."
+            raise IllegalMove("stale_move", message, move_number=now)
 
     def _forfeit(self, text: object, seat: Actor) -> bool:
         """Carries out the move if it is a forfeit, and says whether it was."""
@@ -111,9 +109,8 @@ class Game:
         if move.card != FORFEIT or move.target is None:
             return False
         if seat is not REFEREE and seat != move.target:
-            raise IllegalMove(
-                "not_your_seat", "You may forfeit only for yourself.", seat=move.target
-            )
+            message = "You may forfeit only for yourself."
+            raise IllegalMove("not_your_seat", message, seat=move.target)
         if move.target not in self.players_in:
             raise IllegalMove("not_in", f"Seat {move.target} is not in the game.", seat=move.target)
         self._history = (self._history, move)
@@ -144,11 +141,13 @@ class Game:
         entries = enumerate((table.log or [])[since:], since)
         return tuple(kind._seen_by(seat, seq, *facts) for seq, (kind, *facts) in entries)
 
-    def position(self) -> dict[str, Any]:
-        """The whole position, as JSON data that `Game.at` takes until the game is over."""
-        return as_json(
-            {key: self.stock if key == "stock" else getattr(self._table, key) for key in FIELDS}
-        )
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        moves, history = [], self._history
+        while history:
+            history, move = history
+            moves.append(move)
+        return tuple(reversed(moves))
 
     # Other games
 
@@ -163,11 +162,7 @@ class Game:
     ) -> Self:
         """A game from a described position. Its next shuffle is number 0."""
         judge = check_rules(rules)
-        whole_position = check_position(judge, position)
-        players, orders = len(whole_position["hands"]), check_shuffles(judge, shuffles)
-        return cls._replay(
-            Table(judge, Setup(players, check_seed(seed), orders, None, whole_position))
-        )
+        return cls._replay(Table(judge, placed_setup(judge, position, seed, shuffles)))
 
     @classmethod
     def sample(cls, view: View, seed: Seed = None) -> Self:
@@ -205,22 +200,12 @@ class Game:
     def from_json(cls, text: str | bytes) -> Self:
         """Replays a save, so that no save can hold an illegal game."""
         save = saves.read_save(text)
-        given = dict(save.setup)
-        players, position = given.pop("players", None), given.pop("position", None)
-        try:
-            game = (
-                cls(save.rules, players, **given)
-                if position is None
-                else cls.at(save.rules, position, given["seed"], shuffles=given.get("shuffles"))
-            )
-            for move in save.moves:
+        game = cls._replay(Table(check_rules(save.rules), save.setup))
+        for number, move in enumerate(save.moves, 1):
+            try:
                 game.play(move)
-        except SetupError as error:
-            raise saves.damaged(f"its set-up is impossible: {error}") from error
-        except IllegalMove as error:
-            raise saves.damaged(
-                f"move {game.move_number + 1}, {quote(move)}, is illegal. {error}"
-            ) from error
+            except IllegalMove as error:
+                raise saves.damaged(f"move {number}, {quote(move)}, is illegal. {error}") from error
         if not save.intact:
             raise saves.damaged('its checksum does not match; to keep an edit, delete "checksum"')
         return game
@@ -237,79 +222,3 @@ class Game:
     def __repr__(self) -> str:
         state = f"won by {self.winners}" if self.over else f"seat {self.turn} to move"
         return f"<Game of {self.rules.name}: round {self.round}, total {self.total}, {state}>"
-
-    # What everyone knows
-
-    @property
-    def rules(self) -> Ruleset:
-        return self._table.rules
-
-    @property
-    def players(self) -> int:
-        return len(self._table.tokens)
-
-    @property
-    def turn(self) -> int | None:
-        return self._table.turn
-
-    @property
-    def total(self) -> int:
-        return self._table.total
-
-    @property
-    def direction(self) -> int:
-        return self._table.direction
-
-    @property
-    def owed(self) -> int:
-        return self._table.owed
-
-    @property
-    def round(self) -> int:
-        return self._table.round
-
-    @property
-    def dealer(self) -> int:
-        return self._table.dealer
-
-    @property
-    def over(self) -> bool:
-        return self._table.turn is None
-
-    @property
-    def tokens(self) -> tuple[int, ...]:
-        return self._table.tokens
-
-    @property
-    def players_in(self) -> tuple[int, ...]:
-        return self._table.players_in
-
-    @property
-    def winners(self) -> tuple[int, ...]:
-        return self.players_in if self.over else ()
-
-    @property
-    def move_number(self) -> int:
-        return self._table.move_number
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        moves, history = [], self._history
-        while history:
-            history, move = history
-            moves.append(move)
-        return tuple(reversed(moves))
-
-    # What only the referee knows
-
-    @property
-    def hands(self) -> tuple[tuple[str, ...], ...]:
-        return tuple(map(tuple, self._table.hands))
-
-    @property
-    def stock(self) -> tuple[str, ...]:
-        return tuple(reversed(self._table.pile))
-
-    @property
-    def discards(self) -> tuple[str, ...]:
-        return tuple(self._table.discards)

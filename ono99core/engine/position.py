@@ -8,7 +8,15 @@ from .errors import SetupError
 from .kernel import lowest_total
 from .legality import Judge
 from .seats import in_range
-from .setup import check_cards, check_list, check_players, unplaced
+from .setup import (
+    Setup,
+    check_cards,
+    check_list,
+    check_players,
+    check_seed,
+    check_shuffles,
+    unplaced,
+)
 
 FIELDS = (
     *("hands", "stock", "discards", "total", "tokens", "players_in", "turn", "direction", "owed"),
@@ -17,7 +25,13 @@ FIELDS = (
 _CODE = "bad_position"
 
 
-def check_position(judge: Judge, position: object) -> dict[str, Any]:
+def placed_setup(judge: Judge, position: object, seed: object, shuffles: object) -> Setup:
+    whole = _completed(judge, position)
+    orders = check_shuffles(judge, shuffles)
+    return Setup(len(whole["hands"]), check_seed(seed), orders, position=whole)
+
+
+def _completed(judge: Judge, position: object) -> dict[str, Any]:
     """The position with every field given and every card placed."""
     if not isinstance(position, Mapping) or "hands" not in position:
         raise _impossible("a position is a mapping with 'hands': a list of cards for each seat")

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..rules import RulesError, Ruleset, quote, rules_from_dict
-from .errors import SaveError
-from .setup import Setup
+from .errors import SaveError, SetupError
+from .legality import Judge, judge_for
+from .position import placed_setup
+from .setup import Setup, dealt_setup
 
 KIND = "ono99-save"
 FORMAT = 1
@@ -19,7 +21,7 @@ _KEYS = {"kind", "format", "checksum", "notes", *_PARTS}
 
 class Save(NamedTuple):
     rules: Ruleset
-    setup: dict[str, Any]
+    setup: Setup
     moves: list[Any]
     intact: bool
 
@@ -43,19 +45,29 @@ def read_save(text: object) -> Save:
     for key, kind in _PARTS.items():
         if not isinstance(data.get(key), kind):
             raise damaged(f"its '{key}' is missing or of the wrong kind")
-    setup = data["setup"]
-    for key in [*(data.keys() - _KEYS), *(setup.keys() - set(Setup._fields))]:
+    for key in [*(data.keys() - _KEYS), *(data["setup"].keys() - set(Setup._fields))]:
         raise damaged(f"it has an unknown key {quote(key)}")
-    if setup.get("seed") is None or (setup.get("dealer") is None) == (
-        setup.get("position") is None
-    ):
-        raise damaged("its 'setup' needs a 'seed', and either a 'dealer' or a 'position'")
     try:
         rules = rules_from_dict(data["rules"])
+        setup = _read_setup(judge_for(rules), data["setup"])
     except RulesError as error:
         raise damaged(f"its ruleset is invalid: {error.problems[0].message}") from error
+    except SetupError as error:
+        raise damaged(f"its set-up is impossible: {error}") from error
     checksum = _checksum({key: data[key] for key in _PARTS})
     return Save(rules, setup, data["moves"], data.get("checksum", checksum) == checksum)
+
+
+def _read_setup(judge: Judge, given: dict[str, Any]) -> Setup:
+    players, seed, shuffles, dealer, position = map(given.get, Setup._fields)
+    if seed is None or (dealer is None) == (position is None):
+        raise damaged("its 'setup' needs a 'seed', and either a 'dealer' or a 'position'")
+    if position is None:
+        return dealt_setup(judge, players, seed, dealer, shuffles)
+    setup = placed_setup(judge, position, seed, shuffles)
+    if players != setup.players:
+        raise damaged(f"its position has {setup.players} hands for {quote(players)} players")
+    return setup
 
 
 def damaged(cause: str) -> SaveError:

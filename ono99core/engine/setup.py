@@ -67,7 +67,9 @@ def _is_unicode(text: str) -> bool:
 
 def check_shuffles(judge: Judge, shuffles: object) -> tuple[tuple[str, ...] | None, ...]:
     orders = []
-    for number, order in enumerate(check_list("shuffles", shuffles or (), "bad_shuffle")):
+    for number, order in enumerate(
+        check_list("shuffles", () if shuffles is None else shuffles, "bad_shuffle")
+    ):
         cards = None
         if order is not None:
             cards = tuple(check_cards(judge, f"shuffle {number}", order, "bad_shuffle"))

@@ -94,6 +94,11 @@ def test_an_edited_save_names_what_is_wrong(change, cause):
     assert str(error) == f"the save was edited or damaged: {cause}"
 
 
+def test_a_saved_position_must_seat_the_saved_players():
+    text = at(CLASSIC, "9 / 2").to_json().replace('"players": 2', '"players": 3')
+    assert str(refusal(ono.Game.from_json, text)).endswith("its position has 2 hands for 3 players")
+
+
 def test_a_cut_off_save_says_so():
     error = refusal(ono.Game.from_json, " " + SAVE[:22])
     assert error.code == "damaged_save"
