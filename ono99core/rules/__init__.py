@@ -1,5 +1,6 @@
 """From a file to a `Ruleset`. Names that `ono99core` does not re-export serve the other layers."""
 
+from .book import explain_card, rulebook, rulebook_sections
 from .effects import EFFECTS, Action, Branch, Effect, walk_effects
 from .errors import OnoError, Problem, RulesError, suggest
 from .expressions import Expression
@@ -7,7 +8,6 @@ from .fields import FORFEIT, STUCK
 from .limits import MOST_PER_EFFECT, TOTAL_BOUND
 from .loader import load_rules, parent_name, parse_rules, rules_from_dict
 from .models import Card, Choice, Claim, Ruleset, Tokens, all_effects, variables_read
-from .rulebook import explain_card, rulebook, rulebook_sections
 from .schema import ruleset_schema
 from .shipped import data_folder, install_advice, require_extra, shipped_rulesets
 from .starter import starter_text
