@@ -1,7 +1,8 @@
 """Bots, and many games of them. Importing this loads no numba, numpy or matplotlib."""
 
 from .bots import Bot
-from .calls import compare, simulate
+from .calls import GAMES, MAX_MOVES, USUAL_BOTS, compare, simulate
+from .planning import PATHS
 from .report import Difference, Report
 from .roster import BOTS, BotError, get_bot
 from .run import Lengths, Run, Wins
@@ -9,6 +10,10 @@ from .statistics import Estimate
 
 __all__ = [
     "BOTS",
+    "GAMES",
+    "MAX_MOVES",
+    "PATHS",
+    "USUAL_BOTS",
     "Bot",
     "BotError",
     "Difference",

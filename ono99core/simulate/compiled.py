@@ -76,12 +76,12 @@ class Answers:
     def _best_moves(self, table: Any) -> tuple[int, list[tuple[int, Outcome]]]:
         """The best rank of the card's moves, and the choice's place and outcome of each such."""
         seat, kind = int(table["turn"]), int(table["card"])
-        numbers = [int(table[name]) for name in ("total", "players_in", "owed", "played")]
-        if kind == table["stuck"]:
-            return 0, [(0, resolve(self.rules, None, None, Situation(*numbers, 0)))]
-        card = self.rules.cards[kind]
         hand = table["hands"][seat, : table["hand_sizes"][seat]].tolist()
-        situation = Situation(*numbers, hand.count(kind))
+        turn = {name: int(table[name]) for name in ("total", "players_in", "owed", "played")}
+        situation = Situation(**turn, copies=hand.count(kind))
+        if kind == table["stuck"]:
+            return 0, [(0, resolve(self.rules, None, None, situation))]
+        card = self.rules.cards[kind]
         rank_of = list(RANKS.values())[table["lineups"][table["lineup"], seat]]
         ranked = [
             (rank_of(outcome, card.name in self.ways_out), place, outcome)

@@ -55,7 +55,7 @@ TABLE = np.dtype(
 ENTRY = np.dtype([("key", _NUMBER), ("total", np.int32), ("shelf", _INDEX)])
 
 # The card's moves that the bot ranks best. They are rows of the outcomes, from `first` on: those
-# that are `plain`, then those `picking` a player. `salt` is a random odd number, fixed for the card.
+# that are `plain`, then those `picking` a player. `salt` is a random odd number, the card's own.
 SLOT = np.dtype(
     [("rank", _NUMBER), ("salt", np.uint64), *_fields(_INDEX, "first several plain picking")]
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 from .plan import told_apart
 from .run import Run, as_data
-from .statistics import Estimate, holm
+from .statistics import holm
 
 
 @dataclass(frozen=True)
@@ -36,25 +36,11 @@ class Report:
         return f"<Report of {', '.join(map(repr, self.labels))}>"
 
 
-def measures(run: Run) -> dict[str, Estimate]:
-    """What is compared between runs, by name."""
-    bots = run.wins_by_bot if len(run.wins_by_bot) > 1 else ()
-    return {
-        "moves a game": run.game_length.mean,
-        "moves a round": run.round_length.mean,
-        "rounds a game": run.rounds_per_game,
-        "busts a game": run.busts_per_game,
-        "reshuffles a game": run.reshuffles_per_game,
-        "unfinished games": run.unfinished_share,
-        **{f"wins of {each.name}": each.share for each in (*run.wins_by_seat, *bots)},
-    }
-
-
 def _differences(runs: tuple[Run, ...]) -> tuple[Difference, ...]:
     found = []
     for (first, one), (second, other) in combinations(enumerate(runs), 2):
-        theirs = measures(other)
-        for name, ours in measures(one).items():
+        theirs = other.measures
+        for name, ours in one.measures.items():
             # Shares of the wins at tables of two sizes differ for no reason of interest.
             if name in theirs and (one.players == other.players or not name.startswith("wins")):
                 values = (ours.value, theirs[name].value)

@@ -116,7 +116,8 @@ def _find(name: str) -> object:
     try:
         module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:
-        if isinstance(error, ModuleNotFoundError) and module_name.startswith(error.name or "?"):
+        missing = error.name if isinstance(error, ModuleNotFoundError) else None
+        if missing and f"{module_name}.".startswith(f"{missing}."):
             where = "it is not installed, nor in the current directory"
             raise _bad_bot(f"cannot find the module {quote(module_name)}: {where}") from None
         raise _bad_bot(f"importing {quote(module_name)} raised {_explain(error)}") from error

@@ -70,6 +70,20 @@ class Run:
     unfinished_share: Estimate
     busts_by_card: dict[str, int]
 
+    @property
+    def measures(self) -> dict[str, Estimate]:
+        """What is compared between runs, by name."""
+        bots = self.wins_by_bot if len(self.wins_by_bot) > 1 else ()
+        return {
+            "moves a game": self.game_length.mean,
+            "moves a round": self.round_length.mean,
+            "rounds a game": self.rounds_per_game,
+            "busts a game": self.busts_per_game,
+            "reshuffles a game": self.reshuffles_per_game,
+            "unfinished games": self.unfinished_share,
+            **{f"wins of {each.name}": each.share for each in (*self.wins_by_seat, *bots)},
+        }
+
     def to_dict(self) -> dict[str, Any]:
         return {field.name: as_data(getattr(self, field.name)) for field in fields(self)}
 

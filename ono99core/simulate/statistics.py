@@ -78,8 +78,10 @@ def mean(tally: Tally, of: str, per: str) -> Mean:
         return Mean(x / y)
     squares = products[of, of] * y * y - 2 * products[of, per] * x * y + products[per, per] * x * x
     variance = squares / y**4 * games / (games - 1)
-    margin = _Z * sqrt(variance)
-    return Mean(x / y, max(x / y - margin, 0.0), x / y + margin, variance)
+    # As in the score interval for a count: what is rare, or was never seen, may yet be commoner.
+    pull = _Z**2 / (2 * y)
+    middle, margin = x / y + pull, sqrt(_Z**2 * variance + pull**2)
+    return Mean(x / y, min(max(middle - margin, 0.0), x / y), middle + margin, variance)
 
 
 def share(parts: Mapping[Fraction, int], games: int) -> Share:

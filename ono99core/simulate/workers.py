@@ -14,10 +14,6 @@ from .plan import BotSpec
 from .roster import bot_name
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
 def processes(count: int, bots: Sequence[BotSpec]) -> Iterator[Executor]:
     for bot in bots:

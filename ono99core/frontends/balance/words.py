@@ -1,0 +1,186 @@
+"""What a report says, as plain text that the terminal and the page each lay out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ...rules import listed
+from ...simulate import Difference, Estimate, Lengths, Report, Run, Wins
+
+NOTES = (
+    "Brackets hold 95% intervals. Seat 0 starts the game. Several winners split a game between "
+    "them, and a game stopped at the move cap has no winner and no length."
+)
+STAR_NOTE = "* differs from the first ruleset beyond chance, allowing for the number of tests."
+
+_MOST_CARDS = 12
+_NOTHING = "-"
+
+
+class Cell(NamedTuple):
+    value: str
+    interval: str = ""
+    differs: bool = False
+
+
+class Section(NamedTuple):
+    title: str
+    rows: dict[str, list[Cell]]
+
+
+def sections(report: Report) -> list[Section]:
+    """The table, which has a column for each run."""
+    runs = report.runs
+    starred = {
+        (each.measure, each.runs[1])
+        for each in report.differences
+        if each.beyond_chance and each.runs[0] == 0
+    }
+
+    def plain(value: Callable[[Run], object]) -> list[Cell]:
+        return [Cell(str(value(run))) for run in runs]
+
+    def estimates(measure: str) -> list[Cell]:
+        return [
+            _cell(run.measures.get(measure), _is_share(measure), (measure, place) in starred)
+            for place, run in enumerate(runs)
+        ]
+
+    def wins(of: Callable[[Run], Sequence[Wins]]) -> dict[str, list[Cell]]:
+        names = dict.fromkeys(each.name for run in runs for each in of(run))
+        return {name: estimates(f"wins of {name}") for name in names}
+
+    played = {
+        "players": plain(lambda run: run.players),
+        "games": plain(lambda run: f"{run.games:,}"),
+        "moves": plain(lambda run: f"{run.moves:,}"),
+        "path": plain(lambda run: run.path),
+        "stopped at the cap": plain(lambda run: f"{run.unfinished:,}"),
+    }
+    each_game = {name: estimates(f"{name} a game") for name in ("rounds", "busts", "reshuffles")}
+    found = [
+        Section("Played", played),
+        Section("Wins by seat", wins(lambda run: run.wins_by_seat)),
+        Section("Wins by bot", wins(lambda run: run.wins_by_bot if run.wins_by_bot[1:] else ())),
+        Section("Moves a game", _spread(estimates("moves a game"), [r.game_length for r in runs])),
+        Section(
+            "Moves a round", _spread(estimates("moves a round"), [r.round_length for r in runs])
+        ),
+        Section("In a game", each_game),
+        Section("Busts by card", _busts(runs)),
+    ]
+    return [section for section in found if section.rows]
+
+
+def findings(report: Report) -> dict[str, list[str]]:
+    """Sentences, by the ruleset or the pair that they are about."""
+    found = {
+        label: list(_about(run)) for label, run in zip(report.labels, report.runs, strict=True)
+    }
+    for (first, second), differences in groupby(report.differences, lambda each: each.runs):
+        title = f"{report.labels[second]}, against {report.labels[first]}"
+        found[title] = list(_between(list(differences)))
+    return found
+
+
+def heading(report: Report) -> str:
+    """How to get the same figures again."""
+    run = report.runs[0]
+    return f"Bots: {', '.join(run.bots)}. Seed: {run.seed}. Move cap: {run.max_moves:,}."
+
+
+def commonest_busts(runs: Sequence[Run]) -> list[str]:
+    """The cards that have the largest share of any run's busts, largest first."""
+    shares = [(n / run.busts, card) for run in runs for card, n in run.busts_by_card.items()]
+    ranked = dict.fromkeys(card for _, card in sorted(shares, key=lambda pair: -pair[0]))
+    return list(ranked)[:_MOST_CARDS]
+
+
+def _about(run: Run) -> Iterator[str]:
+    if run.interrupted:
+        yield f"Interrupted: these figures are of the {run.games:,} games that had been played."
+    if run.unfinished:
+        stopped = f"{run.unfinished:,} of {run.games:,} games"
+        yield f"{stopped} had no winner after {run.max_moves:,} moves, and were stopped."
+    if run.games == run.unfinished:
+        return
+    if seats := _standing_out(run.wins_by_seat):
+        yield f"The seats are not equal: {seats}."
+    else:
+        yield "No seat is favoured beyond chance."
+    if bots := _standing_out(run.wins_by_bot):
+        yield f"The choice of moves counts: {bots}."
+    elif len(run.wins_by_bot) > 1:
+        yield "No bot is ahead beyond chance."
+
+
+def _standing_out(wins: Sequence[Wins]) -> str:
+    """Those whose share is beyond chance, and what was due to them."""
+    unfair = [each for each in wins if each.beyond_chance]
+    parts = [f"{each.name} wins {_percent(each.share.value)}" for each in unfair]
+    fair = [_percent(each.fair) for each in unfair]
+    due = f"{fair[0]}" if len(set(fair)) == 1 else listed(fair)
+    return f"{listed(parts)}, where luck alone would give {due}" if unfair else ""
+
+
+def _between(differences: Sequence[Difference]) -> Iterator[str]:
+    beyond = [each for each in differences if each.beyond_chance]
+    for each in beyond:
+        before, after = each.values
+        show = _percent if _is_share(each.measure) else _number
+        way = "up" if (after or 0) > (before or 0) else "down"
+        measure = each.measure[0].upper() + each.measure[1:]
+        yield f"{measure}: {way} from {show(before)} to {show(after)}, beyond chance."
+    if not beyond:
+        yield "No difference is beyond chance; more games could show a smaller one."
+    elif len(beyond) < len(differences):
+        yield "No other difference is beyond chance."
+
+
+def _spread(means: list[Cell], lengths: Sequence[Lengths]) -> dict[str, list[Cell]]:
+    def cells(text: str) -> list[Cell]:
+        return [Cell(text.format(each) if each.histogram else _NOTHING) for each in lengths]
+
+    return {
+        "mean": means,
+        "median": cells("{0.median:,}"),
+        "middle 80%": cells("{0.p10:,} to {0.p90:,}"),
+        "all": cells("{0.min:,} to {0.max:,}"),
+    }
+
+
+def _busts(runs: Sequence[Run]) -> dict[str, list[Cell]]:
+    cards = commonest_busts(runs)
+    counts = {card: [run.busts_by_card.get(card, 0) for run in runs] for card in cards}
+    rest = [run.busts - sum(run.busts_by_card.get(card, 0) for card in cards) for run in runs]
+    if any(rest):
+        counts["other cards:"] = rest  # No card's name has a colon.
+    return {
+        card: [
+            Cell(_percent(count / run.busts) if count else _NOTHING)
+            for count, run in zip(row, runs, strict=True)
+        ]
+        for card, row in counts.items()
+    }
+
+
+def _is_share(measure: str) -> bool:
+    return measure.startswith(("wins of ", "unfinished"))
+
+
+def _cell(estimate: Estimate | None, is_share: bool, differs: bool) -> Cell:
+    if estimate is None or estimate.value is None:
+        return Cell(_NOTHING)
+    show = _percent if is_share else _number
+    ends = ", ".join(show(end).removesuffix("%") for end in (estimate.low, estimate.high))
+    return Cell(show(estimate.value), "" if estimate.low is None else f"[{ends}]", differs)
+
+
+def _percent(value: float | None) -> str:
+    return _NOTHING if value is None else f"{value:.1%}"
+
+
+def _number(value: float | None) -> str:
+    if value is None:
+        return _NOTHING
+    return f"{value:,.{1 if value >= 100 else 2 if value >= 1 else 3}f}"

@@ -1,0 +1,202 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+from ono99core import shipped_rulesets
+from ono99core.frontends.cli import simulate as command
+from ono99core.rules import shipped
+
+AWKWARD = r"""
+extends: classic
+name: "<b>[red]$x$[/]\e[2J"
+tokens: {start: 0}
+cards:
+  <script>$\b$[/]: {count: 9, effects: [add: 40]}
+"""
+ENDLESS = """
+players: {min: 2, max: 3}
+hand_size: 1
+total: {limit: 1}
+cards: {a: {count: 4, effects: []}}
+"""
+
+
+@pytest.fixture
+def simulate(ono99):
+    return lambda *arguments: ono99("simulate", "--games", 40, "--seed", 1, "--jobs", 1, *arguments)
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.attributes, self.texts = [], [], []
+        self.feed(Path(path).read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.attributes += attrs
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def test_json_has_a_run_for_each_ruleset(simulate):
+    result = simulate("classic", "ninety-eight", "--json")
+    runs = json.loads(result.stdout)["runs"]
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert [(r["ruleset"], r["games"], r["unfinished"], r["path"]) for r in runs] == [
+        ("O'NO 99", 40, 0, "plain"),
+        ("Ninety-Eight", 40, 0, "plain"),
+    ]
+    assert type(runs[0]["moves"]) is int
+    assert runs[0]["moves"] > runs[1]["moves"] > 40
+
+
+def test_the_table_sets_rulesets_side_by_side_and_says_what_differs(simulate):
+    text = simulate("classic", "ninety-eight").stdout
+    rows = {line.split()[0]: line for line in reversed(text.splitlines()) if line.strip()}
+    assert rows["games"].split() == ["games", "40", "40"]
+    assert rows["mean"].endswith("] *")
+    assert "Ninety-Eight, against O'NO 99\n  Moves a game: down from" in text
+    assert "The choice of moves counts: greedy wins" in text
+    assert "\x1b" not in text
+
+
+def test_many_rulesets_fit_a_narrow_terminal_whole(simulate, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    text = simulate(*shipped_rulesets(), "--games", 2).stdout
+    assert max(map(len, text.splitlines())) <= 60
+    assert "…" not in text
+    assert text.count("plain") == len(shipped_rulesets())
+
+
+def test_games_stopped_at_the_cap_are_reported(simulate):
+    Path("endless.yaml").write_text(ENDLESS)
+    result = simulate("endless.yaml", "--max-moves", 10, "--report", "r.html")
+    assert "40 of 40 games had no winner after 10 moves" in result.stdout
+    assert "favoured" not in result.stdout
+    assert "svg" not in Page("r.html").tags
+
+
+def test_the_page_stands_alone_and_users_text_stays_text(simulate):
+    Path("awkward.yaml").write_text(AWKWARD)
+    Path("endless.yaml").write_text(ENDLESS)
+    result = simulate("awkward.yaml", "endless.yaml", "--max-moves", 200, "--report", "r.html")
+    page, name, card = Page("r.html"), r"<b>[red]$x$[/]\x1b[2J", r"<script>$\b$[/]"
+    assert name in result.stdout
+    assert card in result.stdout
+    assert page.tags.count("svg") == 5
+    assert not {"b", "script", "link", "img", "image"} & set(page.tags)
+    assert page.texts.count(card) == 2  # In a chart, and in the table.
+    assert page.texts.count(name) > 5
+    links = [value for key, value in page.attributes if key.endswith(("href", "src"))]
+    ids = [value for key, value in page.attributes if key == "id"]
+    assert len(ids) == len(set(ids))
+    assert {f"#{each}" for each in ids} >= set(links)
+    assert Path("r.html").stat().st_mode == Path("endless.yaml").stat().st_mode
+
+
+@pytest.fixture
+def no_run(monkeypatch):
+    monkeypatch.setattr(command, "compare", lambda *_, **__: pytest.fail("the run was started"))
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ("nowhere/r.html", "no such file or directory"),
+        (".", "not a regular file"),
+        ("house.yaml", "is not an HTML page"),
+    ],
+)
+def test_a_page_that_cannot_be_written_is_refused_before_the_run(simulate, no_run, path, words):
+    Path("house.yaml").write_text("extends: classic")
+    result = simulate("--report", path)
+    assert (result.exit_code, words in result.stderr) == (2, True)
+    assert [(each.name, each.read_text()) for each in Path().iterdir()] == [
+        ("house.yaml", "extends: classic")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "extra"),
+    [
+        (("--report", "r.html"), "report"),
+        (("--scheduler", "unused"), "dask"),
+        (("--path", "compiled"), "fast"),
+    ],
+)
+def test_a_missing_extra_is_reported_before_the_run(ono99, monkeypatch, arguments, extra):
+    monkeypatch.setattr(shipped, "find_spec", lambda module: None)
+    result = ono99("simulate", "--games", 10**9, *arguments)
+    assert result.exit_code == 2
+    assert f'pip install ".[{extra}]"' in result.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("--players", 1),
+        ("--games", 0),
+        ("--jobs", -1),
+        ("--bots", "clever"),
+        ("--scheduler", "unused"),
+        ("missing.yaml",),
+    ],
+)
+def test_a_bad_call_exits_2(simulate, arguments):
+    result = simulate(*arguments)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.stderr
+
+
+def start(folder, bot, *arguments):
+    (folder / "mine.py").write_text(bot)
+    # -P keeps the current directory off the path, as it is for the installed command.
+    call = [sys.executable, "-P", "-m", "ono99core", "simulate", "--bots", "mine:bot", *arguments]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(call, cwd=folder, start_new_session=True, **pipes)
+
+
+def test_a_bot_at_fault_exits_1_with_one_line(tmp_path):
+    with start(tmp_path, "def bot(view):\n    return view.best\n", "--jobs", "2") as process:
+        output, errors = process.communicate(timeout=120)
+    assert (process.returncode, output, errors.count("\n")) == (1, "", 1)
+    assert "raised AttributeError" in errors
+    assert "mine.py, line 2" in errors
+
+
+STALLING_BOT = """
+import time
+games = 0
+
+def bot(view):
+    global games
+    games += view.move_number == 0
+    if games > 20:
+        print("stalled", flush=True)
+        time.sleep(600)
+    return view.legal_moves[0]
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_reports_what_was_finished_even_if_a_bot_hangs(tmp_path, jobs):
+    with start(tmp_path, STALLING_BOT, "--json", "--jobs", jobs) as process:
+        try:
+            assert process.stderr.readline().startswith("stalled")
+            os.killpg(process.pid, signal.SIGINT)
+            output, errors = process.communicate(timeout=120)
+        finally:
+            process.kill()
+    (run,) = json.loads(output)["runs"]
+    assert (process.returncode, run["interrupted"]) == (130, True)
+    assert 0 < run["games"] <= 40
+    assert "Traceback" not in errors

@@ -1,0 +1,137 @@
+import subprocess
+import sys
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+
+import ono99core as ono
+from ono99core.simulate import BOTS, get_bot, simulate
+from ono99core.simulate.bots import ways_out
+from ono99core.verify.strategies import rulesets
+from tests.simulate.games import CLASSIC, ENDLESS, HUGE, SHIPPED, options_of, view_at
+
+greedy, search = get_bot("greedy"), get_bot("search")
+
+
+def play_with_every_bot(rules, moves):
+    game, bots = ono.Game(rules, rules.players.max, seed=3), list(BOTS.values())
+    while not game.over and game.move_number < moves:
+        view, bot = game.view(game.turn), bots[game.move_number % len(bots)]
+        move = bot(view, Random(game.move_number))
+        assert move in view.legal_moves
+        assert bot(view, Random(game.move_number)) == move
+        game.play(move)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_every_bot_repeats_a_legal_move_in_a_shipped_game(name):
+    play_with_every_bot(ono.load_rules(name), 8)
+
+
+@settings(max_examples=15)
+@given(rulesets())
+def test_every_bot_repeats_a_legal_move_in_a_generated_game(rules):
+    play_with_every_bot(rules, 4)
+
+
+def test_random_may_bust_and_safe_does_so_only_when_it_must():
+    view = view_at(["2", "10", "10", "hold"], 95)
+    assert options_of(get_bot("random"), view) == ["2", "10", "hold"]
+    assert options_of(get_bot("safe"), view) == ["2", "hold"]
+    assert options_of(get_bot("safe"), view_at(["9", "10", "10", "10"], 95)) == ["9", "10"]
+
+
+def test_the_ways_out_are_the_cards_that_cost_nothing_at_the_limit():
+    assert ways_out(CLASSIC) == {"-10", "hold", "reverse", "double", "99"}
+    assert ways_out(ono.load_rules("ono99-1980")) == {"-10", "hold", "reverse", "double"}
+    assert "10" in ways_out(ono.load_rules("ninety-nine"))  # As minus ten.
+
+
+@pytest.mark.parametrize(
+    ("hand", "total", "moves"),
+    [
+        (["2", "9", "hold", "99"], 50, ["9"]),
+        (["2", "9", "hold", "99"], 95, ["2"]),
+        (["9", "-10", "hold", "double"], 99, ["hold", "double"]),
+    ],
+)
+def test_greedy_sheds_its_highest_card_and_keeps_its_ways_out(hand, total, moves):
+    assert options_of(greedy, view_at(hand, total)) == moves
+
+
+def test_greedy_avoids_a_loss_that_is_not_a_bust():
+    view = view_at(["2", "3"], 8, ono.load_rules("lobo-77"))
+    assert options_of(greedy, view) == ["2"]
+
+
+@pytest.mark.parametrize("effect", ["win", "end_game", "gain: 1", "others_lose: 1"])
+def test_greedy_takes_what_a_card_wins(effect):
+    rules = ono.parse_rules(
+        f"extends: classic\ncards: {{prize: {{count: 1, effects: [{effect}]}}}}"
+    )
+    assert options_of(greedy, view_at(["2", "9", "10", "prize"], 0, rules)) == ["prize"]
+
+
+def test_search_plans_both_of_two_cards_where_greedy_does_not():
+    # A 9 first leaves only the hold's worth of room; -10 first lets the 10 follow it.
+    view = view_at(["10", "10", "-10", "hold"], 99, owed=2, others=[["7", "8", "9", "9"]])
+    assert options_of(greedy, view) == ["hold"]
+    assert [search(view, Random(seed)) for seed in range(3)] == ["-10"] * 3
+
+
+def test_search_sees_a_trap_one_move_ahead():
+    rules = ono.parse_rules("""
+        players: {min: 2, max: 2}
+        hand_size: 2
+        total: {limit: 50}
+        cards:
+          big: {count: 1, effects: [add: 9]}
+          small: {count: 9, effects: [{if: total == 9, then: [win], else: [add: 20]}]}
+          tiny: {count: 1, effects: [add: 1]}
+    """)
+    view = view_at(["big", "tiny"], 0, rules, [["small", "small"]])
+    assert options_of(greedy, view) == ["big"]
+    assert search(view, Random(0)) == "tiny"
+
+
+WIDE = ono.parse_rules("""
+extends: classic
+cards: {wild: {count: 40, choices: {min: -500, max: 499}, effects: [add: choice]}}
+""")
+LEVEL = ono.parse_rules("""
+players: {min: 2, max: 50}
+hand_size: 2
+total: {limit: 1}
+cards: {a: {count: 60, effects: [pick_next]}, b: {count: 60, effects: [reverse]}}
+""")
+
+
+@pytest.mark.parametrize(
+    "rules", [HUGE, WIDE, LEVEL, ENDLESS], ids=["huge", "wide", "50", "endless"]
+)
+def test_search_looks_at_a_bounded_number_of_moves(rules, monkeypatch):
+    game, listed, play = ono.Game(rules, rules.players.max, seed=2), [], ono.Game.play
+
+    def counting(self, move):
+        play(self, move)
+        listed.append(len(self.legal_moves()))
+
+    monkeypatch.setattr(ono.Game, "play", counting)
+    assert search(game.view(game.turn), Random(0)) in game.legal_moves()
+    assert len(listed) < 16_000
+    assert sum(listed[:-1]) < 32_000
+
+
+@pytest.mark.parametrize("bots", ["safe,random", "greedy,safe"])
+def test_each_simple_bot_beats_the_one_before_it(bots):
+    better, worse = simulate(CLASSIC, players=2, games=100, bots=bots, seed=1).wins_by_bot
+    assert better.share.low > 0.75 > 0.25 > worse.share.high
+
+
+def test_importing_the_bots_loads_nothing_heavy():
+    code = (
+        "import sys, ono99core.simulate as s; s.simulate('classic', games=2);"
+        "print(sorted({'numba', 'numpy', 'matplotlib', 'distributed'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
