@@ -54,7 +54,7 @@ def _finite(context: click.Context, option: click.Parameter, seconds: float) -> 
 )
 @click.option(
     "--time-limit",
-    type=click.FloatRange(1),
+    type=click.FloatRange(3, 86_400),
     callback=_finite,
     default=60,
     show_default=True,
@@ -79,6 +79,7 @@ def command(
         (Path(each).name, load_rules(each)) for each in dict.fromkeys([*rules, *shipped_rulesets()])
     ]
 
+    from ..web.guard import is_loopback
     from ..web.room import Room
     from ..web.server import addresses, listen, serve
 
@@ -89,7 +90,10 @@ def command(
             click.echo(f"ono99: {warning}", err=True)
 
         def announce() -> None:
-            click.echo(f"Open {' or '.join(addresses(*listener.getsockname()[:2]))}")
+            bound, bound_port = listener.getsockname()[:2]
+            click.echo(f"Open {' or '.join(addresses(bound, bound_port))}")
+            if not is_loopback(bound):
+                click.echo("Anyone who can reach it can start tables, and nothing is encrypted.")
             click.echo(f"Tables are kept in {printable(str(folder))}. Ctrl-C stops the server.")
 
         serve(listener, host, room, games, time_limit, announce)

@@ -32,7 +32,7 @@ def show_balance(report: Report) -> str:
             stopped = f"{run.unfinished:,} of {run.games:,} games of {label}"
             html.p(f"{stopped} had no winner after {run.max_moves:,} moves.").classes("banner")
     if len(runs) == 1:
-        html.p("This ruleset extends no game, so it has no parent to stand beside.")
+        html.p("This ruleset has no parent to stand beside: it extends no game.")
     _show_measures(report)
     for title, bars in charts(runs).items():
         if any(any(each.values()) for each in bars):
@@ -74,10 +74,13 @@ def _show_measures(report: Report) -> None:
 
 def _interval(estimate: Estimate, scale: int = 1, unit: str = "") -> tuple[str, str]:
     value, low, high = estimate.value, estimate.low, estimate.high
-    return (
-        "none" if value is None else f"{value * scale:,.1f}{unit}",
-        "" if low is None or high is None else f" {low * scale:,.1f} to {high * scale:,.1f}",
+    if value is None:
+        return "none", ""
+    form = ",.3f" if value * scale < 1 else ",.1f"
+    interval = (
+        "" if low is None or high is None else f"{low * scale:{form}} to {high * scale:{form}}"
     )
+    return f"{value * scale:{form}}{unit}", interval
 
 
 def charts(runs: Sequence[Run]) -> dict[str, Bars]:

@@ -24,7 +24,7 @@ class Text(NamedTuple):
 class Draft:
     def __init__(self, on_change: Callable[[], object]) -> None:
         self._box = ui.codemirror(
-            on_change=lambda: on_change(), language="YAML", theme="oneDark", indent="  "
+            on_change=lambda: on_change(), language="YAML", theme="githubDark", indent="  "
         ).set_line_wrapping(True)
         with html.div().classes("problems"):
             self._status = ui.label("Checking…").props("role=status").classes("status")

@@ -15,8 +15,7 @@ from .balance import show_balance
 from .draft import Draft, Text
 from .frame import Site, button, sheet, showing_errors, start_page
 from .jobs import Result
-from .lobby import PartyForm, form, start_table
-from .records import new_key
+from .lobby import PartyForm, form
 from .verdicts import show_verdicts
 from .widgets import Rulebook
 from .work import Checked
@@ -54,7 +53,6 @@ class ResultPanel:
 class Editor:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._table_key = new_key()
         self._is_unchecked = False
         self._checking: asyncio.Task[None] | None = None
         self._last: tuple[str, Checked] | None = None
@@ -87,15 +85,14 @@ class Editor:
                 "This replaces your text; undo brings it back. A variant says only what it "
                 "changes. A copy has every rule to edit."
             ).classes("muted")
-            for name, rules in self._site.games:
-                if name in shipped_rulesets():
-                    with html.div(role="group").classes("starting-point") as row:
-                        row.props["aria-label"] = name
-                        with html.p():
-                            html.strong(rules.name)
-                            html.span(rules.description).classes("muted")
-                        button("Variant").on("click", partial(start, name, False), [])
-                        button("Copy").on("click", partial(start, name, True), [])
+            for name, rules in self._site.shipped.items():
+                with html.div(role="group").classes("starting-point") as row:
+                    row.props["aria-label"] = name
+                    with html.p():
+                        html.strong(rules.name)
+                        html.span(rules.description).classes("muted")
+                    button("Variant").on("click", partial(start, name, False), [])
+                    button("Copy").on("click", partial(start, name, True), [])
         button("Start from…", "note_add", "tool").on("click", dialog.open, [])
 
     def _add_actions(self) -> None:
@@ -146,7 +143,8 @@ class Editor:
                 self._is_unchecked = True
             except OnoError as error:
                 self._is_unchecked |= error.code == "busy"
-                self._draft.say(f"Not checked. {error}")
+                if not self._client.is_deleted:
+                    self._draft.say(f"Not checked. {error}")
 
     async def _check(self, text: Text) -> Checked | None:
         found = await self._job(self._site.checks.run(work.check, text.yaml))
@@ -222,7 +220,7 @@ class Editor:
             yaml = await self._valid_yaml()
             await self._job(self._site.checks.run(work.try_out, yaml))
             rules = await asyncio.to_thread(parse_rules, yaml)
-            await start_table(self._site, rules, self._party.party, self._table_key)
+            await self._party.start_table(self._site, rules)
 
     async def _download(self) -> None:
         """The text as it is, problems and all, so that unfinished work can be kept too."""

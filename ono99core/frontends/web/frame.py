@@ -9,6 +9,7 @@ from pathlib import Path
 from nicegui import html, ui
 
 from ... import OnoError, Ruleset
+from ...rules import shipped_rulesets
 from .jobs import Jobs
 from .room import Room
 
@@ -25,6 +26,11 @@ class Site:
     checks: Jobs
     long_jobs: Jobs
     shared_address: str | None
+
+    @property
+    def shipped(self) -> dict[str, Ruleset]:
+        games = dict(self.games)
+        return {name: games[name] for name in shipped_rulesets()}
 
 
 def start_page(title: str, *styles: str) -> ui.element:

@@ -29,6 +29,8 @@ class Jobs:
     """At most `at_once` jobs run and `waiting` more wait; any other is refused."""
 
     def __init__(self, seconds: float, at_once: int, waiting: int = 0) -> None:
+        # Or else a stray random.py in the current directory would break the fork server.
+        os.environ["PYTHONSAFEPATH"] = "1"
         self.seconds = seconds
         self._room = at_once + waiting
         self._threads = ThreadPoolExecutor(at_once, thread_name_prefix="job")
@@ -63,7 +65,8 @@ def _supervise(
         try:
             while not answers.poll(0.05):
                 if stop.is_set() or time.monotonic() > deadline:
-                    message = f"That was stopped at this server's time limit of {seconds:g} s."
+                    advice = "make the ruleset lighter, or raise the server's --time-limit"
+                    message = f"That was stopped after {round(seconds, 1):g} s; {advice}."
                     raise OnoError("time_limit", message)
             answer: Result | OnoError = answers.recv()
         except (EOFError, OSError):

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from nicegui import html, ui
 
@@ -19,38 +19,35 @@ _MOST_TABLES_LISTED = 20
 _SKILLS: dict[Skill, str] = {"safe": "Easy", "greedy": "Steady", "search": "Sharp"}
 
 
-class Party(NamedTuple):
-    """Who is to sit at a new table."""
-
-    name: str
-    players: int
-    friends: int
-    skill: Skill
-
-
 class PartyForm:
+    """Asks who is to sit at a new table."""
+
     def __init__(self) -> None:
-        self.name = _name_field().classes("wide")
-        self.players = _select("Players", {_USUAL_PLAYERS: str(_USUAL_PLAYERS)}, _USUAL_PLAYERS)
-        self.skill = _select("Bots", dict(_SKILLS), "greedy")
-        self.friends = _select("Against", {0: "Bots"}, 0).classes("wide")
-        self.players.on_value_change(self._offer_friends)
+        self._keys: dict[object, str] = {}
+        self._name = _name_field().classes("wide")
+        self._players = _select("Players", {_USUAL_PLAYERS: str(_USUAL_PLAYERS)}, _USUAL_PLAYERS)
+        self._skill = _select("Bots", dict(_SKILLS), "greedy")
+        self._friends = _select("Against", {0: "Bots"}, 0).classes("wide")
+        self._players.on_value_change(self._offer_friends)
         self._offer_friends()
 
     def fit(self, fewest: int, most: int) -> None:
-        players = min(max(self.players.value, fewest), most)
-        self.players.set_options({n: str(n) for n in range(fewest, most + 1)}, value=players)
+        players = min(max(self._players.value, fewest), most)
+        self._players.set_options({n: str(n) for n in range(fewest, most + 1)}, value=players)
 
     def _offer_friends(self) -> None:
-        others = self.players.value - 1
+        others = self._players.value - 1
         options = {friends: _opponents(friends, others - friends) for friends in range(others + 1)}
-        self.friends.set_options(options, value=min(self.friends.value, others))
+        self._friends.set_options(options, value=min(self._friends.value, others))
 
-    @property
-    def party(self) -> Party:
-        return Party(
-            self.name.value or "", self.players.value, self.friends.value, self.skill.value
-        )
+    async def start_table(self, site: Site, rules: Ruleset) -> None:
+        players = min(max(self._players.value, rules.players.min), rules.players.max)
+        party = (players, self._friends.value, self._skill.value)
+        # The same request gets the same key, so that a double click opens one table.
+        key = self._keys.setdefault((rules, *party), new_key())
+        host = person(self._name.value or "", key, 0)
+        await site.room.open(await asyncio.to_thread(Record.deal, rules, host, *party))
+        ui.navigate.to(f"/seat/{key}")
 
 
 def _opponents(friends: int, bots: int) -> str:
@@ -69,22 +66,10 @@ def form(submit: Callable[[], Awaitable[None]]) -> ui.element:
     return ui.element("form").classes("fields").on("submit.prevent", submit, [])
 
 
-async def start_table(site: Site, rules: Ruleset, party: Party, key: str) -> None:
-    """The `key` is made with the page, so that a double click opens one table."""
-    players = min(max(party.players, rules.players.min), rules.players.max)
-    host = person(party.name, key, 0)
-    await site.room.open(
-        await asyncio.to_thread(Record.deal, rules, host, players, party.friends, party.skill)
-    )
-    ui.navigate.to(f"/seat/{key}")
-
-
 def home_page(site: Site) -> None:
-    key = new_key()
-
     async def deal() -> None:
         with showing_errors():
-            await start_table(site, site.games[game.value][1], fields.party, key)
+            await fields.start_table(site, site.games[game.value][1])
 
     def describe_game() -> None:
         rules = site.games[game.value][1]
@@ -92,7 +77,7 @@ def home_page(site: Site) -> None:
         description.set_text(rules.description)
         fan.show(_sample_faces(rules))
 
-    with start_page("Adding games"):
+    with start_page("O'NO 99"):
         link("Write a variant", "/editor", "edit_note")
     with html.main().classes("lobby"):
         fan = Fan()

@@ -2,18 +2,21 @@
 
 import json
 import secrets
+from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ... import Game, Ruleset, SaveError
+from ...rules import fold
 
 MOVE_CAP = 5_000
 LONGEST_NAME = 20
 
 Skill = Literal["safe", "greedy", "search"]
 _Key = Annotated[str, Field(pattern=r"^[\w-]{22,}$")]
+_OWN_NAME = "You"
 _BOT_NAMES = ("Robin", "Wren", "Finch", "Lark", "Heron", "Jay", "Kite")
 
 
@@ -89,6 +92,15 @@ class Record:
     def seat_of(self, key: str) -> int | None:
         keys = (seat.key for seat in self.seats)
         return next((seat for seat, each in enumerate(keys) if each and matches(each, key)), None)
+
+    def names(self, viewer: int | None) -> list[str]:
+        """What the viewer calls each seat. No two are alike, and only their own is "You"."""
+        given = [seat.name or f"Player {n + 1}" for n, seat in enumerate(self.seats)]
+        uses = Counter(map(fold, [*given, _OWN_NAME]))
+        names = [
+            name if uses[fold(name)] == 1 else f"{name} {n + 1}" for n, name in enumerate(given)
+        ]
+        return [_OWN_NAME if n == viewer else name for n, name in enumerate(names)]
 
     @property
     def free_seats(self) -> list[int]:

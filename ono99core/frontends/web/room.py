@@ -1,6 +1,7 @@
 """All the tables of one server, and the folder that keeps them."""
 
 import asyncio
+import os
 import secrets
 import time
 from pathlib import Path
@@ -24,6 +25,8 @@ class Room:
         self._opening = asyncio.Lock()
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+                raise OSError(0, "permission denied")
             paths = sorted(folder.glob("table-*.json"))
         except OSError as error:
             raise file_error("keep tables in", folder, error) from None

@@ -119,7 +119,7 @@ class Story:
 
 def paused(scene: dict[str, Any], prompt: str) -> dict[str, Any]:
     """The same table, with nobody to move."""
-    hand = [{**card, "options": [], "result": None} for card in scene["hand"]]
+    hand: list[dict[str, Any]] = [{**card, "options": [], "result": None} for card in scene["hand"]]
     return {**scene, "turn": None, "hand": hand, "stuck": False, "prompt": prompt}
 
 

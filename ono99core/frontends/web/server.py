@@ -3,7 +3,9 @@
 import contextlib
 import errno
 import ipaddress
+import signal
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable, Sequence
 
 import ifaddr
@@ -63,7 +65,7 @@ def serve(
     site = Site(
         room,
         games,
-        checks=Jobs(time_limit, at_once=2, waiting=32),
+        checks=Jobs(time_limit / 3, at_once=2, waiting=32),
         long_jobs=Jobs(time_limit, at_once=_LONG_JOBS),
         shared_address=None if is_loopback(bound) else addresses(bound, port)[-1],
     )
@@ -89,8 +91,14 @@ def serve(
     guarded = Guard(outer, host if is_loopback(bound) else None)
     # An access log would hold every seat's link.
     config = uvicorn.Config(
-        guarded, log_level="warning", access_log=False, timeout_graceful_shutdown=3
+        guarded,
+        log_level="warning",
+        access_log=False,
+        use_colors=False,
+        timeout_graceful_shutdown=3,
     )
+    # uvicorn winds down and then passes the signal on, which by default would skip all clean-up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     uvicorn.Server(config).run([listener])
 
 

@@ -1,6 +1,7 @@
 """A live table: it takes moves, moves the bots, and stores each change before anyone sees it."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,6 +16,7 @@ from .records import Record, bot, person
 # A bust or an elimination stays on the screen for this many of the bots' ordinary pauses.
 PAUSES_A_MOMENT = 2.5
 _MOVES_AT_ONCE = 100
+_SECONDS_TO_RETRY = 3
 
 
 class Table:
@@ -146,13 +148,14 @@ class Table:
             except OnoError as error:
                 self.trouble = error.message
                 self._announce()
-                await asyncio.sleep(1)
+                await asyncio.sleep(_SECONDS_TO_RETRY)
 
 
 def store(record: Record, path: Path) -> None:
     try:
         write_atomically(path, record.to_json())
     except OnoError as error:
+        logging.getLogger(__name__).error("ono99: %s", error)
         # The cause names a path on the server, which is not the players' business.
         message = "The server cannot save this table; check its disk and data folder."
         raise OnoError("cannot_store", message) from error

@@ -116,11 +116,8 @@ class TablePage:
         if self._games_dealt != table.games_dealt:
             self._story, self._games_dealt = Story(self._rules), table.games_dealt
         view = record.game.view(self._seat)
-        names = [seat.name or f"Seat {n + 1}" for n, seat in enumerate(record.seats)]
-        if self._seat is not None:
-            names[self._seat] = "You"
         self._story.hear(record.game.events(self._story.heard))
-        scene = self._unless_paused(self._story.scene(view, names))
+        scene = self._unless_paused(self._story.scene(view, record.names(self._seat)))
         for shown, seat in zip(scene["seats"], record.seats, strict=True):
             is_here = shown["number"] in {*table.present, self._seat}
             kind = "bot" if seat.bot else "free" if seat.is_free else "here" if is_here else "away"

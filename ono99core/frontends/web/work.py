@@ -4,7 +4,7 @@ import time
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ... import Game, Problem, RulesError, load_rules, parse_rules
+from ... import Game, Problem, RulesError, Ruleset, load_rules, parse_rules, shipped_rulesets
 from ...rules import parent_name
 from ...simulate import Report, compare, get_bot
 from .rulebook import book_of
@@ -49,13 +49,22 @@ def prove(text: str, seconds: float) -> "verify.Report":
 
 def balance(text: str, seconds: float) -> Report:
     """The ruleset beside its parent, if it has one, over as many games as the time allows."""
-    rules, parent = parse_rules(text), parent_name(text)
+    rules = parse_rules(text)
+    parent = _parent(text, rules)
+    rulesets = [rules, parent] if parent else [rules]
     deadline = time.monotonic() + seconds
 
     def stop_in_time(done: int, total: int) -> None:
-        if time.monotonic() > deadline:
+        if done >= len(rulesets) and time.monotonic() > deadline:
             raise KeyboardInterrupt  # Which `compare` answers with the games so far.
 
     # The compiled path could spend the whole time limit on compiling, the first time.
-    rulesets = [rules, load_rules(parent)] if parent else [rules]
     return compare(rulesets, games=_GAMES, path="plain", progress=stop_in_time)
+
+
+def _parent(text: str, rules: Ruleset) -> Ruleset | None:
+    """The game that it extends; or, for a copy, the shipped game whose name it has kept."""
+    if name := parent_name(text):
+        return load_rules(name)
+    shipped = map(load_rules, shipped_rulesets())
+    return next((each for each in shipped if each.name == rules.name), None)

@@ -38,6 +38,12 @@ export default {
     isCovered() {
       return Boolean(this.scene.invitation || this.moment || this.scene.ending);
     },
+    // Others' turns go unannounced: the log tells what they do.
+    announcement() {
+      const { prompt, total, turn } = this.scene;
+      if (turn === null) return prompt;
+      return this.isOwnTurn ? `${prompt} The total is ${total}.` : "";
+    },
     isOwnTurn() {
       return this.scene.turn !== null && this.scene.turn === this.scene.seat;
     },
@@ -96,7 +102,7 @@ export default {
       <div v-if="!isStill" class="near">
         <p v-if="scene.trouble" class="trouble" role="alert">{{ scene.trouble }}</p>
         <p class="prompt" :class="{ own: isOwnTurn }">{{ scene.prompt }}</p>
-        <p class="unseen" role="status">{{ isOwnTurn ? scene.prompt + " The total is " + scene.total + "." : "" }}</p>
+        <p class="unseen" role="status">{{ announcement }}</p>
         <Hand v-if="scene.seat !== null" :scene="scene" @play="$emit('play', $event, scene.moveNumber)" />
         <button v-if="offers('hurry')" type="button" class="button" @click="$emit('act', 'hurry')">
           <i class="material-icons" aria-hidden="true">fast_forward</i>Skip to the end</button>

@@ -1,0 +1,80 @@
+"""Small rulesets, stored tables and a real server, for the tests of the web frontend."""
+
+import re
+import subprocess
+import sys
+
+from ono99core.frontends.web.records import Record, Seat, bot, new_key
+
+PATIENCE = 120  # Seconds. Only a failure waits this long.
+
+ENDLESS = """
+name: Endless
+players: {min: 2, max: 4}
+hand_size: 1
+total: {limit: 9}
+cards: {pass: {count: 9, effects: []}}
+"""
+
+
+def key_of(name):
+    return re.sub(r"\W", "_", name).ljust(22, "_")
+
+
+def record_of(game, *people):
+    """People take the first seats, each with `key_of` their name. None is a free seat."""
+    seats = [Seat(name=name, key=key_of(name)) if name else Seat() for name in people]
+    bots = map(bot, range(len(people), game.players))
+    return Record(game, (*seats, *bots), "greedy", new_key())
+
+
+class Server:
+    """`ono99 web` on loopback, with no terminal, in an empty folder."""
+
+    def __init__(self, folder, *arguments):
+        self.data, self.cwd, self.log = folder / "data", folder / "cwd", folder / "log"
+        self.data.mkdir()
+        self.cwd.mkdir()
+        self.port, self._arguments, self._process = 0, arguments, None
+
+    def keep(self, game, *people):
+        """Stores a table, for the next start."""
+        path = self.data / f"table-{people[0]}.json"
+        path.write_text(record_of(game, *people).to_json())
+
+    def start(self):
+        # -P keeps the current directory off the import path, as the `ono99` script does.
+        command = [sys.executable, "-P", "-m", "ono99core", "web", "--data", self.data]
+        with self.log.open("a") as log:
+            self._process = subprocess.Popen(
+                [*command, "--port", str(self.port), *self._arguments],
+                cwd=self.cwd,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+        address = re.search(r"http://127\.0\.0\.1:(\d+)", self._process.stdout.readline())
+        assert address, self.log.read_text()
+        self.url, self.port = address[0], int(address[1])
+
+    def kill(self):
+        self._process.kill()
+        self._process.communicate()
+
+    def record(self, key):
+        records = (Record.from_json(path.read_bytes()) for path in self.data.glob("table-*.json"))
+        return next(record for record in records if record.seat_of(key) is not None)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self._process.terminate()
+        try:
+            self._process.wait(PATIENCE)
+        finally:
+            self.kill()
+        assert self._process.returncode == 0
+        assert "Traceback" not in self.log.read_text(), self.log.read_text()

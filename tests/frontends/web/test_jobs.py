@@ -1,0 +1,75 @@
+import asyncio
+import multiprocessing
+import os
+import time
+
+import pytest
+
+import ono99core as ono
+from ono99core.frontends.web import work
+from ono99core.frontends.web.jobs import Jobs
+from tests.frontends.web.support import ENDLESS, PATIENCE
+
+FOR_EVER = 100 * PATIENCE
+
+
+def refusal_of(jobs, *call):
+    with pytest.raises(ono.OnoError) as refusal:
+        asyncio.run(jobs.run(*call))
+    return refusal.value.code
+
+
+def test_a_job_runs_in_another_process():
+    assert asyncio.run(Jobs(PATIENCE, 1).run(os.getpid)) != os.getpid()
+
+
+def test_a_job_is_killed_at_the_time_limit():
+    others = multiprocessing.active_children()
+    assert refusal_of(Jobs(0.2, 1), time.sleep, FOR_EVER) == "time_limit"
+    assert set(multiprocessing.active_children()) <= set(others)
+
+
+def test_a_job_that_dies_or_is_refused_says_so_and_frees_its_place():
+    jobs = Jobs(PATIENCE, 1)
+    assert refusal_of(jobs, os._exit, 1) == "job_died"
+    assert refusal_of(jobs, work.try_out, "extends: nothing") == "invalid_ruleset"
+
+
+def test_only_so_many_jobs_run_and_a_cancelled_one_makes_room():
+    async def run():
+        jobs = Jobs(FOR_EVER, 1)
+        first = asyncio.create_task(jobs.run(time.sleep, FOR_EVER))
+        await asyncio.sleep(0.2)
+        with pytest.raises(ono.OnoError, match="busy"):
+            await jobs.run(abs, -1)
+        first.cancel()
+        await asyncio.wait([first])
+        return await asyncio.wait_for(jobs.run(abs, -1), PATIENCE)
+
+    assert asyncio.run(run()) == 1
+
+
+@pytest.mark.parametrize("job", [work.prove, work.balance, lambda text, _: work.try_out(text)])
+def test_the_editors_text_reads_no_file(tmp_path, monkeypatch, job):
+    monkeypatch.chdir(tmp_path)
+    (file := tmp_path / "private.yaml").write_text(ENDLESS)
+    for parent in (file, file.name):
+        (problem,) = work.check(f"extends: {parent}")
+        assert "only a shipped game" in problem.message
+        with pytest.raises(ono.RulesError):
+            job(f"extends: {parent}", 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("Extends: NEU\nname: Mine", ("Mine", "Neu")),
+        (ono.shipped_rulesets()["neu"].read_text(), ("Neu", "Neu (2)")),
+        (ENDLESS, ("Endless",)),
+    ],
+    ids=["variant", "copy", "orphan"],
+)
+def test_balance_stops_in_time_and_stands_beside_the_parent(text, labels):
+    report = work.balance(text, 0)
+    assert report.labels == labels
+    assert all(run.interrupted and run.games for run in report.runs)

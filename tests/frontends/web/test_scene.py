@@ -1,0 +1,139 @@
+import json
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ono99core as ono
+from ono99core.frontends.web.faces import Face, face_of
+from ono99core.frontends.web.rulebook import book_of
+from ono99core.frontends.web.scene import Story
+from ono99core.verify.strategies import rulesets
+
+NAMES = ["You", *"BCDEFGHIJKLMNOPQRSTUVWXYZ"]
+
+
+def scene_of(game, seat=0):
+    story = Story(game.rules)
+    story.hear(game.events())
+    return story.scene(game.view(seat), NAMES[: game.players])
+
+
+def at(rules, hand, total, secret="3", **position):
+    """Seat 0 is to move. Seat 1 holds a 2 and the `secret` card."""
+    rules = ono.load_rules(rules)
+    others = (["2", secret, "6", "7", "8"], ["2", "3", "6", "7", "8"])
+    hands = [hand, *(each[: rules.hand_size] for each in others)]
+    return ono.Game.at(rules, {"hands": hands, "total": total, "turn": 0, **position}, seed=1)
+
+
+def labels(game):
+    return [f"{c['face']['name']}: {c['result']['spoken']}" for c in scene_of(game)["hand"]]
+
+
+def offered(scene):
+    targets = [s["number"] for s in scene["seats"] if s["isIn"] and s["number"] != scene["seat"]]
+    return (
+        {"stuck"}
+        if scene["stuck"]
+        else {
+            option["move"] + suffix
+            for card in scene["hand"]
+            for option in card["options"]
+            for suffix in ([f"@{seat}" for seat in targets] if option["picks"] else [""])
+        }
+    )
+
+
+def play_and_look(rules, seed):
+    game, rng, story = ono.Game(rules, rules.players.max, seed), Random(seed), Story(rules)
+    while not game.over and game.move_number < 60:
+        story.hear(game.events(story.heard))
+        scene = json.loads(json.dumps(story.scene(game.view(game.turn), NAMES[: game.players])))
+        assert offered(scene) == set(game.legal_moves())
+        assert sum(card["copies"] for card in scene["hand"]) == len(game.hands[game.turn])
+        tops = [card["face"]["name"] for card in scene["discards"]][-1:]
+        assert tops == list(game.discards[-1:]) or "stuck" in game.moves
+        game.play(rng.choice(game.legal_moves()))
+    assert bool(scene_of(game, None)["ending"]) == game.over
+    assert json.dumps(book_of(rules))
+
+
+@pytest.mark.parametrize("name", ono.shipped_rulesets())
+def test_the_table_offers_exactly_the_legal_moves_of_a_shipped_game(name):
+    play_and_look(ono.load_rules(name), 1)
+
+
+@settings(max_examples=30)
+@given(rulesets(), st.integers(0, 99))
+def test_the_table_offers_exactly_the_legal_moves_of_any_ruleset(rules, seed):
+    play_and_look(rules, seed)
+
+
+@pytest.mark.parametrize("seat", [0, None])
+def test_a_scene_does_not_depend_on_hidden_cards(seat):
+    hand = ["4", "5", "6", "7"]
+    one = at("classic", hand, 9, "3", stock=["10", "9"])
+    other = at("classic", hand, 9, "99", stock=["10", "hold"])
+    for game in (one, other):
+        game.play("4")
+        game.play("2")
+    assert scene_of(one, seat) == scene_of(other, seat)
+    assert scene_of(one, 1) != scene_of(other, 1)
+
+
+def test_each_card_says_what_it_would_do():
+    assert labels(at("classic", ["4", "5", "reverse", "double"], 95)) == [
+        "4: makes 99",
+        "5: makes 100: bust",
+        "reverse: makes 95, reverses",
+        "double: makes 95, next owes 2",
+    ]
+    assert labels(at("ninety-nine-taiwan", ["5", "9", "10", "Q", "K"], 85)) == [
+        "5: makes 85, picks next",
+        "9: makes 94",
+        "10: makes 75 or 95",
+        "Q: makes 65",
+        "K: makes 99",
+    ]
+    assert labels(at("ono99-2022", ["0", "9", "9", "ono99"], 95))[2:] == [
+        "9: cannot be played: it would make 104",
+        "ono99: cannot be played now",
+    ]
+    assert labels(at("one-hundred", ["black A", "9", "K"], 5))[0] == "black A: makes 0 to 100"
+
+
+def test_a_bust_is_shown_with_its_card_although_a_new_round_has_been_dealt():
+    game = at("classic", ["4", "5", "9", "double"], 95)
+    game.play("9")
+    scene = scene_of(game)
+    moment = scene["moment"]
+    assert (scene["total"], scene["discards"]) == (0, [])
+    assert (moment["title"], moment["total"], moment["face"]["name"]) == ("Bust!", 104, "9")
+    assert moment["lines"] == ["You played 9, making 104: bust.", "You lost 1 token, leaving 2."]
+    game.play(game.legal_moves()[0])
+    assert scene_of(game)["moment"] is None
+
+
+def test_several_winners_are_all_named():
+    game = at("ninety-eight", ["4", "5", "9", "K"], 95)
+    game.play("9")
+    assert scene_of(game)["ending"]["title"] == "B and C win"
+
+
+@pytest.mark.parametrize(
+    ("rules", "face"),
+    [
+        ("classic", Face("7", "blue")),
+        ("classic", Face("-10", "green")),
+        ("classic", Face("99", "red", hint="= 99")),
+        ("classic", Face("hold", "teal", "pause")),
+        ("classic", Face("reverse", "violet", "sync")),
+        ("one-hundred", Face("J", "green", hint="-10")),
+        ("one-hundred", Face("2S", "pink", "calculate")),
+        ("one-hundred", Face("black A", "wild", "alt_route")),
+    ],
+)
+def test_a_face_shows_what_the_card_does(rules, face):
+    assert face in map(face_of, ono.load_rules(rules).cards)

@@ -1,0 +1,249 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import ono99core as ono
+from ono99core.frontends.web.records import MOVE_CAP
+from tests.frontends.web.support import ENDLESS, Server, key_of
+
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+MARKUP = "<img src=x onerror=throw(1)>"
+
+# Every card is one of a kind, so that its name in a browser's traffic gives it away.
+SINGLETONS = "name: Singletons\nplayers: {min: 2, max: 2}\nhand_size: 3\ntotal: {limit: 99}"
+SINGLETONS += "\ntokens: {start: 3}\ncards:"
+SINGLETONS += "".join(f"\n  card{n:02}: {{count: 1, effects: [add: 20]}}" for n in range(40))
+# The lobby's picture shows the last card of each colour.
+SINGLETONS += "\n  cover: {count: 1, effects: [add: 20]}"
+
+ODD = f"""
+name: "</title>{MARKUP}"
+description: "{MARKUP}"
+players: {{min: 2, max: 12}}
+hand_size: 12
+total: {{limit: 1000000, start: -999999}}
+cards:
+  "{MARKUP}": {{count: 50, choices: [<i>up</i>, down], effects: [pick_next]}}
+  {"W" * 40}: {{count: 50, effects: [add: 1000000, skip: 1, reverse]}}
+  any: {{count: 50, choices: {{min: 0, max: 100}}, effects: [set: choice]}}
+  never: {{count: 50, playable_if: false, effects: []}}
+"""
+
+
+def stacked(rules, players, hand, then=()):
+    """Seat 0 opens, holding `hand`; so does everyone else."""
+    deal = [card for card in hand for _ in range(players)]
+    return ono.Game(rules, players, 1, dealer=players - 1, shuffles=[[*deal, *then]])
+
+
+@pytest.fixture(scope="module")
+def quick(tmp_path_factory):
+    """Its bots do not pause."""
+    folder = tmp_path_factory.mktemp("quick")
+    (folder / "singletons.yaml").write_text(SINGLETONS)
+    server = Server(folder, folder / "singletons.yaml", "--pace", "0")
+    endless = ono.Game(ono.parse_rules(ENDLESS), 3)
+    while endless.move_number < MOVE_CAP - 1000 or endless.turn != 0:
+        endless.play("pass")
+    server.keep(endless, "endless")
+    with server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def slow(tmp_path_factory):
+    """Its bots pause so long that a position stays as a test leaves it."""
+    server = Server(tmp_path_factory.mktemp("slow"), "--pace", "60")
+    classic, odd = ono.load_rules(), ono.parse_rules(ODD)
+    hands = [["2", "9", "10", "10"], ["3", "3", "4", "4"]]
+    server.keep(ono.Game.at(classic, {"hands": hands, "total": 95, "turn": 0}), "bust", "rival")
+    server.keep(ono.Game.at(classic, {"hands": hands, "owed": 2, "turn": 0}), "twice", "rival")
+    server.keep(stacked(odd, 12, [card.name for card in odd.cards] * 3), "odd", MARKUP[:20])
+    server.keep(stacked(odd, 2, ["any"] * 12), "choice", "rival")
+    server.keep(stacked(odd, 2, ["never"] * 12), "stuck", "rival")
+    with server:
+        yield server
+
+
+def sit(visit, server, name, **options):
+    page = visit(server, f"/seat/{key_of(name)}", **options)
+    connected(page)
+    return page
+
+
+def connected(page):
+    page.wait_for_function("window.did_handshake")
+
+
+def own_key(page):
+    expect(page.locator(".game")).to_be_visible()
+    connected(page)
+    return page.url.rpartition("/")[2]
+
+
+def choose(page, field, option):
+    page.get_by_role("combobox", name=field).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def at_move(page, number):
+    expect(page.locator(".game")).to_have_attribute("data-move", str(number))
+
+
+def hand_on(page):
+    return page.locator(".hand .name").all_text_contents()
+
+
+def test_a_whole_game_against_a_bot_from_the_keyboard(visit, quick):
+    page = visit(quick, "/")
+    choose(page, "Game", "O'NO 99 · classic")
+    choose(page, "Players", "2")
+    before = len(list(quick.data.glob("table-*.json")))
+    page.get_by_role("button", name="Deal").dblclick()
+    key = own_key(page)
+    while True:
+        page.locator(".prompt.own, .ending").wait_for()
+        game = quick.record(key).game
+        if game.over:
+            break
+        assert hand_on(page) == list(game.hands[0])
+        expect(page.get_by_role("status")).to_contain_text(f"The total is {game.total}.")
+        boldest = max(game.legal_moves(), key=lambda move: game.preview(move).attempted_total)
+        page.keyboard.press("abcd"[game.hands[0].index(boldest)])
+        expect(page.locator(".game")).not_to_have_attribute("data-move", str(game.move_number))
+
+    title = "You win!" if game.winners == (0,) else "Robin wins"
+    expect(page.get_by_role("heading", name=title)).to_be_visible()
+    expect(page.get_by_role("log")).to_contain_text("won the game")
+    assert len(list(quick.data.glob("table-*.json"))) == before + 1
+    page.get_by_role("button", name="Play again").click()
+    expect(page.locator(".prompt.own")).to_be_visible()
+    page.get_by_role("link", name="Home").click()
+    expect(page.get_by_role("link", name="2 players, round 1")).to_be_visible()
+
+
+def test_two_browsers_at_one_table_are_sent_nothing_hidden(visit, quick):
+    host = visit(quick, "/", listen=True)
+    choose(host, "Against", "1 friend")
+    host.get_by_role("button", name="Deal").click()
+    invitation = host.get_by_label("Invitation link").input_value().removeprefix(quick.url)
+    guest = visit(quick, invitation, listen=True, **PHONE)
+    guest.get_by_label("Your name").fill("Guest")
+    guest.get_by_role("button", name="Take a seat").click()
+    pages, keys = [host, guest], [own_key(host), own_key(guest)]
+    onlooker = visit(quick, invitation, listen=True)
+    expect(onlooker.get_by_text("Every seat at this table is taken")).to_be_visible()
+    onlooker.get_by_role("link", name="Watch").click()
+    expect(onlooker.locator(".game")).to_be_visible()
+    connected(onlooker)
+    viewers = {0: host, 1: guest, None: onlooker}
+
+    game = quick.record(keys[0]).game
+    for page in (pages[1 - game.turn], onlooker):  # They send the mover's own card.
+        send = "move => getElement(document.querySelector('.game')).$emit('play', move, 0)"
+        page.evaluate(send, game.legal_moves()[0])
+    expect(pages[1 - game.turn].get_by_text("It is not your turn")).to_be_visible()
+
+    for number in range(1, 8):  # Past a bust and a new deal.
+        pages[game.turn].locator(".slot").first.click()
+        for page in viewers.values():
+            at_move(page, number)
+        game = quick.record(keys[0]).game
+        for seat, page in viewers.items():
+            known = json.dumps([event.to_dict() for event in game.events(seat=seat)])
+            assert cards_in(page.traffic) == cards_in([known])
+
+    assert game.round == 2
+    seed = json.loads(game.to_json())["setup"]["seed"]
+    for seat, page in viewers.items():
+        secrets = [seed, "ono99-save", *(key for n, key in enumerate(keys) if n != seat)]
+        assert [secret for secret in secrets if secret in "".join(page.traffic)] == []
+
+
+def cards_in(texts):
+    return set(re.findall(r"card\d\d", "".join(texts)))
+
+
+def test_bots_that_never_finish_are_stopped_and_the_table_says_so(visit, quick):
+    page = sit(visit, quick, "endless")
+    page.get_by_role("button", name="Give up").click()
+    page.get_by_role("dialog").get_by_role("button", name="Give up").click()
+    page.get_by_role("button", name="Skip to the end").click()
+    expect(page.get_by_text(f"Nobody had won after {MOVE_CAP:,} moves")).to_be_visible()
+
+
+def test_a_bust_is_marked_in_words_before_and_after(visit, slow):
+    page = sit(visit, slow, "bust")
+    card = page.get_by_role("button", name="9, makes 104: bust")
+    expect(card).to_contain_text("bust")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    expect(card).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".moment")).to_contain_text("Bust!104")
+    expect(page.get_by_role("log")).to_contain_text("You played 9, making 104: bust.")
+    expect(page.locator(".slot").nth(1)).to_be_focused()
+    assert page.evaluate("document.getAnimations().length") == 0, "motion is reduced"
+
+
+def test_a_double_click_a_reload_and_a_crash_lose_and_repeat_nothing(visit, slow):
+    page = sit(visit, slow, "twice")
+    card = page.locator(".slot").nth(2).bounding_box()
+    page.mouse.move(card["x"] + card["width"] / 2, card["y"] + card["height"] / 2)
+    for clicks in (1, 2):  # The server answers between the halves, and a card is still owed.
+        page.mouse.down(click_count=clicks)
+        page.mouse.up(click_count=clicks)
+        at_move(page, 1)
+    hand = hand_on(page)
+    page.reload()
+    connected(page)
+    assert hand_on(page) == hand
+
+    with page.expect_event("load"):  # The page finds the new server by itself.
+        slow.kill()
+        slow.start()
+    connected(page)
+    assert hand_on(page) == hand
+    expect(page.locator(".prompt")).to_have_text("Your turn: play 1 more card.")
+    page.get_by_role("button", name="2, makes 12").first.click()
+    at_move(page, 2)
+    assert slow.record(key_of("twice")).game.moves == ("10", "2")
+
+
+def test_an_odd_ruleset_fits_a_phone_and_its_names_stay_text(visit, slow):
+    page = sit(visit, slow, "odd", **PHONE)
+    assert page.title().startswith(f"</title>{MARKUP}")
+    expect(page.locator(".seat")).to_have_count(12)
+    expect(page.get_by_role("button", name="never, 3 copies, cannot be")).to_be_disabled()
+    page.get_by_role("button", name=MARKUP).tap()
+    page.get_by_role("button", name="<i>up</i>").click()
+    page.get_by_role("button", name="Heron").click()
+    expect(page.get_by_role("log")).to_contain_text(f"You played {MARKUP} as <i>up</i>")
+    assert slow.record(key_of("odd")).game.moves == (f"{MARKUP}:<i>up</i>@5",)
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.get_by_role("button", name="Rules").tap()
+    expect(page.locator(".rulebook")).to_contain_text(MARKUP)
+    expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_one_of_a_hundred_and_one_choices_from_the_keyboard(visit, slow):
+    page = sit(visit, slow, "choice")
+    page.keyboard.press("a")
+    expect(page.get_by_role("button", name="0", exact=True)).to_be_focused()
+    expect(page.locator(".option")).to_have_count(101)
+    for key in ("End", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".total")).to_have_text("99")
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog", name="Rules")).to_contain_text("any number from 0 to 100")
+
+
+def test_a_stuck_player_is_told_and_can_go_on(visit, slow):
+    page = sit(visit, slow, "stuck")
+    expect(page.locator(".prompt")).to_contain_text("no card to play")
+    page.get_by_role("button", name="I'm stuck").click()
+    expect(page.locator(".moment")).to_contain_text("Stuck!")
+    page.locator(".moment").click()
+    expect(page.get_by_role("heading", name="rival wins")).to_be_visible()
