@@ -53,7 +53,7 @@ class Span:
 
 
 class Quantity(NamedTuple):
-    """`now` are terms for it before a move, and `next` what it can be after, each on a condition."""
+    """`now` has terms for it before a move; `next` what it can be after, each on a condition."""
 
     span: Span
     now: Sequence[Term]

@@ -56,7 +56,8 @@ class Inquiry:
         return prover.candidate(self.is_telling)
 
     def particulars(self, move: Facts) -> str:
-        stated = state(move, self.reads - {"total"})
+        told = {"total", *(name for name in ("bust", "eliminated") if move[name])}
+        stated = state(move, self.reads - told)
         return f" Here {stated}." if stated else ""
 
     def watch(self, sightings: Sequence[Sighting], clock: Clock) -> None:

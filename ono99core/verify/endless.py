@@ -7,6 +7,7 @@ the total does not drift, a position must come again.
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ class Loop(NamedTuple):
 
 
 def find_endless_round(plays: Plays, players_in: int, clock: Clock) -> Loop | None:
+    clock.check()
     deal = Sketch(plays.rules, max(players_in, plays.rules.players.min)).down_to(players_in)
     gains = _lowest_gains(plays, players_in, clock)
     circling = _lowest_cards(plays.rules, gains, deal.stock + players_in)
@@ -188,5 +190,5 @@ def _shape(sketch: Sketch) -> object:
 def _steady_drift(totals: list[int]) -> int:
     """How far the total falls in two passes, once it has fallen for several."""
     recent = totals[-7::2]
-    is_falling = len(totals) >= 9 and all(a > b for a, b in zip(recent, recent[1:], strict=False))
+    is_falling = len(totals) >= 9 and all(a > b for a, b in pairwise(recent))
     return (recent[-1] - recent[0]) // 3 if is_falling else 0

@@ -25,22 +25,22 @@ def check_invariants(playtest: Playtest, prover: "Prover | None") -> list[Result
             low, high = lowest_total(playtest.rules), playtest.rules.total.limit
             if prover.rules_out(lambda move: not low <= move["total"] <= high):
                 rows[TOTAL] = Result("invariant", TOTAL, "proved", "z3", INVARIANTS[TOTAL])
-    return list(rows.values())
+    return [*rows.values(), _token_rule(playtest.rules, prover)]
 
 
 def _tested(playtest: Playtest, name: str) -> Result:
-    if broken := playtest.broken.get(name):
+    if broken := playtest.record.broken.get(name):
         detail = f"This is a fault in ono99core, not in the ruleset: {broken.reason}."
         # An engine that is broken may not get through its own game again.
         with suppress(Exception):
             detail += f" {tell(broken.game)}"
         return Result("invariant", name, "refuted", "hypothesis", detail, witness=broken.game)
-    if playtest.checks[name]:
+    if playtest.sightings and name in playtest.record.tested:
         return Result("invariant", name, "tested", "hypothesis", INVARIANTS[name])
     return Result("invariant", name, "unknown", "hypothesis", "The games stopped before this.")
 
 
-def check_token_rule(rules: Ruleset, prover: "Prover | None") -> Result:
+def _token_rule(rules: Ruleset, prover: "Prover | None") -> Result:
     """Holds the kernel's token rule against the language's wording, for any number of tokens."""
     rule = rules.tokens
 
@@ -50,7 +50,7 @@ def check_token_rule(rules: Ruleset, prover: "Prover | None") -> Result:
         asked = (rule, tokens, gained, lost, bool(eliminate), bool(last))
         return settle_tokens(*asked) == tokens_after(*asked)
 
-    cases = list(product(range(5), range(3), range(5), range(2), range(2)))
+    cases: list[tuple[int, ...]] = list(product(range(5), range(3), range(5), range(2), range(2)))
     is_proved = False
     if prover:
         with suppress(OutOfTime):

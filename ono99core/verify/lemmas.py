@@ -40,7 +40,7 @@ def _goes_on_at_no_cost(move: Facts) -> bool:
 
 
 class Lemmas:
-    """What can be proved of rounds, for each number of players in. Any method may run out of time."""
+    """What can be proved of rounds, by the number of players in. Any method may run out of time."""
 
     def __init__(self, prover: "Prover") -> None:
         self.prover, self.rules = prover, prover.rules
@@ -114,7 +114,7 @@ class Lemmas:
         return not self._shrinks(players_in) or all(map(self.can_end, range(2, players_in)))
 
     def _forced_rise(self, players_in: int, goes_on: Question) -> float:
-        """The least that a pass through the stock adds, whatever is played; 0 if that is unknown."""
+        """The least that a pass through the stock adds, whatever is played; 0 if unknown."""
         table = self._table(players_in)
         if self._happens(table, _stuck_while(goes_on)):
             return 0

@@ -1,14 +1,12 @@
 """A Hypothesis state machine that plays any ruleset, and checks the invariants as it goes."""
 
-from collections import Counter
-
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from ..engine import Move
 from ..rules import FORFEIT, STUCK, Ruleset
 from .facts import choices_of
-from .referee import Referee
+from .referee import Record, Referee
 from .strategies import rulesets
 
 # A number picks from whatever list there is by then, so a step stays valid while others shrink.
@@ -24,14 +22,14 @@ class GameMachine(RuleBasedStateMachine):
     """
 
     ruleset: Ruleset | st.SearchStrategy[Ruleset] = rulesets()
-    _checks: Counter[str] | None = None
+    _record: Record | None = None
 
     @initialize(data=st.data(), seed=st.integers(0, 2**32))
     def deal(self, data: st.DataObject, seed: int) -> None:
         source = self.ruleset
         rules = source if isinstance(source, Ruleset) else data.draw(source, "ruleset")
         players = data.draw(st.integers(rules.players.min, rules.players.max), "players")
-        self._referee = Referee(rules, players, seed, self._checks)
+        self._referee = Referee(rules, players, seed, self._record or Record())
         self.game = self._referee.game
 
     @precondition(lambda self: not self.game.over)

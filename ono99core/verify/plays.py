@@ -12,6 +12,9 @@ from .sketch import Sketch, settle
 
 _REMEMBERED = 50_000
 
+# A `Situation` but for its copies.
+_Turn = tuple[int, int, int, int]
+
 
 class Play(NamedTuple):
     """A move and its outcome. `copies` is None when any number would do."""
@@ -65,7 +68,7 @@ class Plays:
         """The plays of one card in an ordinary turn."""
         return self._legal(name, (total, players_in, 1, 0), None)
 
-    def _turn(self, sketch: Sketch) -> tuple[int, int, int, int]:
+    def _turn(self, sketch: Sketch) -> _Turn:
         """The situation, less what the ruleset never reads, so that more answers are remembered."""
         flow, reads = sketch.flow, self._reads
         return (
@@ -75,7 +78,7 @@ class Plays:
             flow.played if "played" in reads else 0,
         )
 
-    def _ask_kernel(self, name: str, turn: tuple[int, ...], copies: int | None) -> tuple[Play, ...]:
+    def _ask_kernel(self, name: str, turn: _Turn, copies: int | None) -> tuple[Play, ...]:
         plays = legal_plays(self.rules, self._cards[name], Situation(*turn, copies or 1))
         return tuple(Play(Move(name, choice), outcome, copies) for choice, outcome in plays)
 

@@ -2,7 +2,6 @@
 
 import tempfile
 import threading
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import cycle
@@ -17,7 +16,7 @@ from ..rules import Ruleset
 from .clock import Clock, OutOfTime
 from .facts import Facts
 from .machine import GameMachine
-from .referee import Broken, Referee
+from .referee import Broken, Record, Referee
 
 _MOVES = 2_000
 _LONGEST_GAME = 200
@@ -43,13 +42,12 @@ class _Stop(BaseException):
 
 
 class Playtest:
-    """What real games showed: the moves seen, and the shortest game to break each invariant."""
+    """What real games showed: the moves that were seen, and the record of the invariants."""
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
         self.sightings: list[Sighting] = []
-        self.broken: dict[str, Broken] = {}
-        self.checks: Counter[str] = Counter()
+        self.record = Record()
 
     def play_games(self, clock: Clock) -> None:
         sizes = range(self.rules.players.min, self.rules.players.max + 1)
@@ -58,13 +56,13 @@ class Playtest:
                 if number >= len(sizes) and len(self.sightings) >= _MOVES:
                     break
                 length = min(_LONGEST_GAME, 2 * _MOVES // len(sizes))
-                with self._noting_breaks():
+                with suppress(Broken):
                     self._play_game(players, number, length, clock)
 
     def _play_game(self, players: int, number: int, length: int, clock: Clock) -> None:
         """Odd games are careless, and so see many rounds; even ones see long rounds."""
         clock.check()
-        referee, random = Referee(self.rules, players, number, self.checks), Random(number)
+        referee, random = Referee(self.rules, players, number, self.record), Random(number)
         game = referee.game
         while not game.over and game.move_number < length:
             clock.check()
@@ -78,7 +76,7 @@ class Playtest:
     def run_machine(self, clock: Clock) -> None:
         @seed(0)
         class Machine(GameMachine):
-            ruleset, _checks = self.rules, self.checks
+            ruleset, _record = self.rules, self.record
 
             @invariant(check_during_init=True)
             def is_in_time(self) -> None:
@@ -97,19 +95,12 @@ class Playtest:
             verbosity=Verbosity.quiet,
         )
         try:
-            with _HYPOTHESIS, _temporary_storage(), self._noting_breaks():
-                run_state_machine_as_test(Machine, settings=options)  # type: ignore[no-untyped-call]
+            if not clock.left:
+                raise _Stop
+            with _HYPOTHESIS, _temporary_storage(), suppress(Broken):
+                run_state_machine_as_test(Machine, settings=options)
         except _Stop:
             clock.give_up()
-
-    @contextmanager
-    def _noting_breaks(self) -> Iterator[None]:
-        try:
-            yield
-        except Broken as broken:
-            known = self.broken.setdefault(broken.invariant, broken)
-            if broken.game.move_number < known.game.move_number:
-                self.broken[broken.invariant] = broken
 
 
 @contextmanager

@@ -60,6 +60,20 @@ class Broken(AssertionError):
         self.invariant, self.reason, self.game = invariant, reason, game.copy()
 
 
+class Record:
+    """The invariants that were put to the test, and the shortest game that broke each."""
+
+    def __init__(self) -> None:
+        self.tested: set[str] = set()
+        self.broken: dict[str, Broken] = {}
+
+    def note(self, broken: Broken) -> Broken:
+        known = self.broken.setdefault(broken.invariant, broken)
+        if broken.game.move_number < known.game.move_number:
+            self.broken[broken.invariant] = broken
+        return broken
+
+
 def tokens_after(
     rule: Tokens, tokens: int, gained: int, lost: int, eliminate: bool, last: bool
 ) -> tuple[int, bool]:
@@ -73,16 +87,10 @@ def tokens_after(
 
 
 class Referee:
-    """Each method raises `Broken` if the game does what it should not.
+    """Each method raises `Broken` if the game does what it should not."""
 
-    `checks` counts how often each invariant was put to the test.
-    """
-
-    def __init__(
-        self, rules: Ruleset, players: int, seed: int, checks: Counter[str] | None = None
-    ) -> None:
-        self.rules, self.game = rules, Game(rules, players, seed)
-        self.checks = Counter() if checks is None else checks
+    def __init__(self, rules: Ruleset, players: int, seed: int, record: Record) -> None:
+        self.rules, self.game, self._record = rules, Game(rules, players, seed), record
         self._deck = Counter(rules.deck)
         self._cards = {card.name: card for card in rules.cards}
         self._check_position()
@@ -259,9 +267,9 @@ class Referee:
         return Game.at(self.rules, position, seed="another")
 
     def _require(self, invariant: str, holds: bool, reason: str) -> None:
-        self.checks[invariant] += 1
+        self._record.tested.add(invariant)
         if not holds:
-            raise Broken(invariant, reason, self.game)
+            raise self._record.note(Broken(invariant, reason, self.game))
 
     @contextmanager
     def _blaming(self, invariant: str) -> Iterator[None]:
@@ -271,4 +279,5 @@ class Referee:
         except Broken:
             raise
         except Exception as error:
-            raise Broken(invariant, f"the engine raised {error!r}", self.game) from error
+            broken = Broken(invariant, f"the engine raised {error!r}", self.game)
+            raise self._record.note(broken) from error

@@ -83,7 +83,7 @@ class _Search:
 
     def run(self) -> None:
         players = self.rules.players
-        deals = [Sketch(self.rules, size) for size in range(players.min, players.max + 1)]
+        deals = [self.deal(size) for size in range(players.min, players.max + 1)]
         self.sweep(deals, _by_situation, share=1 / 4)
         for card, _ in self.missed.most_common(_CARDS_SPARED):
             self.sweep(spread(deals, 2), _by_situation, share=1 / 6, sparing=card)
@@ -93,9 +93,13 @@ class _Search:
         # Forfeits come late, since a witness is plainer without them.
         self.sweep([deals[0].down_to(size) for size in range(2, players.min)], _by_tokens, 1 / 4)
         some = spread(deals, _TABLE_SIZES)
-        extremes = [sketch for deal in reversed(some) for sketch in self.dive(deal, min)]
-        self.sweep([*extremes, *self.dive(deals[0], max)], _by_situation, share=1 / 2)
+        extremes = [sketch for deal in reversed(some) for sketch in self.dive(deal, -1)]
+        self.sweep([*extremes, *self.dive(deals[0], 1)], _by_situation, share=1 / 2)
         self.sweep(some, _by_cards, share=1 / 2)
+
+    def deal(self, players: int) -> Sketch:
+        self.clock.check()
+        return Sketch(self.rules, players)
 
     def reads(self, variables: Iterable[str]) -> bool:
         return any(goal.reads.intersection(variables) for goal in self.goals)
@@ -137,17 +141,17 @@ class _Search:
         laid = (play.copies or 1) if play.outcome.discards_copies else 1
         return advance(self.rules, sketch.flow, play.move, play.outcome, len(sketch.hand) - laid)
 
-    def dive(self, sketch: Sketch | None, best: Callable[..., Play]) -> Iterator[Sketch]:
-        """Drives the total to the `best` that it can, through reshuffles, and yields each record."""
+    def dive(self, sketch: Sketch | None, way: int) -> Iterator[Sketch]:
+        """Drives the total up (1) or down (-1), through reshuffles, and yields each record."""
         stop_at, record, record_shuffle = self.effort * 5 / 6, self.rules.total.start, 0
         while sketch and self.goals and self.effort > stop_at:
             plays = [play for play in self.look_round(sketch) if goes_on(sketch, play)]
             if not plays or sketch.shuffle > record_shuffle + _FRUITLESS_SHUFFLES:
                 return
-            if best(record, sketch.flow.total) != record:
+            if way * sketch.flow.total > way * record:
                 record, record_shuffle = sketch.flow.total, sketch.shuffle
                 yield sketch
-            sketch = self.plays.make(sketch, best(plays, key=lambda play: play.outcome.total))
+            sketch = self.plays.make(sketch, max(plays, key=lambda play: way * play.outcome.total))
 
     def look_round(self, sketch: Sketch) -> list[Play]:
         """The plays from here, each of which has been put to the goals."""

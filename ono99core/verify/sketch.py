@@ -64,13 +64,15 @@ def advance(rules: Ruleset, flow: Flow, move: Move, outcome: Outcome, cards_left
     skip, force = skip + outcome.skipped, outcome.forced or force
     picked = move.target if outcome.picks_next else picked
     direction = -flow.direction if outcome.reversed else flow.direction
-    rest = (flow.starter, flow.round, direction)
     can_go_on = mover in players_in and (cards_left or rules.draw == "after_card")
     if flow.owed > 1 and can_go_on and not outcome.turn_ends:
-        turn = (flow.owed - 1, flow.played + 1, skip, force, picked)
-        return Flow(outcome.total, tokens, players_in, mover, *rest, *turn)
-    seat = next_seat(players_in, mover, direction, skip, picked)
-    return Flow(outcome.total, tokens, players_in, seat, *rest, force or 1)
+        seat, turn = mover, (flow.owed - 1, flow.played + 1, skip, force, picked)
+    else:
+        seat, turn = (
+            next_seat(players_in, mover, direction, skip, picked),
+            (force or 1, 0, 0, 0, None),
+        )
+    return Flow(outcome.total, tokens, players_in, seat, flow.starter, flow.round, direction, *turn)
 
 
 class Slot(NamedTuple):
@@ -110,7 +112,7 @@ class Sketch:
         return {card for slot in self.hand for card in self.could_be(slot)}
 
     def holding(self, card: str, copies: int | None = None) -> "Sketch | None":
-        """This sketch with the card in the mover's hand: exactly that many, if `copies` is given."""
+        """This sketch with the card in the mover's hand: exactly so many `copies`, if given."""
         twin = self._twin()
         for index in reversed(range(len(self.hand))):
             slot = twin.hand[index]

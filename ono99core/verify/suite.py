@@ -10,7 +10,7 @@ from .advice import give_advice
 from .claims import Inquiry, open_inquiries, seek_witnesses
 from .clock import Clock, OutOfTime
 from .facts import Facts, spread
-from .invariants import check_invariants, check_token_rule
+from .invariants import check_invariants
 from .playtest import Playtest
 from .report import Report, Result
 from .termination import check_termination
@@ -51,11 +51,16 @@ def verify(
     seen = [sighting.facts for sighting in playtest.sightings]
 
     begin("Running the cards on symbols")
-    prover = _make_prover(playtest, seen, clock.share(1 / 2), notes)
-    token_rule = check_token_rule(rules, prover)
-    if prover and token_rule.verdict == "refuted":
-        prover = None
-    invariants = [*check_invariants(playtest, prover), token_rule]
+    prover = (
+        None if playtest.record.broken else _make_prover(rules, seen, clock.share(1 / 2), notes)
+    )
+    invariants = check_invariants(playtest, prover)
+    if any(row.fails() for row in invariants):
+        notes.append("All else rests on the invariants, so nothing was proved or searched for.")
+        inquiries = open_inquiries(rules, playtest.sightings, None, clock)
+        claims = [inquiry.result() for inquiry in inquiries]
+        termination = check_termination(rules, None, Clock(0))
+        return Report(rules.name, (*invariants, *claims, *termination), tuple(notes))
 
     begin("Proving claims")
     inquiries = open_inquiries(rules, playtest.sightings, prover, clock.share(1 / 2))
@@ -77,7 +82,7 @@ def verify(
 
 
 def _make_prover(
-    playtest: Playtest, seen: Sequence[Facts], clock: Clock, notes: list[str]
+    rules: Ruleset, seen: Sequence[Facts], clock: Clock, notes: list[str]
 ) -> "Prover | None":
     """The prover, if it can be had and trusted. Otherwise `notes` gets the reason."""
     try:
@@ -87,11 +92,8 @@ def _make_prover(
         return None
     from .prover import Prover
 
-    if playtest.broken:
-        notes.append("Proofs rest on the invariants, so none was tried.")
-        return None
     try:
-        prover = Prover(playtest.rules, seen, clock)
+        prover = Prover(rules, seen, clock)
         if all(map(prover.admits, spread(seen, _MOVES_HELD_AGAINST_THE_FORMULA))):
             return prover
     except OutOfTime:

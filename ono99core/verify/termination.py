@@ -73,21 +73,23 @@ def _try_going_on(plays: Plays, size: int, clock: Clock) -> Result:
 
 
 def _try_ending(rules: Ruleset, size: int, clock: Clock) -> Result:
-    detail = "Not proved, and there was no time to test it."
+    detail = "Neither proved nor tested."
     with suppress(OutOfTime):
-        if all(_ends(_position(rules, size, seed), seed, clock) for seed in range(_POSITIONS)):
+        if all(_ends(_position(rules, size, n, clock), n, clock) for n in range(_POSITIONS)):
             detail = f"Not proved, but the round was ended from each of {_POSITIONS} positions."
             return _row(ROUND_CAN_END, size, "tested", "play", detail)
         detail = f"Not proved, and {_MOST_MOVES:,} moves did not end a round that was tried."
     return _row(ROUND_CAN_END, size, "unknown", "play", detail)
 
 
-def _position(rules: Ruleset, size: int, seed: int) -> Game:
+def _position(rules: Ruleset, size: int, seed: int, clock: Clock) -> Game:
     """A game with that many players in, some way into its first round."""
+    clock.check()
     game, random = Game(rules, max(size, rules.players.min), seed), Random(seed)
     for seat in range(size, game.players):
         game.play(Move(FORFEIT, target=seat))
     for _ in range(seed * _MOVES_APART):
+        clock.check()
         later = game.copy()
         later.play(random.choice(later.legal_moves()))
         if later.round > 1 or later.over or len(later.players_in) < size:

@@ -10,8 +10,8 @@ _MOST_MOVES_TOLD = 8
 
 # For a number: a phrase and its noun. For a truth value: the phrases for true and for false.
 _NUMBERS = {
-    "total": ("the total becomes {}", ""),
     "total_before": ("the total was {}", ""),
+    "total": ("the total becomes {}", ""),
     "players_in": ("the game has {} in", "player"),
     "owed": ("the mover owes {}", "card"),
     "played": ("the mover has played {} this turn", "card"),
@@ -76,4 +76,4 @@ def tell(game: Game) -> str:
 def suspect(candidate: Facts, names: Iterable[str]) -> str:
     """A move that the prover could not rule out."""
     move = "being stuck" if candidate["card"] == STUCK else f"playing {quote(candidate['card'])}"
-    return f"{move} when {state(candidate, {'total_before', *names} & candidate.keys())}"
+    return f"{move} where {state(candidate, {'total_before', *names} & candidate.keys())}"
