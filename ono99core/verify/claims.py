@@ -76,6 +76,7 @@ class Inquiry:
         elif self.telling.witness is None:
             self.candidate = self.find_candidate(prover)
             self.is_ruled_out = self.candidate is None
+            self.telling.players_in = self.candidate["players_in"] if self.candidate else None
 
     def goals(self) -> Iterator[Goal]:
         """What is still to be found."""
@@ -110,7 +111,8 @@ class Inquiry:
         if self.candidate:
             doubt = suspect(self.candidate, self.reads)
             detail = (
-                f"The prover could not rule out {doubt}, but no game was found that gets there."
+                f"The prover could not rule out {doubt}, but no game was found that gets there. "
+                "A larger budget searches further."
             )
             return self._row("unknown", "z3", detail)
         if self.claim.possible:

@@ -14,13 +14,14 @@ from hypothesis.stateful import invariant, run_state_machine_as_test
 from ..engine import Game
 from ..rules import Ruleset
 from .clock import Clock, OutOfTime
-from .facts import Facts
+from .facts import Facts, spread
 from .machine import GameMachine
 from .referee import Broken, Record, Referee
 
 _MOVES = 2_000
 _LONGEST_GAME = 200
 _MOST_GAMES = 60
+_TABLES_EMPTIED = 7
 _MACHINE_GAMES = 30
 
 _HYPOTHESIS = threading.Lock()
@@ -58,6 +59,9 @@ class Playtest:
                 length = min(_LONGEST_GAME, 2 * _MOVES // len(sizes))
                 with suppress(Broken):
                     self._play_game(players, number, length, clock)
+            for players in spread(sizes, _TABLES_EMPTIED):
+                with suppress(Broken):
+                    self._empty_table(players, clock)
 
     def _play_game(self, players: int, number: int, length: int, clock: Clock) -> None:
         """Odd games are careless, and so see many rounds; even ones see long rounds."""
@@ -72,6 +76,16 @@ class Playtest:
             self.sightings.append(Sighting(facts, game, game.move_number))
         referee.check_view(number % players)
         referee.check_save()
+
+    def _empty_table(self, players: int, clock: Clock) -> None:
+        """Forfeits in turn and out of it, which the machine's few games may never get to."""
+        referee = Referee(self.rules, players, 0, self.record)
+        game = referee.game
+        while (mover := game.turn) is not None:
+            clock.check()
+            referee.forfeit(mover if len(game.players_in) % 2 else game.players_in[-1])
+            if not game.over:
+                referee.play(game.legal_moves()[0])
 
     def run_machine(self, clock: Clock) -> None:
         @seed(0)

@@ -30,11 +30,15 @@ Novelty = Callable[[Flow, Sketch, Play], tuple[Hashable, int]]
 
 @dataclass(eq=False)
 class Goal:
-    """A move to look for. The question `reads` these variables of a claim."""
+    """A move to look for. The question `reads` these variables of a claim.
+
+    `players_in` is a number at which the prover thinks that such a move might happen.
+    """
 
     question: Question
     reads: frozenset[str]
     witness: Game | None = None
+    players_in: int | None = None
 
 
 def find_witnesses(rules: Ruleset, goals: Sequence[Goal], effort: int, clock: Clock) -> None:
@@ -86,7 +90,7 @@ class _Search:
         deals = [self.deal(size) for size in range(players.min, players.max + 1)]
         self.sweep(deals, _by_situation, share=1 / 4)
         for card, _ in self.missed.most_common(_CARDS_SPARED):
-            self.sweep(spread(deals, 2), _by_situation, share=1 / 6, sparing=card)
+            self.sweep(self.likeliest(deals), _by_situation, share=1 / 6, sparing=card)
         if self.reads(_TOKEN_VARIABLES) or players.min > 2:
             later = self.sweep(deals, _by_highest_total, share=1 / 2)
             self.sweep(later, _by_tokens, share=1 / 2)
@@ -100,6 +104,11 @@ class _Search:
     def deal(self, players: int) -> Sketch:
         self.clock.check()
         return Sketch(self.rules, players)
+
+    def likeliest(self, deals: Sequence[Sketch]) -> list[Sketch]:
+        """The tables that the prover points to, or else the smallest and the largest."""
+        sizes = {goal.players_in for goal in self.goals if "players_in" in goal.reads}
+        return [deal for deal in deals if len(deal.flow.tokens) in sizes] or spread(deals, 2)
 
     def reads(self, variables: Iterable[str]) -> bool:
         return any(goal.reads.intersection(variables) for goal in self.goals)

@@ -165,3 +165,8 @@ def test_a_new_round_starts_from_the_start_and_forgets_the_turn():
     rules = with_card("[force: 3, skip: 1, end_round]", "total: {start: 7}")
     game = after(at(rules, FOUR, total=50), "x")
     assert (game.total, game.turn, game.owed, game.view(None).force) == (7, 1, 1, 0)
+
+
+def test_played_counts_each_card_of_the_turn():
+    game = at(with_card("[add: 10 * played + 1]"), "x x x / 2", owed=3)
+    assert [after(game, "x").total for _ in range(3)] == [1, 12, 33]

@@ -3,7 +3,8 @@ import pickle
 import pytest
 
 import ono99core as ono
-from tests.support import CLASSIC, after, at, refusal, variant
+from ono99core.rules import quote
+from tests.support import CLASSIC, after, at, refusal, variant, with_card
 
 RULES = variant("""
     hand_size: 6
@@ -85,9 +86,8 @@ def test_the_reason_is_worked_out_in_the_present_situation():
 def test_a_garbled_move_is_told_what_a_move_looks_like(move):
     error = refusal(scene().play, move)
     assert error.code == "garbled_move"
-    assert str(error).endswith(
-        "is not a move; a move is text: CARD, CARD:CHOICE, CARD@SEAT, stuck or forfeit@SEAT."
-    )
+    forms = "CARD, CARD:CHOICE, CARD@SEAT, stuck or forfeit@SEAT"
+    assert str(error) == f"{quote(move)} is not a move; a move is text: {forms}."
 
 
 @pytest.mark.parametrize(
@@ -169,3 +169,18 @@ def test_errors_survive_pickling():
         {"card": "9"},
         "You do not hold '9'.",
     )
+
+
+def test_a_refusal_minds_the_card_and_the_choice():
+    rules = with_card(
+        "[add: choice, pick_next]",
+        "bust: {voluntary: false}",
+        choices="[1, 2, 50]",
+        playable_if="card == 'x' and choice != 2",
+    )
+    game = at(rules, "x / 2", total=90)
+    assert [refusal(game.play, move).code for move in ("x:2", "x:50")] == [
+        "not_playable",
+        "would_bust",
+    ]
+    assert str(refusal(game.play, "x:1")).endswith("as in 'x:1@1'.")

@@ -183,3 +183,8 @@ def test_a_position_obeys_the_token_rule_and_the_floor():
         "the tokens of seat 0", 1, 4, 0
     )
     assert str(refusal(at, rules, "2 / 3", total=-1)) == between("'total'", 0, 99, -1)
+
+
+def test_a_position_deals_its_next_round_from_its_seed():
+    game = after(at(CLASSIC, "9 / 2", seed=5, total=99), "9")
+    assert list(game.stock) == shuffle_by_the_book(CLASSIC.deck, 5, 0)[8:]

@@ -168,3 +168,15 @@ def test_only_a_view_of_a_game_in_progress_is_sampled():
         "bad_position",
         "expected a view from game.view(), not 'view'",
     )
+
+
+def test_a_sample_plays_on_into_later_rounds_as_its_seed_says():
+    view = at(CLASSIC, "9 / 5", total=99).view(0)
+    one, two = (after(ono.Game.sample(view, 3), "9") for _ in range(2))
+    assert (one.round, one.hands) == (2, two.hands)
+
+
+def test_a_view_that_shows_more_cards_than_the_deck_has_is_not_sampled():
+    error = refusal(ono.Game.sample, at(CLASSIC, "9 / 5").view(0)._replace(discards=("9",) * 3))
+    assert (error.code, error.params) == ("bad_position", {"card": "9"})
+    assert str(error) == "the view has 4 of '9', but the deck holds only 3"
