@@ -21,6 +21,7 @@ from ..rules import (
     load_rules,
     printable,
     quote,
+    usual_players,
     walk_effects,
 )
 
@@ -36,7 +37,6 @@ __all__ = ["Environment", "env"]
 
 Observation = dict[str, NDArray[Any]]
 
-_USUAL_PLAYERS = 4
 _RENDER_MODES = ("ansi", "human")
 _NO_BOUND = 1e12  # For a count that the rules let grow: more than any game could reach.
 
@@ -52,7 +52,7 @@ def env(
     if isinstance(rules, str | os.PathLike):
         rules = load_rules(rules)
     if players is None and isinstance(rules, Ruleset):
-        players = min(max(_USUAL_PLAYERS, rules.players.min), rules.players.max)
+        players = usual_players(rules.players.min, rules.players.max)
     if not isinstance(max_moves, int | np.integer) or max_moves < 1:
         message = f"max_moves must be a whole number, 1 or more, not {quote(max_moves)}"
         raise OnoError("bad_number", message)

@@ -7,7 +7,7 @@ from .expressions import Expression
 from .fields import FORFEIT, STUCK
 from .limits import MOST_PER_EFFECT, TOTAL_BOUND
 from .loader import load_rules, parent_name, parse_rules, rules_from_dict
-from .models import Card, Choice, Claim, Ruleset, Tokens, all_effects, variables_read
+from .models import Card, Choice, Claim, Ruleset, Tokens, all_effects, usual_players, variables_read
 from .schema import ruleset_schema
 from .shipped import data_folder, install_advice, require_extra, shipped_rulesets
 from .starter import starter_text
@@ -52,6 +52,7 @@ __all__ = [
     "shipped_rulesets",
     "starter_text",
     "suggest",
+    "usual_players",
     "variables_read",
     "walk_effects",
 ]

@@ -39,6 +39,8 @@ from .text import fold, quote
 
 Choice = int | str
 
+_USUAL_PLAYERS = 4
+
 
 def _in_order(section: str, settings: Model, low: str, high: str) -> None:
     lower, higher = getattr(settings, low), getattr(settings, high)
@@ -339,3 +341,8 @@ def variables_read(rules: Ruleset) -> frozenset[str]:
     expressions: list[Expression | None] = [card.playable_if for card in rules.cards]
     expressions += [e.condition if isinstance(e, Branch) else e.amount for e in all_effects(rules)]
     return frozenset().union(*(expression.variables for expression in expressions if expression))
+
+
+def usual_players(least: int, most: int) -> int:
+    """The size of table in that range for whoever names none."""
+    return min(max(_USUAL_PLAYERS, least), most)

@@ -8,8 +8,9 @@ from .models import Ruleset
 from .text import fold, printable
 
 _TEMPLATE = """\
-# A variant: whatever it does not say comes from the game that it extends.
-# Lines that start with # do nothing. To use an example, delete its "# ".
+# What this file leaves out comes from the game it extends.
+# Lines that start with # do nothing. To use one of the
+# examples, delete its # and the space after it.
 extends: {parent}
 name: {name}
 description: {description}
@@ -17,7 +18,7 @@ description: {description}
 # The highest safe total.
 total: {{limit: {limit}}}
 
-# How many cards each player holds, and how many tokens they start with.
+# Each player's cards, and their tokens at the start.
 # hand_size: {hand_size}
 # tokens: {{start: {tokens}}}
 
@@ -25,10 +26,11 @@ cards:
   # Change a card by naming it; a count of 0 removes it.
   # {card}: {{count: {count}}}
 
-  # Add a card with a count and some effects, such as add, set, reverse, skip or force.
+  # Add a card. Some effects: add, set, reverse, skip, force.
   # {new_card}: {{count: 2, effects: [add: 5, skip: 1]}}
 
-# What you believe of the game. "ono99 verify" proves it, or shows a game that breaks it.
+# What you believe of the game. "ono99 verify" proves it,
+# or shows a game that breaks it.
 claims:
   a bust can happen:
     possible: bust

@@ -17,6 +17,7 @@ def play_games(plan: Plan, numbers: range) -> Tally:
     for number in numbers:
         lineup = lineups[number % len(lineups)]
         game = Game(plan.rules, plan.players, f"{key}:{number}", dealer=plan.players - 1)
+        game.events()  # Starts the log now, which spares `count_game` a replay.
         try:
             _play(game, [bots[bot] for bot in lineup], Random(f"{key}:{number}"), plan.max_moves)
         except BotError as error:

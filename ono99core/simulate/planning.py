@@ -9,7 +9,16 @@ from importlib.util import find_spec
 from typing import Any
 
 from ..engine import Game
-from ..rules import OnoError, Ruleset, listed, load_rules, quote, require_extra, suggest
+from ..rules import (
+    OnoError,
+    Ruleset,
+    listed,
+    load_rules,
+    quote,
+    require_extra,
+    suggest,
+    usual_players,
+)
 from . import plain
 from .bots import RANKS
 from .plan import BotSpec, Path, Plan
@@ -19,7 +28,6 @@ Rules = Ruleset | str | os.PathLike[str]
 
 PATHS = ("auto", "plain", "compiled")
 
-_USUAL_PLAYERS = 4
 _MOST_GAMES = 10**12
 _HIGHEST_CAP = 1_000_000
 _MOVES_THAT_PAY = 200_000  # Played plainly, they take a few times as long as loading numba.
@@ -44,7 +52,7 @@ def make_plans(
     seed = secrets.randbelow(10**9) if seed is None else seed
     plans = []
     for rules in loaded:
-        wanted = _usual_players(rules, loaded, len(contenders)) if players is None else players
+        wanted = _common_table(rules, loaded, len(contenders)) if players is None else players
         seats = Game(rules, wanted, seed).players  # The engine checks the number and the seed.
         if len(contenders) > seats:
             message = f"{len(contenders)} bots do not fit in {seats} seats of {quote(rules.name)}"
@@ -83,13 +91,13 @@ def _check_bots(bots: Any) -> tuple[BotSpec, ...]:
     )
 
 
-def _usual_players(rules: Ruleset, rulesets: Sequence[Ruleset], bots: int) -> int:
+def _common_table(rules: Ruleset, rulesets: Sequence[Ruleset], bots: int) -> int:
     """The table nearest the usual size that suits all the rulesets, or else this one."""
     least = max(each.players.min for each in rulesets)
     most = min(each.players.max for each in rulesets)
     if least > most:
         least, most = rules.players.min, rules.players.max
-    return min(max(_USUAL_PLAYERS, bots, least), most)
+    return usual_players(max(bots, least), most)
 
 
 def _choose_path(plan: Plan, wanted: str) -> Path:

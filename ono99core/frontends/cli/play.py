@@ -6,9 +6,8 @@ from typing import Any
 import click
 
 from ...engine import Game
-from ...rules import load_rules
+from ...rules import load_rules, usual_players
 
-_USUAL_PLAYERS = 4
 _USUAL_BOT = "search"
 _FILE = click.Path(path_type=Path)
 
@@ -52,7 +51,7 @@ def command(
         notes = saved["notes"] if isinstance(saved.get("notes"), dict) else {}
     else:
         ruleset = load_rules(rules or "classic")
-        usual = min(max(_USUAL_PLAYERS, humans or 0, ruleset.players.min), ruleset.players.max)
+        usual = usual_players(max(humans or 0, ruleset.players.min), ruleset.players.max)
         game = Game(ruleset, usual if players is None else players, seed)
     if humans is None:
         humans = notes["humans"] if type(notes.get("humans")) is int else 1

@@ -2,28 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ...rules import counted, listed, load_rules, printable
+from ...rules import load_rules, printable
 from ..files import file_error, write_atomically
+from ..verdicts import sections, summary
 from .output import AT_FAULT, console, json_option, print_json
 
 if TYPE_CHECKING:
     from ...verify import Report, Result
 
-_HEADINGS = {
-    "invariant": "The engine, playing this ruleset",
-    "termination": "Rounds",
-    "claim": "Claims",
-    "advice": "Advice",
-}
-_COLOURS = {"proved": "green", "tested": "cyan", "refuted": "red"}
+_COLOURS = {"proved": "green", "tested": "cyan"}
 _MARGIN = 11
 _WIDEST = 100
 _LONGEST_FILE_NAME = 60
@@ -104,43 +97,33 @@ class _Printer:
 
     def print(self, report: "Report") -> None:
         self.say(report.ruleset, style="bold")
-        for kind, heading in _HEADINGS.items():
-            if rows := [result for result in report.results if result.kind == kind]:
-                self.console.print()
-                self.say(heading, style="bold")
-                for alike in _folded(rows):
-                    self.row(alike)
+        for heading, rows in sections(report).items():
+            self.console.print()
+            self.say(heading, style="bold")
+            for title, result in rows:
+                self.row(title, result)
         self.console.print()
         for note in report.notes:
             self.say(note, style="yellow")
         if not self.files and any(result.witness for result in report.results):
             self.say("To replay the games above, save them with --witnesses FOLDER.")
         passed = report.passed(self.strict)
-        self.say(_summary(report, self.strict), style="bold green" if passed else "bold red")
+        self.say(summary(report, self.strict), style="bold green" if passed else "bold red")
 
-    def row(self, alike: Sequence["Result"]) -> None:
-        first, last = alike[0], alike[-1]
-        if first.kind == "advice":
-            self.say(first.detail, label="-", margin=4)
+    def row(self, title: str, result: "Result") -> None:
+        if result.kind == "advice":
+            self.say(result.detail, label="-", margin=4)
             return
-        title = first.name
-        if first.players:
-            span = f"{first.players} to " if first is not last else ""
-            title += f", {span}{last.players} players in"
-        fails = first.fails(self.strict)
-        label = first.verdict.upper() if fails else first.verdict
-        colour = (
-            _COLOURS.get(first.verdict, "yellow") if fails or first.verdict != "refuted" else ""
+        verdict, fails = result.verdict, result.fails(self.strict)
+        colour = "red" if fails else _COLOURS.get(verdict, "yellow")
+        self.say(
+            f"{title} ({result.method})", verdict.upper() if fails else verdict, _MARGIN, colour
         )
-        self.say(f"{title} ({first.method})", label=label, margin=_MARGIN, style=colour or "yellow")
-        is_plain = first.verdict == "proved" or (first.kind, first.verdict) == (
-            "invariant",
-            "tested",
-        )
-        if first.kind == "termination" or first.witness or not is_plain:
-            self.say(first.detail, margin=_MARGIN)
-        if first in self.files:
-            self.say(f"ono99 replay {_for_a_shell(self.files[first])}", margin=_MARGIN, wrap=False)
+        is_as_hoped = verdict == "proved" or (result.kind, verdict) == ("invariant", "tested")
+        if result.kind == "termination" or result.witness or not is_as_hoped:
+            self.say(result.detail, margin=_MARGIN)
+        if result in self.files:
+            self.say(f"ono99 replay {_for_a_shell(self.files[result])}", margin=_MARGIN, wrap=False)
 
     def say(
         self, text: str, label: str = "", margin: int = 0, style: str = "", wrap: bool = True
@@ -159,20 +142,5 @@ class _Printer:
             label = ""
 
 
-def _folded(rows: Sequence["Result"]) -> Iterator[list["Result"]]:
-    """Rows that say the same of several numbers of players go together."""
-    for _, alike in groupby(rows, lambda r: (r.name, r.verdict, r.detail, r.witness)):
-        yield list(alike)
-
-
 def _for_a_shell(path: Path) -> str:
     return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'
-
-
-def _summary(report: "Report", strict: bool) -> str:
-    claims = Counter(result.verdict for result in report.results if result.kind == "claim")
-    tally = listed([f"{number} {verdict}" for verdict, number in claims.items()])
-    said = f"{counted(claims.total(), 'claim')}: {tally}" if claims else "the ruleset has no claims"
-    others = dict.fromkeys(r.name for r in report.results if r.kind != "claim" and r.fails(strict))
-    also = f" Refuted: {listed(list(others))}." if others else ""
-    return f"{'Passed' if report.passed(strict) else 'Failed'}. {said[0].upper()}{said[1:]}.{also}"

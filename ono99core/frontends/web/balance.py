@@ -1,24 +1,16 @@
-"""A variant's balance beside its parent's, as a table and charts."""
+"""A variant's balance beside its parent's, as charts, findings and a table."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from nicegui import html, ui
 
-from ...rules import counted
-from ...simulate import Estimate, Report, Run, Wins
+from ...rules import counted, listed
+from ...simulate import Report, Run, Wins
+from ..balance.words import NOTES, STAR_NOTE, commonest_busts, findings, sections
 
 _COLOURS = ("#f5c451", "#6fb1ff")
 _BINS = 24
-_MOST_CARDS = 12
-_MEASURES: dict[str, Callable[[Run], Estimate]] = {
-    "moves a game": lambda run: run.game_length.mean,
-    "moves a round": lambda run: run.round_length.mean,
-    "rounds a game": lambda run: run.rounds_per_game,
-    "busts a game": lambda run: run.busts_per_game,
-    "reshuffles a game": lambda run: run.reshuffles_per_game,
-}
 
 # For each run, a bar's height by its label.
 Bars = list[dict[str, float | None]]
@@ -26,70 +18,44 @@ Bars = list[dict[str, float | None]]
 
 def show_balance(report: Report) -> str:
     """Returns the summary."""
-    runs = report.runs
-    for label, run in zip(report.labels, runs, strict=True):
-        if run.unfinished:
-            stopped = f"{run.unfinished:,} of {run.games:,} games of {label}"
-            html.p(f"{stopped} had no winner after {run.max_moves:,} moves.").classes("banner")
-    if len(runs) == 1:
+    if len(report.runs) == 1:
         html.p("This ruleset has no parent to stand beside: it extends no game.")
-    _show_measures(report)
-    for title, bars in charts(runs).items():
+    for title, bars in charts(report.runs).items():
         if any(any(each.values()) for each in bars):
             html.h3(title)
             chart = ui.echart(chart_options(report.labels, bars), renderer="svg")
             chart.props.update({"role": "img", "aria-label": _in_words(report.labels, bars)})
-    played = (
-        f"{counted(run.games, 'game')} of {label}, with {run.players} players."
-        for label, run in zip(report.labels, runs, strict=True)
-    )
-    return " ".join(played)
+    for about, sentences in findings(report).items():
+        html.h3(about)
+        html.p(" ".join(sentences))
+    _show_figures(report)
+    runs = zip(report.labels, report.runs, strict=True)
+    return listed([f"{counted(run.games, 'game')} of {label}" for label, run in runs]) + "."
 
 
-def _show_measures(report: Report) -> None:
-    rows = {
-        name: [_interval(measure(run)) for run in report.runs]
-        for name, measure in _MEASURES.items()
-    }
-    differs = {each.measure: each.beyond_chance for each in report.differences}
-    shares = [{w.name: w.share for w in (*r.wins_by_seat, *r.wins_by_bot)} for r in report.runs]
-    for who in shares[0]:
-        rows[f"wins of {who}"] = [_interval(each.get(who, Estimate()), 100, "%") for each in shares]
+def _show_figures(report: Report) -> None:
     with html.table().classes("measures"):
-        html.caption("Each figure has its 95% interval. Seat 0 opens the game.")
+        html.caption(f"{NOTES} {STAR_NOTE}" if report.differences else NOTES)
         with html.tr():
-            for heading in ("", *report.labels, *["Differs?"] * bool(differs)):
+            for heading in ("", *report.labels):
                 html.th(heading, scope="col")
-        for name, cells in rows.items():
+        for title, rows in sections(report):
             with html.tr():
-                html.th(name, scope="row")
-                for value, interval in cells:
-                    with html.td(value):
-                        html.small(interval)
-                if differs.get(name):
-                    html.td("yes").classes("beyond-chance")
-                elif differs:
-                    html.td("within chance" if name in differs else "").classes("muted")
-
-
-def _interval(estimate: Estimate, scale: int = 1, unit: str = "") -> tuple[str, str]:
-    value, low, high = estimate.value, estimate.low, estimate.high
-    if value is None:
-        return "none", ""
-    form = ",.3f" if value * scale < 1 else ",.1f"
-    interval = (
-        "" if low is None or high is None else f"{low * scale:{form}} to {high * scale:{form}}"
-    )
-    return f"{value * scale:{form}}{unit}", interval
+                html.th(title, scope="rowgroup", colspan=len(report.runs) + 1)
+            for name, cells in rows.items():
+                with html.tr():
+                    html.th(name, scope="row")
+                    for value, interval, differs in cells:
+                        with html.td(value + " *" * differs).classes("beyond-chance" * differs):
+                            html.small(interval)
 
 
 def charts(runs: Sequence[Run]) -> dict[str, Bars]:
-    busts = sum((Counter(run.busts_by_card) for run in runs), Counter[str]())
-    cards = [card for card, _ in busts.most_common(_MOST_CARDS)]
+    cards = commonest_busts(runs)
     return {
+        "Games by their length in moves (%)": _histograms([r.game_length.histogram for r in runs]),
         "Wins by seat (%)": [_shares(run.wins_by_seat) for run in runs],
         "Wins by bot (%): does skill count?": [_shares(run.wins_by_bot) for run in runs],
-        "Games by their length in moves (%)": _histograms([r.game_length.histogram for r in runs]),
         "Busts by card (%)": [
             {card: _percent(run.busts_by_card.get(card, 0), run.busts) for card in cards}
             for run in runs

@@ -1,14 +1,13 @@
 """What `verify` found, as a list, with each witness to step through on a table."""
 
 import asyncio
-from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from nicegui import html, ui
 
 from ... import Game
-from ...rules import counted, listed
+from ..verdicts import sections, summary
 from .frame import button, sheet
 from .scene import Story
 from .widgets import Felt
@@ -16,12 +15,6 @@ from .widgets import Felt
 if TYPE_CHECKING:
     from ...verify import Report, Result
 
-_HEADINGS = {
-    "claim": "Claims",
-    "advice": "Advice",
-    "termination": "Do rounds end?",
-    "invariant": "Invariants",
-}
 _ICONS = {"proved": "verified", "tested": "check", "refuted": "close"}
 
 
@@ -30,20 +23,14 @@ def show_verdicts(report: "Report") -> str:
     viewer = WitnessViewer()
     for note in report.notes:
         html.p(note).classes("banner")
-    for kind, heading in _HEADINGS.items():
-        if results := [result for result in report.results if result.kind == kind]:
-            html.h3(heading)
-            for result in sorted(results, key=lambda result: not result.fails()):
-                _show_result(result, viewer)
-    counts = Counter(result.verdict for result in report.results if result.kind != "advice")
-    tally = listed([f"{count} {verdict}" for verdict, count in counts.most_common()])
-    failures = sum(result.fails() for result in report.results)
-    verdict = f"Failed {counted(failures, 'check')}" if failures else "Passed"
-    return f"{verdict}: {tally}."
+    for heading, rows in reversed(sections(report).items()):
+        html.h3(heading)
+        for title, result in sorted(rows, key=lambda row: not row[1].fails()):
+            _show_result(title, result, viewer)
+    return summary(report)
 
 
-def _show_result(result: "Result", viewer: "WitnessViewer") -> None:
-    title = result.name + (f", {result.players} players in" if result.players else "")
+def _show_result(title: str, result: "Result", viewer: "WitnessViewer") -> None:
     with html.div().classes(f"verdict {result.verdict} {'fails' * result.fails()}"):
         with html.span().classes("stamp"):
             ui.icon(_ICONS.get(result.verdict, "help_outline"))

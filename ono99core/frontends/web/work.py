@@ -51,7 +51,7 @@ def balance(text: str, seconds: float) -> Report:
     """The ruleset beside its parent, if it has one, over as many games as the time allows."""
     rules = parse_rules(text)
     parent = _parent(text, rules)
-    rulesets = [rules, parent] if parent else [rules]
+    rulesets = [parent, rules] if parent else [rules]
     deadline = time.monotonic() + seconds
 
     def stop_in_time(done: int, total: int) -> None:

@@ -64,7 +64,7 @@ def test_an_edit_its_error_the_fix_verify_and_play(page, server):
     expect(page.locator(".faulty-line")).to_have_count(0)
 
     press(page, "Verify")
-    expect(page.locator(".summary")).to_contain_text("Failed 1 check")
+    expect(page.locator(".summary")).to_contain_text("Failed. 1 claim: 1 refuted.")
     page.locator(".verdict.fails", has_text="the total stays low").get_by_role("button").click()
     for step, total in enumerate((0, 7, 14)):
         expect(page.locator(".caption")).to_contain_text(f"Move {step} of 2")
@@ -91,7 +91,8 @@ def test_an_edit_its_error_the_fix_verify_and_play(page, server):
 def test_balance_stands_beside_the_parent_and_names_stay_text(page):
     write(page, f"extends: ninety-eight\nname: {MARKUP}\ntokens: {{start: 1}}\nhand_size: 2")
     press(page, "Balance")
-    expect(page.get_by_role("columnheader")).to_have_text(["", MARKUP, "Ninety-Eight", "Differs?"])
+    expect(page.get_by_role("columnheader")).to_have_text(["", "Ninety-Eight", MARKUP])
+    expect(page.get_by_role("heading", name=f"{MARKUP}, against Ninety-Eight")).to_be_visible()
     chart = page.locator(".nicegui-echart").first
     expect(chart.locator("svg")).to_contain_text("Ninety-Eight")
     chart.hover()

@@ -63,7 +63,7 @@ def test_the_editors_text_reads_no_file(tmp_path, monkeypatch, job):
 @pytest.mark.parametrize(
     ("text", "labels"),
     [
-        ("Extends: NEU\nname: Mine", ("Mine", "Neu")),
+        ("Extends: NEU\nname: Mine", ("Neu", "Mine")),
         (ono.shipped_rulesets()["neu"].read_text(), ("Neu", "Neu (2)")),
         (ENDLESS, ("Endless",)),
     ],

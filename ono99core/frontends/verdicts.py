@@ -1,0 +1,37 @@
+"""A report from `verify`, arranged for people. The terminal and the browser each lay it out."""
+
+from collections import Counter
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from ..rules import counted, listed
+
+if TYPE_CHECKING:
+    from ..verify import Report, Result
+
+_HEADINGS = {
+    "invariant": "The engine, playing this ruleset",
+    "termination": "Rounds",
+    "advice": "Advice",
+    "claim": "Claims",
+}
+
+
+def sections(report: "Report") -> dict[str, list[tuple[str, "Result"]]]:
+    """Titled rows, by heading. Those that say the same of several numbers of players become one."""
+    found: dict[str, list[tuple[str, Result]]] = {heading: [] for heading in _HEADINGS.values()}
+    for _, alike in groupby(report.results, lambda r: (r.name, r.verdict, r.detail, r.witness)):
+        first, *others = alike
+        span = f"{first.players} to {others[-1].players}" if others else first.players
+        title = f"{first.name}, {span} players in" if first.players else first.name
+        found[_HEADINGS[first.kind]].append((title, first))
+    return {heading: rows for heading, rows in found.items() if rows}
+
+
+def summary(report: "Report", strict: bool = False) -> str:
+    claims = Counter(result.verdict for result in report.results if result.kind == "claim")
+    tally = listed([f"{number} {verdict}" for verdict, number in claims.items()])
+    said = f"{counted(claims.total(), 'claim')}: {tally}" if claims else "The ruleset has no claims"
+    others = dict.fromkeys(r.name for r in report.results if r.kind != "claim" and r.fails(strict))
+    also = f" Refuted: {listed(list(others))}." if others else ""
+    return f"{'Passed' if report.passed(strict) else 'Failed'}. {said}.{also}"
