@@ -1,6 +1,7 @@
 """A file of cases as it is written (specs/cases.md), read and checked."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from ..rules import OnoError, printable, quote, suggest
 Json = dict[str, Any]
 
 _LARGEST_FILE = 16 * 2**20
+_STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<number>[-0-9NI][\w.+-]*)')
 _WANTED = {
     "string_type": 'a string in quotes, such as "10"',
     "int_type": "an integer",
@@ -69,8 +71,12 @@ def read_case_file(path: Path) -> WrittenFile:
             raise bad_case("there is no such file; name a JSON file of cases, or a folder of them")
         if path.stat().st_size > _LARGEST_FILE:
             raise bad_case(f"it is larger than {_LARGEST_FILE // 2**20} MiB; split it")
-        data = json.loads(path.read_bytes(), object_pairs_hook=_distinct, parse_float=_no_fraction)
-        json.dumps([[[[data]]]], allow_nan=False)  # Whatever is read must be fit to send.
+        content = path.read_bytes()
+        text = content.decode(json.detect_encoding(content))
+        if not text.strip():
+            raise bad_case('it is empty; start with {"ruleset": "classic", "cases": [...]}')
+        data = json.loads(text, object_pairs_hook=_distinct)
+        json.dumps([[[[data]]]])  # Whatever is read must be shallow enough to send.
     except OSError as error:
         raise bad_case(f"cannot read it: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -80,7 +86,8 @@ def read_case_file(path: Path) -> WrittenFile:
         advice = "JSON needs straight double quotes, and has no comments or trailing commas"
         raise bad_case(f"its JSON breaks at {place}; {advice}") from None
     except (ValueError, RecursionError):
-        raise bad_case("it is nested too deep, or holds NaN or a huge number") from None
+        raise bad_case("it is nested too deep, or holds a huge number") from None
+    _refuse_fractions(text)
     return checked(WrittenFile, data)
 
 
@@ -91,8 +98,11 @@ def _distinct(pairs: list[tuple[str, Any]]) -> Json:
     return dict(pairs)
 
 
-def _no_fraction(text: str) -> int:
-    raise bad_case(f"{quote(text)} is not an integer; write it in digits alone")
+def _refuse_fractions(text: str) -> None:
+    for match in _STRING_OR_NUMBER.finditer(text):
+        if (number := match["number"]) and not number.lstrip("-").isdigit():
+            line = text.count("\n", 0, match.start()) + 1
+            raise bad_case(f"on line {line}, {quote(number)} is not an integer; use digits alone")
 
 
 def checked(form: type[Form], data: object) -> Form:

@@ -120,7 +120,7 @@ def test_a_faulty_case_is_refused_with_its_place(load, changes, told):
 @pytest.mark.parametrize(
     ("content", "told"),
     [
-        (b"", "breaks at line 1"),
+        (b"", "it is empty"),
         (b'{"cases": [],}', "trailing commas"),
         (b'{"cases": []}', "not empty"),
         (b"[]", "must be an object"),
@@ -192,3 +192,12 @@ def test_a_clause_filter_takes_a_number_a_section_or_a_letter():
 def test_a_filter_that_matches_nothing_is_refused():
     with pytest.raises(OnoError, match="did you mean 'classic'"):
         ids(rulesets=["clasic"])
+
+
+@pytest.mark.parametrize("number", ["2.0", "1e3", "NaN", "-Infinity"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_number_that_is_not_an_integer_is_refused_by_its_line(tmp_path, number, encoding):
+    path = tmp_path / "mine.json"
+    path.write_text(f'{{"description": "\\" 1.5 NaN",\n"cases": [-1, null,\n{number}]}}', encoding)
+    with pytest.raises(OnoError, match=f"on line 3, '{number}' is not an integer"):
+        load_cases(path)

@@ -62,3 +62,9 @@ def test_explain_and_schema_print_what_the_library_gives(ono99):
     assert ono99("explain", "neu", "--markdown").stdout == ono.rulebook(neu, markdown=True)
     assert json.loads(ono99("explain", "neu", "--json").stdout)["sections"][0]["title"] == "Neu"
     assert json.loads(ono99("schema").stdout) == ruleset_schema()
+
+
+def test_a_misspelt_command_gets_a_suggestion(ono99):
+    result = ono99("vrify")
+    assert result.exit_code == 2
+    assert "there is no command 'vrify'; did you mean 'verify'?" in result.stderr

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ...rules import OnoError, RulesError, printable
+from ...rules import OnoError, RulesError, printable, quote, suggest
 from .output import INTERRUPTED, exit_status
 
 _COMMANDS = (
@@ -24,7 +24,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
-            return None
+            if ctx.resilient_parsing:  # The shell is asking for completions.
+                return None
+            ctx.fail(f"there is no command {quote(cmd_name)}{suggest(cmd_name, _COMMANDS)}")
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
