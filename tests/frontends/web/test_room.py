@@ -2,7 +2,6 @@ import asyncio
 import json
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -10,8 +9,9 @@ import ono99core as ono
 from ono99core.frontends.web.records import Record, Seat, new_key, person
 from ono99core.frontends.web.room import Room
 from tests.frontends.web.support import key_of, record_of
+from tests.support import ROOT
 
-FROZEN = Path(__file__).with_name("table-format-1.json")
+FROZEN = ROOT / "tests/frozen/table-format-1.json"
 CLASSIC = ono.load_rules("classic")
 
 
