@@ -42,9 +42,10 @@ def decisions_in(state: pyspiel.State) -> int:
 
 
 def rlcard_game() -> int:
-    (state, _), decisions = _UNO.init_game(), 0
+    _UNO.init_game()
+    decisions = 0
     while not _UNO.is_over():
-        state, _ = _UNO.step(random.choice(state["legal_actions"]))
+        _UNO.step(random.choice(_UNO.get_legal_actions()))
         decisions += 1
     return decisions
 

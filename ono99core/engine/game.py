@@ -67,7 +67,7 @@ class Game(State):
             return
         else:
             move = self._find(move, seat, mover)
-        outcome = move._outcome
+        outcome = move._slotted
 
         self._history = (self._history, move)
         table.move_number += 1

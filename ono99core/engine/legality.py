@@ -49,12 +49,12 @@ class Judge:
         if known is None:
             known = self._remembered[key] = {}
         legal: Legal = ()
-        previous = ""
+        previous, counts_copies = "", self._counts_copies
         for card in hand:
             if card == previous:  # Hands are in order, so copies are neighbours.
                 continue
             previous = card
-            held = (card, hand.count(card)) if self._counts_copies else card
+            held = (card, hand.count(card)) if counts_copies else card
             try:
                 legal += known[held]
             except KeyError:

@@ -1,6 +1,7 @@
 """A move, and its text."""
 
 import re
+from dataclasses import make_dataclass
 from typing import Any, Self
 
 from ..rules import FORFEIT, STUCK, Choice, fold, quote, read_integer
@@ -8,6 +9,9 @@ from .errors import IllegalMove
 from .kernel import Outcome
 
 _MOVE = re.compile(r"([^:@]+)(?::([^:@]+))?(?:@([^:@]+))?")
+
+# Python reads slots several times as fast as the fields of a named tuple, and a move reads a dozen.
+_Slotted = make_dataclass("_Slotted", Outcome._fields, slots=True)
 
 
 class Move(str):
@@ -39,14 +43,16 @@ class Move(str):
 class LegalMove(Move):
     """A move in one situation, which carries its outcome there. Only its text is ever trusted."""
 
-    __slots__ = ("_outcome",)
+    __slots__ = ("_outcome", "_slotted")
 
     _outcome: Outcome
+    _slotted: Outcome
 
     @classmethod
     def of(cls, card: str, choice: Choice | None, target: int | None, outcome: Outcome) -> Self:
         move = cls(card, choice, target)
         object.__setattr__(move, "_outcome", outcome)
+        object.__setattr__(move, "_slotted", _Slotted(*outcome))
         return move
 
     def __reduce__(self) -> tuple[Any, ...]:

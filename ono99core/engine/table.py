@@ -8,7 +8,7 @@ from ..rules import STUCK
 from . import events, kernel
 from .kernel import Outcome
 from .legality import Judge
-from .moves import Move
+from .moves import LegalMove
 from .setup import Setup
 from .shuffle import shuffled, stacked
 
@@ -55,7 +55,7 @@ class Table:
         elif setup.dealer is not None:
             self.tokens = (self.rules.tokens.start,) * setup.players
             self.players_in = tuple(range(setup.players))
-            self.round = 0
+            self.hands, self.round = [[] for _ in self.tokens], 0
             self._deal(_next_seat(self.players_in, setup.dealer, 1))
 
     def _lay_out(self, position: dict[str, Any]) -> None:
@@ -74,10 +74,10 @@ class Table:
         twin.pile, twin.discards, twin.log = self.pile[:], self.discards[:], None
         return twin
 
-    def lay_card(self, mover: int, move: Move, outcome: Outcome) -> None:
+    def lay_card(self, mover: int, move: LegalMove, outcome: Outcome) -> None:
         """Steps 1 and 2, as the kernel worked them out."""
         if self.log is not None:
-            self._record(events.Played, mover, move, self.total, outcome)
+            self._record(events.Played, mover, move, self.total, move._outcome)
         card = move.card
         if card != STUCK:
             self.hands[mover].remove(card)
@@ -175,10 +175,10 @@ class Table:
 
     def _deal(self, starter: int) -> None:
         judge, seats = self.judge, self._clockwise_from(starter)
-        deck, dealt = self._shuffle(judge.deck), len(seats) * judge.hand_size
-        self.hands = [[] for _ in self.tokens]
+        deck, count = self._shuffle(judge.deck), len(seats)
+        dealt = count * judge.hand_size
         for place, seat in enumerate(seats):
-            hand = self.hands[seat] = deck[place : dealt : len(seats)]
+            hand = self.hands[seat] = deck[place:dealt:count]
             hand.sort(key=judge.rank)
         self.pile, self.discards = deck[: dealt - 1 : -1], []
         self.round += 1
