@@ -25,11 +25,15 @@ Row = tuple[tuple[str, ...], bool]
 
 def races() -> Iterator[Row]:
     def on(jobs: int) -> Runner:
-        return Runner(partial(ours.bulk, MILLION, jobs), clock=time.perf_counter)
+        return Runner(partial(ours.bulk, MILLION // 2, jobs), clock=time.perf_counter)
 
     play, eights = Runner(ours.play), "OpenSpiel `crazy_eights`"
     for work, beside, target, one, other in (
         ("list moves and play", eights, 0.5, play, Runner(peers.open_spiel)),
+        (
+            *("list moves and play", "OpenSpiel, with `chance_outcomes`", 0),
+            *(play, Runner(peers.open_spiel_by_chance_outcomes)),
+        ),
         ("list moves and play", "RLCard UNO", 2.5, play, Runner(peers.rlcard_game)),
         (
             *("the same, with a view a move", "OpenSpiel, with `observation_tensor`", 1),
@@ -48,7 +52,7 @@ def races() -> Iterator[Row]:
         result = race(one, other)
         ratio, rates = median(result.ratios), (f"{rate / 1000:,.0f}" for rate in result[:2])
         spread = f"**{ratio:.2f}** ({min(result.ratios):.2f} to {max(result.ratios):.2f})"
-        yield (work, beside, *rates, spread, f"{target:g}"), ratio >= target
+        yield (work, beside, *rates, spread, f"{target:g}" if target else ""), ratio >= target
 
 
 def costs() -> Iterator[Row]:

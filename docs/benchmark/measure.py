@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from statistics import median
 from typing import Any, NamedTuple
 
-HEATS = 7
+HEATS = 9
 _SECONDS_A_HEAT = 0.5
 
 

@@ -31,6 +31,18 @@ def open_spiel(observe: bool = False) -> int:
     return decisions
 
 
+def open_spiel_by_chance_outcomes() -> int:
+    """The general loop. `open_spiel` is quicker, since it knows that the chances are equal."""
+    state, decisions = _EIGHTS.new_initial_state(), 0
+    while not state.is_terminal():
+        if state.is_chance_node():
+            state.apply_action(random.choice(state.chance_outcomes())[0])
+        else:
+            state.apply_action(random.choice(state.legal_actions()))
+            decisions += 1
+    return decisions
+
+
 def open_spiel_bulk() -> pyspiel.State:
     state = _EIGHTS.new_initial_state()
     pyspiel.evaluate_bots(state, _BOTS, next(_seeds))
