@@ -27,14 +27,12 @@ from .kernel import (
     settle_tokens,
 )
 from .moves import Move
-from .saves import KIND as SAVE_KIND
 from .seats import REFEREE
 from .sentences import describe
 from .view import View
 
 __all__ = [
     "REFEREE",
-    "SAVE_KIND",
     "CopiesDiscarded",
     "Dealt",
     "Drew",
