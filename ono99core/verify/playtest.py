@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from hypothesis import HealthCheck, Phase, Verbosity, configuration, seed, settings
+from hypothesis.errors import Flaky
 from hypothesis.stateful import invariant, run_state_machine_as_test
 
 from ..engine import Game
@@ -113,7 +114,10 @@ class Playtest:
                 raise _Stop
             with _HYPOTHESIS, _temporary_storage(), suppress(Broken):
                 run_state_machine_as_test(Machine, settings=options)
-        except _Stop:
+        except (_Stop, Flaky):
+            # To Hypothesis, a game that is stopped short of an earlier one looks inconsistent.
+            if clock.left:
+                raise
             clock.give_up()
 
 
