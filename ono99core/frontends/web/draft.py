@@ -9,7 +9,7 @@ from nicegui import html, ui
 
 from ... import OnoError, Problem
 from ...rules import counted
-from .frame import call_script
+from .frame import call_script, script_call
 
 # What `parse_rules` calls its text. A problem with another file is in the parent.
 _OWN_FILE = "<text>"
@@ -59,7 +59,8 @@ def _list_problem(problem: Problem) -> None:
     with html.button(type="button").classes("problem") as row:
         if problem.file == _OWN_FILE:
             place = (max(problem.line, 1), max(problem.column, 1))
-            row.on("click", lambda: call_script("draft", "goTo", *place), [])
+            # In the browser alone, or what is typed next would be lost while the server answered.
+            row.on("click", js_handler=f"() => {script_call('draft', 'goTo', *place)}")
             html.b(f"Line {place[0]}")
         else:
             html.b("In the parent")

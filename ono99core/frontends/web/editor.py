@@ -8,7 +8,7 @@ from typing import Any
 
 from nicegui import background_tasks, html, ui
 
-from ... import OnoError, parse_rules
+from ... import OnoError, Problem, parse_rules
 from ...rules import shipped_rulesets, starter_text
 from . import work
 from .balance import show_balance
@@ -54,6 +54,7 @@ class Editor:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._is_unchecked = False
+        self._shown_revision = 0
         self._checking: asyncio.Task[None] | None = None
         self._last: tuple[str, Checked] | None = None
         self._jobs: set[asyncio.Future[Any]] = set()
@@ -148,18 +149,23 @@ class Editor:
 
     async def _check(self, text: Text) -> Checked | None:
         found = await self._job(self._site.checks.run(work.check, text.yaml))
+        if text.revision >= self._shown_revision:  # A button's check may outlast a later one.
+            self._show(text, found)
+        return found if isinstance(found, Checked) else None
+
+    def _show(self, text: Text, found: Checked | tuple[Problem, ...]) -> None:
+        self._shown_revision = text.revision
         self._verdicts.compare(text.yaml)
         self._charts.compare(text.yaml)
         if not isinstance(found, Checked):
             self._draft.mark(text, found)
             self._old_book.set_visibility(self._last is not None)
-            return None
+            return
         self._last = text.yaml, found
         self._draft.mark(text, ())
         self._old_book.set_visibility(False)
         self._rulebook.show(found.book)
         self._party.fit(found.fewest, found.most)
-        return found
 
     async def _valid_yaml(self) -> str:
         text = await self._draft.read()

@@ -104,5 +104,8 @@ def no_such_table() -> None:
 
 def call_script(module: str, function: str, *arguments: object) -> Awaitable[object]:
     """Calls a function of one of the scripts in `static`, once the browser has connected."""
-    call = f"m.{function}(...{json.dumps(arguments)})"
-    return ui.run_javascript(f"import('/static/{module}.js').then(m => {call})", timeout=60)
+    return ui.run_javascript(script_call(module, function, *arguments), timeout=60)
+
+
+def script_call(module: str, function: str, *arguments: object) -> str:
+    return f"import('/static/{module}.js').then(m => m.{function}(...{json.dumps(arguments)}))"

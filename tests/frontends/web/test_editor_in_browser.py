@@ -58,9 +58,10 @@ def test_an_edit_its_error_the_fix_verify_and_play(page, server):
     expect(page.get_by_text("Mend the problems")).to_be_visible()
 
     page.get_by_role("button", name="Line 6").click()
+    expect(page.get_by_role("textbox", name="Ruleset")).to_be_focused()
     page.keyboard.press("ArrowRight")
     page.keyboard.type("f")
-    expect(page.locator(".rulebook")).to_contain_text("Adds 7 to the total.")
+    expect(page.locator(".rulebook")).to_contain_text(MARKUP)
     expect(page.locator(".faulty-line")).to_have_count(0)
 
     press(page, "Verify")
