@@ -7,7 +7,17 @@ from .expressions import Expression
 from .fields import FORFEIT, STUCK
 from .limits import MOST_PER_EFFECT, TOTAL_BOUND
 from .loader import load_rules, parent_name, parse_rules, rules_from_dict
-from .models import Card, Choice, Claim, Ruleset, Tokens, all_effects, usual_players, variables_read
+from .models import (
+    USUAL_PLAYERS,
+    Card,
+    Choice,
+    Claim,
+    Ruleset,
+    Tokens,
+    all_effects,
+    usual_players,
+    variables_read,
+)
 from .schema import ruleset_schema
 from .shipped import data_folder, install_advice, require_extra, shipped_rulesets
 from .starter import starter_text
@@ -19,6 +29,7 @@ __all__ = [
     "MOST_PER_EFFECT",
     "STUCK",
     "TOTAL_BOUND",
+    "USUAL_PLAYERS",
     "Action",
     "Branch",
     "Card",

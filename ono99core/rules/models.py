@@ -39,7 +39,7 @@ from .text import fold, quote
 
 Choice = int | str
 
-_USUAL_PLAYERS = 4
+USUAL_PLAYERS = 4
 
 
 def _in_order(section: str, settings: Model, low: str, high: str) -> None:
@@ -345,4 +345,4 @@ def variables_read(rules: Ruleset) -> frozenset[str]:
 
 def usual_players(least: int, most: int) -> int:
     """The size of table in that range for whoever names none."""
-    return min(max(_USUAL_PLAYERS, least), most)
+    return min(max(USUAL_PLAYERS, least), most)

@@ -7,6 +7,7 @@ from .report import Difference, Report
 from .roster import BOTS, BotError, get_bot
 from .run import Lengths, Run, Wins
 from .statistics import Estimate
+from .workers import exit_with_parent
 
 __all__ = [
     "BOTS",
@@ -23,6 +24,7 @@ __all__ = [
     "Run",
     "Wins",
     "compare",
+    "exit_with_parent",
     "get_bot",
     "simulate",
 ]

@@ -3,7 +3,6 @@
 import io
 import re
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil
 from typing import Any
@@ -15,6 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ...rules import printable
 from ...simulate import Lengths, Report, Run, Wins
+from .bins import binned
 from .words import commonest_busts
 
 _COLOURS = (
@@ -87,16 +87,10 @@ def _wins(axes: Axes, runs: Sequence[Sequence[Wins]]) -> None:
 
 
 def _lengths(axes: Axes, runs: Sequence[Lengths]) -> None:
-    least = min(each.min for each in runs if each.min is not None)
-    most = max(each.max for each in runs if each.max is not None)
-    width = ceil((most - least + 1) / _BINS)
-    bins = range((most - least) // width + 1)
-    edges = [least - 0.5 + width * number for number in range(len(bins) + 1)]
-    for place, each in enumerate(runs):
-        counts: Counter[int] = Counter()
-        for length, count in each.histogram:
-            counts[(length - least) // width] += count
-        shares = [counts[number] / (counts.total() or 1) for number in bins]
+    starts, counts = binned(runs, _BINS)
+    edges = [start - 0.5 for start in (*starts, starts[-1] + starts.step)]
+    for place, row in enumerate(counts):
+        shares = [count / (sum(row) or 1) for count in row]
         axes.stairs(shares, edges, color=_colour(place), fill=True, alpha=0.15)
         axes.stairs(shares, edges, color=_colour(place), linewidth=1.8, label="run")
     axes.set_xlabel("moves")

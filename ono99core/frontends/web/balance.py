@@ -6,7 +6,8 @@ from typing import Any
 from nicegui import html, ui
 
 from ...rules import counted, listed
-from ...simulate import Report, Run, Wins
+from ...simulate import Lengths, Report, Run, Wins
+from ..balance.bins import binned
 from ..balance.words import NOTES, STAR_NOTE, commonest_busts, findings, sections
 
 _COLOURS = ("#f5c451", "#6fb1ff")
@@ -53,7 +54,7 @@ def _show_figures(report: Report) -> None:
 def charts(runs: Sequence[Run]) -> dict[str, Bars]:
     cards = commonest_busts(runs)
     return {
-        "Games by their length in moves (%)": _histograms([r.game_length.histogram for r in runs]),
+        "Games by their length in moves (%)": _histograms([r.game_length for r in runs]),
         "Wins by seat (%)": [_shares(run.wins_by_seat) for run in runs],
         "Wins by bot (%): does skill count?": [_shares(run.wins_by_bot) for run in runs],
         "Busts by card (%)": [
@@ -67,18 +68,12 @@ def _shares(wins: Sequence[Wins]) -> dict[str, float | None]:
     return {w.name: None if w.share.value is None else _percent(w.share.value, 1) for w in wins}
 
 
-def _histograms(histograms: Sequence[Sequence[tuple[int, int]]]) -> Bars:
-    """All of them over the same bins."""
-    lengths = [length for histogram in histograms for length, _ in histogram] or [0]
-    least, width = min(lengths), (max(lengths) - min(lengths)) // _BINS + 1
-    bars: Bars = []
-    for histogram in histograms:
-        counts = dict.fromkeys(range(least, max(lengths) + 1, width), 0)
-        for length, count in histogram:
-            counts[length - (length - least) % width] += count
-        games = sum(counts.values())
-        bars.append({_span(low, width): _percent(count, games) for low, count in counts.items()})
-    return bars
+def _histograms(runs: Sequence[Lengths]) -> Bars:
+    starts, counts = binned(runs, _BINS)
+    return [
+        {_span(low, starts.step): _percent(n, sum(row)) for low, n in zip(starts, row, strict=True)}
+        for row in counts
+    ]
 
 
 def _span(low: int, width: int) -> str:

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from ... import OnoError
+from ...simulate import exit_with_parent
 
 Result = TypeVar("Result")
 
@@ -81,7 +82,7 @@ def _supervise(
 
 def _answer(pipe: Connection, work: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
-    threading.Thread(target=_exit_with_server, daemon=True).start()
+    exit_with_parent()
     if sys.platform != "win32":
         os.nice(5)  # The tables come first.
     try:
@@ -90,9 +91,3 @@ def _answer(pipe: Connection, work: Callable[..., Any], arguments: tuple[Any, ..
         answer = error
     with contextlib.suppress(BrokenPipeError):
         pipe.send(answer)
-
-
-def _exit_with_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(1)

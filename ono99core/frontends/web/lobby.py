@@ -7,14 +7,13 @@ from typing import Any
 from nicegui import html, ui
 
 from ... import Ruleset
-from ...rules import counted, listed
+from ...rules import USUAL_PLAYERS, counted, listed
 from .faces import face_of
 from .frame import Site, button, call_script, link, no_such_table, showing_errors, start_page
 from .records import LONGEST_NAME, Record, Skill, new_key, person
 from .table import Table
 from .widgets import Fan
 
-_USUAL_PLAYERS = 4
 _MOST_TABLES_LISTED = 20
 _SKILLS: dict[Skill, str] = {"safe": "Easy", "greedy": "Steady", "search": "Sharp"}
 
@@ -25,7 +24,7 @@ class PartyForm:
     def __init__(self) -> None:
         self._keys: dict[object, str] = {}
         self._name = _name_field().classes("wide")
-        self._players = _select("Players", {_USUAL_PLAYERS: str(_USUAL_PLAYERS)}, _USUAL_PLAYERS)
+        self._players = _select("Players", {USUAL_PLAYERS: str(USUAL_PLAYERS)}, USUAL_PLAYERS)
         self._skill = _select("Bots", dict(_SKILLS), "greedy")
         self._friends = _select("Against", {0: "Bots"}, 0).classes("wide")
         self._players.on_value_change(self._offer_friends)
