@@ -1,6 +1,7 @@
-"""Writing files so that a crash loses nothing."""
+"""Writing files so that a crash loses nothing, and naming them to the user."""
 
 import os
+import shlex
 import shutil
 import tempfile
 from pathlib import Path
@@ -26,6 +27,12 @@ def write_atomically(path: Path, text: str) -> None:
             draft.replace(target)
     except OSError as error:
         raise file_error("write", path, error) from None
+
+
+def for_a_shell(path: Path) -> str:
+    """The path as one argument of a command that the user may paste."""
+    text = str(path)
+    return printable(shlex.quote(f"./{text}" if text.startswith("-") else text))
 
 
 def file_error(verb: str, path: Path, error: OSError) -> OnoError:

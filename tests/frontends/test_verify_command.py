@@ -1,4 +1,5 @@
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,16 @@ def test_a_refutation_is_told_and_its_witness_replays(ono99, house):
     assert [str(path) for path in Path().rglob("*.json")] == ["out/b-deep-b.witness.json"]
     assert "the total is -40" in ono99("replay", "out/b-deep-b.witness.json").stdout
     assert not Path(".hypothesis").exists()
+
+
+@pytest.mark.parametrize("folder", ["$HOME's `games`", "-out"])
+def test_the_replay_command_can_be_pasted_into_a_shell(ono99, house, folder):
+    lines = ono99("verify", house, f"--witnesses={folder}").stdout.splitlines()
+    [command] = [line for line in lines if line.lstrip().startswith("ono99 replay")]
+    shell = subprocess.run(
+        ["sh", "-c", f"printf '%s\\n' {command}"], capture_output=True, text=True
+    )
+    assert "the total is -40" in ono99(*shell.stdout.splitlines()[1:]).stdout
 
 
 def test_json_has_a_row_for_each_check(ono99, house):

@@ -1,34 +1,24 @@
 """`ono99 conform`: runs the conformance suite on this engine, or on another program."""
 
-import math
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from ...rules import printable
 from ..files import write_atomically
 from .output import AT_FAULT, console, json_option, print_json
+from .seconds import Seconds
 
 if TYPE_CHECKING:
     from ...conformance import Case, Result
 
-
-class _Seconds(click.FloatRange):
-    name = "seconds"
-
-    def __init__(self) -> None:
-        super().__init__(0, 10**6, min_open=True)
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if math.isnan(seconds := super().convert(value, param, ctx)):
-            self.fail("it must be a number", param, ctx)
-        return seconds
+_SECONDS = Seconds(0, 10**6, min_open=True)
 
 
 @click.command()
@@ -52,8 +42,8 @@ class _Seconds(click.FloatRange):
 @click.option("--strict", is_flag=True, help="Fail on a case that differs, too.")
 @click.option("--list", "only_list", is_flag=True, help="List the cases, and run none.")
 @click.option("--junit", type=Path, metavar="FILE", help="Write JUnit XML here.")
-@click.option("--timeout", type=_Seconds(), default=5, show_default=True, help="For each answer.")
-@click.option("--time-limit", type=_Seconds(), default=300, show_default=True, help="For the run.")
+@click.option("--timeout", type=_SECONDS, default=5, show_default=True, help="For each answer.")
+@click.option("--time-limit", type=_SECONDS, default=300, show_default=True, help="For the run.")
 @json_option
 def command(
     program: tuple[str, ...],

@@ -1,13 +1,12 @@
 """`ono99 new`."""
 
 import os
-import shlex
 from pathlib import Path
 
 import click
 
-from ...rules import OnoError, load_rules, printable, shipped_rulesets, starter_text
-from ..files import file_error
+from ...rules import OnoError, load_rules, shipped_rulesets, starter_text
+from ..files import file_error, for_a_shell
 
 
 @click.command("new")
@@ -36,7 +35,7 @@ def command(file: Path, parent: str) -> None:
         raise OnoError("file_exists", f"{file} already exists; choose another name") from None
     except OSError as error:
         raise file_error("write", file, error) from None
-    name = printable(shlex.quote(str(file)))
+    name = for_a_shell(file)
     click.echo(f"Wrote {name}. Edit it, then try:")
     for step in ("check", "explain", "play", "verify"):
         click.echo(f"  ono99 {step} {name}")

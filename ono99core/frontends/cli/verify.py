@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ...rules import load_rules, printable
-from ..files import file_error, write_atomically
+from ..files import file_error, for_a_shell, write_atomically
 from ..verdicts import sections, summary
 from .output import AT_FAULT, console, json_option, print_json
 
@@ -123,7 +123,7 @@ class _Printer:
         if result.kind == "termination" or result.witness or not is_as_hoped:
             self.say(result.detail, margin=_MARGIN)
         if result in self.files:
-            self.say(f"ono99 replay {_for_a_shell(self.files[result])}", margin=_MARGIN, wrap=False)
+            self.say(f"ono99 replay {for_a_shell(self.files[result])}", margin=_MARGIN, wrap=False)
 
     def say(
         self, text: str, label: str = "", margin: int = 0, style: str = "", wrap: bool = True
@@ -140,7 +140,3 @@ class _Printer:
             start = f"  {label}".ljust(margin) if margin else ""
             self.console.print(Text.assemble((start, style), line), soft_wrap=True)
             label = ""
-
-
-def _for_a_shell(path: Path) -> str:
-    return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'

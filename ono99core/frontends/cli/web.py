@@ -1,17 +1,11 @@
 """`ono99 web`: the table and the rule editor, in a browser."""
 
-import math
 from pathlib import Path
 
 import click
 
 from ...rules import load_rules, printable, require_extra, shipped_rulesets
-
-
-def _finite(context: click.Context, option: click.Parameter, seconds: float) -> float:
-    if not math.isfinite(seconds):
-        raise click.BadParameter("give a number of seconds.")
-    return seconds
+from .seconds import Seconds
 
 
 @click.command()
@@ -37,8 +31,7 @@ def _finite(context: click.Context, option: click.Parameter, seconds: float) -> 
 )
 @click.option(
     "--pace",
-    type=click.FloatRange(0, 60),
-    callback=_finite,
+    type=Seconds(0, 60),
     default=1.2,
     show_default=True,
     metavar="SECONDS",
@@ -54,8 +47,7 @@ def _finite(context: click.Context, option: click.Parameter, seconds: float) -> 
 )
 @click.option(
     "--time-limit",
-    type=click.FloatRange(3, 86_400),
-    callback=_finite,
+    type=Seconds(3, 86_400),
     default=60,
     show_default=True,
     metavar="SECONDS",

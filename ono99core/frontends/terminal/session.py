@@ -1,7 +1,6 @@
 """One sitting at the terminal: people in the first seats, and bots in the rest."""
 
 import io
-import shlex
 import sys
 import time
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from random import Random
 from ...engine import Dealt, Drew, Eliminated, Event, Game, GameOver, Played, TurnStarted, describe
 from ...rules import OnoError, printable
 from ...simulate import Bot
+from ..files import for_a_shell
 from .prompts import Quit, ask_move
 from .savefile import SaveFile
 from .screens import open_screen
@@ -103,5 +103,5 @@ class Session:
 
     def _break_off(self) -> None:
         if self._humans or self._save.path:
-            path = printable(shlex.quote(str(self._save.rescue(self._game))))
+            path = for_a_shell(self._save.rescue(self._game))
             self._screen.say(f"Saved. To go on: ono99 play --resume {path}")
