@@ -153,7 +153,6 @@ class Terminal:
             command,
             cwd=folder,
             env={**clean, "TERM": "xterm", "PYTHONUTF8": "1", "COLUMNS": "80", **environment},
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             **dict.fromkeys(["stdin", "stdout", "stderr"], child),
         )
         os.close(child)
