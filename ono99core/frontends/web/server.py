@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import ipaddress
+import logging
 import signal
 import socket
 import sys
@@ -24,6 +25,7 @@ from .room import Room
 from .table_page import seat_page, watch_page
 
 _LONG_JOBS = 2
+_SIGNS_OF_A_CUT = ("CancelledError", "timeout graceful shutdown")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -99,7 +101,20 @@ def serve(
     )
     # uvicorn winds down and then passes the signal on, which by default would skip all clean-up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    uvicorn.Server(config).run([listener])
+    server = uvicorn.Server(config)
+    _stop_quietly(server)
+    server.run([listener])
+
+
+def _stop_quietly(server: uvicorn.Server) -> None:
+    """A browser may hold a request open for long. To cut it off at the end is no error."""
+
+    def is_news(record: logging.LogRecord) -> bool:
+        text = logging.Formatter().format(record)
+        return not (server.should_exit and any(sign in text for sign in _SIGNS_OF_A_CUT))
+
+    for name in ("uvicorn.error", "engineio.server"):
+        logging.getLogger(name).addFilter(is_news)
 
 
 def _add_pages(site: Site) -> None:

@@ -1,6 +1,7 @@
 """Small rulesets, stored tables and a real server, for the tests of the web frontend."""
 
 import re
+import signal
 import subprocess
 import sys
 
@@ -58,6 +59,12 @@ class Server:
         assert address, self.log.read_text()
         self.url, self.port = address[0], int(address[1])
 
+    def interrupt(self):
+        self._process.send_signal(signal.SIGINT)
+
+    def wait(self):
+        return self._process.wait(PATIENCE)
+
     def kill(self):
         self._process.kill()
         self._process.communicate()
@@ -73,7 +80,7 @@ class Server:
     def __exit__(self, *_):
         self._process.terminate()
         try:
-            self._process.wait(PATIENCE)
+            self.wait()
         finally:
             self.kill()
         assert self._process.returncode == 0

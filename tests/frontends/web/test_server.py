@@ -1,5 +1,9 @@
 import http.client
+import json
 import socket
+import time
+import urllib.request
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
@@ -14,6 +18,7 @@ HANDSHAKE = {
     "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
 }
 SOCKET = "/_nicegui_ws/socket.io/?EIO=4&transport=websocket"
+POLL = SOCKET.replace("=websocket", "=polling")
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +72,7 @@ def test_a_loopback_server_answers_only_to_loopback_names(server, host, status):
 def test_another_site_cannot_open_the_socket(server, origin):
     assert get(server, SOCKET, **HANDSHAKE, Origin=server.url).status == 101
     assert get(server, SOCKET, **HANDSHAKE, Origin=origin).status == 403
-    assert get(server, SOCKET.replace("=websocket", "=polling"), Origin=origin).status == 403
+    assert get(server, POLL, Origin=origin).status == 403
 
 
 def test_a_seats_page_is_not_framed_cached_referred_or_logged(server):
@@ -76,6 +81,27 @@ def test_a_seats_page_is_not_framed_cached_referred_or_logged(server):
     assert headers["Content-Security-Policy"].startswith("default-src 'self'")
     assert (headers["Cache-Control"], headers["Referrer-Policy"]) == ("no-store", "same-origin")
     assert key_of("host") not in server.log.read_text()
+
+
+@pytest.mark.parametrize("presses", [1, 2])
+def test_ctrl_c_says_nothing_of_the_requests_that_it_cuts_off(tmp_path, presses):
+    server = Server(tmp_path)
+    server.start()
+    with ExitStack() as stack:
+        stack.callback(server.kill)
+        with urllib.request.urlopen(server.url + POLL) as opening:
+            session = json.loads(opening.read()[1:])["sid"]
+        # A browser that waits for news, and one whose message has not all arrived.
+        for method, length in (("GET", 0), ("POST", 9)):
+            connection = http.client.HTTPConnection("127.0.0.1", server.port)
+            stack.callback(connection.close)
+            connection.request(method, f"{POLL}&sid={session}", headers={"Content-Length": length})
+        assert get(server, "/").status == 200
+        for _ in range(presses):
+            server.interrupt()
+            time.sleep(0.2)  # Two signals at once would arrive as one.
+        assert server.wait() == 130
+    assert server.log.read_text().strip() == ""
 
 
 def test_a_port_in_use_is_explained(ono99):
