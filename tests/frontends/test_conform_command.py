@@ -101,7 +101,6 @@ def test_stopping_the_run_stops_the_program(tmp_path, number):
     with subprocess.Popen(
         [sys.executable, "-m", "ono99core", *arguments],
         cwd=tmp_path,
-        # A shell has its background jobs ignore Ctrl-C.
     ) as run:
         while not (started := list(tmp_path.glob("pid-*"))) and run.poll() is None:
             time.sleep(0.05)

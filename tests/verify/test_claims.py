@@ -68,7 +68,7 @@ def test_witnesses_are_short_and_told_in_words(report):
 
 
 def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
-    # The one bomb is in play once a round, so no total is 2; the prover knows no order of cards.
+    # The only 'one' is played once a round, so no total is 2; the prover knows no order of cards.
     rules = ono.parse_rules("""
         players: {min: 2, max: 2}
         hand_size: 1
