@@ -1,5 +1,6 @@
 """O'NO 99 and other adding games, with their rules as data."""
 
+from .common import OnoError
 from .engine import (
     REFEREE,
     CopiesDiscarded,
@@ -24,7 +25,6 @@ from .engine import (
     describe,
 )
 from .rules import (
-    OnoError,
     Problem,
     RulesError,
     Ruleset,

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from ..rules import OnoError, printable, quote, suggest
+from ..common import OnoError, printable, quote, suggest
 
 Json = dict[str, Any]
 

@@ -10,19 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..rules import (
-    OnoError,
-    RulesError,
-    Ruleset,
-    data_folder,
-    load_rules,
-    parse_rules,
-    printable,
-    quote,
-    rules_from_dict,
-    shipped_rulesets,
-    suggest,
-)
+from ..common import OnoError, data_folder, printable, quote, suggest
+from ..rules import RulesError, Ruleset, load_rules, parse_rules, rules_from_dict, shipped_rulesets
 from . import clauses as spec
 from .casefile import Json, WrittenCase, bad_case, checked, read_case_file
 from .steps import METHODS, Step, read_step

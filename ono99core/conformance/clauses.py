@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ..rules import data_folder
+from ..common import data_folder
 
 _CLAUSE = re.compile(
     r"^\*\*([A-Z][0-9.]*[0-9])\.\*\* (.+?)(?:\n\n|\n?\Z)", re.MULTILINE | re.DOTALL

@@ -5,8 +5,9 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from ..common import fold
 from ..engine import Game
-from ..rules import Ruleset, fold
+from ..rules import Ruleset
 from .casefile import Json, Written, checked
 
 _THE_REST = "..."

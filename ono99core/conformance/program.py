@@ -11,8 +11,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import IO, Any, Self, cast
 
+from ..common import OnoError, counted, printable, quote
 from ..protocol import LONGEST_LINE, RpcError, read_json, read_line
-from ..rules import OnoError, counted, printable, quote
 from .casefile import Json
 
 TIMEOUT = 5.0

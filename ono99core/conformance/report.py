@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import Any, Literal, NamedTuple, get_args
 from xml.etree import ElementTree
 
-from ..rules import counted, printable
+from ..common import counted, printable
 from .casefile import Json
 from .cases import Case
 from .clauses import clauses, is_ruling

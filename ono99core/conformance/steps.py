@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from ..rules import Ruleset, quote, suggest
+from ..common import quote, suggest
+from ..rules import Ruleset
 from .casefile import Json, WrittenStep, bad_case, checked
 from .positions import complete_position
 from .states import EXPECTABLE, FULL_STATE

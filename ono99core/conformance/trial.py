@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ..common import read_integer
 from ..protocol import ILLEGAL_MOVE, REFUSED, RpcError
-from ..rules import STUCK, read_integer
+from ..rules import STUCK
 from .casefile import Json
 from .cases import Case
 from .report import Failure

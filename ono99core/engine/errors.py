@@ -1,6 +1,6 @@
 """What the engine refuses."""
 
-from ..rules import OnoError
+from ..common import OnoError
 
 
 class IllegalMove(OnoError):

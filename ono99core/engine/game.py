@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
-from ..rules import FORFEIT, Ruleset, quote
+from ..common import quote
+from ..rules import FORFEIT, Ruleset
 from . import saves
 from .errors import IllegalMove, SetupError
 from .events import Event

@@ -7,6 +7,7 @@ them on symbols. They are memoised from outside.
 
 from typing import Any, NamedTuple
 
+from ..common import fold
 from ..rules import (
     EFFECTS,
     MOST_PER_EFFECT,
@@ -17,7 +18,6 @@ from ..rules import (
     Effect,
     Ruleset,
     Tokens,
-    fold,
 )
 
 

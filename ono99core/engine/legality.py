@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Protocol
 
-from ..rules import FORFEIT, STUCK, Card, Choice, Ruleset, fold, listed, quote, variables_read
+from ..common import fold, listed, quote
+from ..rules import FORFEIT, STUCK, Card, Choice, Ruleset, variables_read
 from . import kernel
 from .errors import IllegalMove
 from .kernel import Situation

@@ -4,7 +4,8 @@ import re
 from dataclasses import make_dataclass
 from typing import Any, Self
 
-from ..rules import FORFEIT, STUCK, Choice, fold, quote, read_integer
+from ..common import fold, quote, read_integer
+from ..rules import FORFEIT, STUCK, Choice
 from .errors import IllegalMove
 from .kernel import Outcome
 

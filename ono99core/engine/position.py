@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..rules import MOST_PER_EFFECT, TOTAL_BOUND, counted, quote, suggest
+from ..common import counted, quote, suggest
+from ..rules import MOST_PER_EFFECT, TOTAL_BOUND
 from .errors import SetupError
 from .kernel import lowest_total
 from .legality import Judge

@@ -5,7 +5,8 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..rules import RulesError, Ruleset, quote, rules_from_dict
+from ..common import quote
+from ..rules import RulesError, Ruleset, rules_from_dict
 from .errors import SaveError, SetupError
 from .legality import Judge, judge_for
 from .position import placed_setup

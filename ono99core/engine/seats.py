@@ -4,7 +4,7 @@ import enum
 import operator
 from typing import Any, Final
 
-from ..rules import quote
+from ..common import quote
 from .errors import SetupError
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from ..rules import STUCK, counted, listed, printable
+from ..common import counted, listed, printable
+from ..rules import STUCK
 from . import events
 
 Names = Sequence[str] | Mapping[int, str]

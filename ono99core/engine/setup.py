@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..rules import Ruleset, fold, printable, quote, suggest
+from ..common import fold, printable, quote, suggest
+from ..rules import Ruleset
 from .errors import SetupError
 from .legality import Judge, judge_for
 from .seats import check_seat, in_range, whole

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from ..rules import OnoError, printable
+from ..common import OnoError, printable
 
 
 def write_atomically(path: Path, text: str) -> None:

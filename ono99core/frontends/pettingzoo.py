@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any, ClassVar
 
+from ..common import OnoError, install_advice, printable, quote
 from ..engine import Game, IllegalMove, Move, View, describe, lowest_total
 from ..rules import (
     MOST_PER_EFFECT,
@@ -14,13 +15,9 @@ from ..rules import (
     Action,
     Choice,
     Effect,
-    OnoError,
     Ruleset,
     all_effects,
-    install_advice,
     load_rules,
-    printable,
-    quote,
     usual_players,
     walk_effects,
 )

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ..rules import counted, listed
+from ..common import counted, listed
 
 if TYPE_CHECKING:
     from ..verify import Report, Result

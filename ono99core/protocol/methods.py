@@ -5,18 +5,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from ..common import OnoError, quote, suggest
 from ..engine import REFEREE, Game, Move, SetupError, describe
-from ..rules import (
-    FORFEIT,
-    OnoError,
-    Ruleset,
-    load_rules,
-    parse_rules,
-    quote,
-    rules_from_dict,
-    shipped_rulesets,
-    suggest,
-)
+from ..rules import FORFEIT, Ruleset, load_rules, parse_rules, rules_from_dict, shipped_rulesets
 from .errors import INVALID_PARAMS, RpcError
 
 VERSION = 1

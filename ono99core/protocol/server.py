@@ -6,8 +6,9 @@ from inspect import Parameter, signature
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, get_args, get_origin
 
+from ..common import OnoError, listed, quote, suggest
 from ..engine import IllegalMove
-from ..rules import OnoError, RulesError, listed, quote, suggest
+from ..rules import RulesError
 from .errors import ILLEGAL_MOVE, INVALID_PARAMS, METHOD_NOT_FOUND, REFUSED, RpcError
 from .methods import METHODS, Games, Json
 

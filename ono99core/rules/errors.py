@@ -1,28 +1,14 @@
 """The errors that callers catch, and the fault that the checks raise among themselves."""
 
-import difflib
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from .text import fold, printable, quote
+from ..common import OnoError, printable
 
 KeyPath = tuple[str | int, ...]
 
 _EXCERPT_WIDTH = 100
-
-
-class OnoError(Exception):
-    """Bad input of any kind. `code` and the keys of `params` are stable; the sentence is not."""
-
-    def __init__(self, code: str, message: str, /, **params: Any) -> None:
-        super().__init__(code, message)
-        self.code = code
-        self.message = message
-        self.params = params
-
-    def __str__(self) -> str:
-        return self.message
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,17 +67,3 @@ class Fault(ValueError):
         self.near = near
         self.offset = offset
         self.blame = blame
-
-
-def closest(word: str, options: Collection[str]) -> str | None:
-    by_folded = {fold(option): option for option in options}
-    matches = difflib.get_close_matches(fold(word[:100]), by_folded, n=1, cutoff=0.65)
-    return by_folded[matches[0]] if matches else None
-
-
-def suggest(word: str, options: Collection[str]) -> str:
-    """The end of a message about a wrong word: the likeliest right one, or else all of them."""
-    if match := closest(word, options):
-        return f"; did you mean {quote(match)}?"
-    shown = ", ".join(list(options)[:20]) + (", ..." if len(options) > 20 else "")
-    return f"; use one of: {shown}" if options else ""

@@ -3,9 +3,9 @@
 import json
 import re
 
-from .loader import load_rules
-from .models import Ruleset
-from .text import fold, printable
+from ..common import fold, printable
+from .models.ruleset import Ruleset
+from .reading.loader import load_rules
 
 _TEMPLATE = """\
 # What this file leaves out comes from the game it extends.

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, field
 
-from ..rules import require_extra
+from ..common import require_extra
 from . import plain
 from .plan import Plan
 from .tally import Tally

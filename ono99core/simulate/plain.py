@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
+from ..common import quote
 from ..engine import Game, GameOver, Played, Reshuffled, RoundStarted
-from ..rules import quote
 from .bots import Bot
 from .plan import Plan
 from .roster import BotError, get_bot

@@ -8,17 +8,9 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
+from ..common import OnoError, listed, quote, require_extra, suggest
 from ..engine import Game
-from ..rules import (
-    OnoError,
-    Ruleset,
-    listed,
-    load_rules,
-    quote,
-    require_extra,
-    suggest,
-    usual_players,
-)
+from ..rules import Ruleset, load_rules, usual_players
 from . import plain
 from .bots import RANKS
 from .plan import BotSpec, Path, Plan

@@ -11,8 +11,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from ..common import OnoError, fold, printable, quote, suggest
 from ..engine import IllegalMove, View
-from ..rules import OnoError, fold, printable, quote, suggest
 from . import bots
 from .bots import Bot
 from .search import search

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from ..rules import OnoError, quote
+from ..common import OnoError, quote
 from .plan import BotSpec
 from .roster import bot_name
 

@@ -1,6 +1,6 @@
 """Prove a ruleset, or show the game that breaks it. `strategies` has more for your own tests."""
 
-from .machine import GameMachine
+from .playtests.machine import GameMachine
 from .report import Report, Result
 from .suite import DEFAULT_BUDGET, verify
 

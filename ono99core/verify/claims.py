@@ -5,8 +5,9 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
+from ..common import counted, fold, quote
 from ..engine import Game, Outcome, Situation
-from ..rules import Card, Claim, Ruleset, counted, fold, quote
+from ..rules import Card, Claim, Ruleset
 from .clock import Clock, OutOfTime
 from .facts import (
     EFFECTIVE_FIELDS,
@@ -16,13 +17,13 @@ from .facts import (
     legal_plays,
     situation_of,
 )
-from .playtest import Sighting
+from .playtests.playtest import Sighting
 from .report import Result, Verdict
-from .search import Goal, find_witnesses
+from .witnesses.search import Goal, find_witnesses
 from .words import state, suspect, tell
 
 if TYPE_CHECKING:
-    from .prover import Prover
+    from .proofs.prover import Prover
 
 
 class Inquiry:

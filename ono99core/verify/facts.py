@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from ..common import fold
 from ..engine import Game, Move, Outcome, Situation, legal_outcome
-from ..rules import STUCK, Card, Choice, Ruleset, fold
+from ..rules import STUCK, Card, Choice, Ruleset
 
 # The variables of a claim, with `choice` and the other fields of the move's `Outcome`.
 Facts = Mapping[str, Any]

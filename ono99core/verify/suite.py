@@ -5,18 +5,19 @@ from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from ..rules import OnoError, Ruleset, install_advice, load_rules, quote
-from .advice import give_advice
+from ..common import OnoError, install_advice, quote
+from ..rules import Ruleset, load_rules
 from .claims import Inquiry, open_inquiries, seek_witnesses
 from .clock import Clock, OutOfTime
 from .facts import Facts, spread
-from .invariants import check_invariants
-from .playtest import Playtest
+from .playtests.invariants import check_invariants
+from .playtests.playtest import Playtest
+from .proofs.advice import give_advice
 from .report import Report, Result
 from .termination import check_termination
 
 if TYPE_CHECKING:
-    from .prover import Prover
+    from .proofs.prover import Prover
 
 DEFAULT_BUDGET = 30.0
 
@@ -90,7 +91,7 @@ def _make_prover(
     except Exception:  # It raises an error of its own when its library will not load.
         notes.append(f"Proofs need Z3, which could not be imported; {install_advice('prove')}")
         return None
-    from .prover import Prover
+    from .proofs.prover import Prover
 
     try:
         prover = Prover(rules, seen, clock)

@@ -4,16 +4,17 @@ from contextlib import suppress
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from ..common import counted
 from ..engine import Game, Move
-from ..rules import FORFEIT, Ruleset, counted
+from ..rules import FORFEIT, Ruleset
 from .clock import Clock, OutOfTime
-from .endless import find_endless_round
-from .lemmas import Lemmas
-from .plays import Plays
+from .proofs.lemmas import Lemmas
 from .report import ROUND_CAN_END, ROUND_IS_BOUNDED, Result, Verdict
+from .witnesses.endless import find_endless_round
+from .witnesses.plays import Plays
 
 if TYPE_CHECKING:
-    from .prover import Prover
+    from .proofs.prover import Prover
 
 _POSITIONS = 10
 _MOVES_APART = 4

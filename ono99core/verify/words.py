@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from ..common import counted, listed, quote
 from ..engine import Eliminated, Game, GameOver, Played, TokensChanged, describe
-from ..rules import STUCK, counted, listed, quote
+from ..rules import STUCK
 from .facts import Facts
 
 _MOST_MOVES_TOLD = 8

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 import ono99core as ono
-from ono99core.rules import quote
+from ono99core.common import quote
 from tests.support import CLASSIC, after, at, refusal, variant, with_card
 
 RULES = variant("""

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from ono99core import shipped_rulesets
+from ono99core.common import package
 from ono99core.frontends.cli import simulate as command
-from ono99core.rules import shipped
 
 AWKWARD = r"""
 extends: classic
@@ -133,7 +133,7 @@ def test_a_page_that_cannot_be_written_is_refused_before_the_run(simulate, no_ru
     ],
 )
 def test_a_missing_extra_is_reported_before_the_run(ono99, monkeypatch, arguments, extra):
-    monkeypatch.setattr(shipped, "find_spec", lambda module: None)
+    monkeypatch.setattr(package, "find_spec", lambda module: None)
     result = ono99("simulate", "--games", 10**9, *arguments)
     assert result.exit_code == 2
     assert f'pip install ".[{extra}]"' in result.stderr

@@ -6,7 +6,8 @@ from hypothesis import given
 from jsonschema import Draft7Validator
 
 import ono99core as ono
-from ono99core.rules import data_folder, ruleset_schema, starter_text
+from ono99core.common import data_folder
+from ono99core.rules import ruleset_schema, starter_text
 from ono99core.verify.strategies import rulesets
 from tests.support import problems
 

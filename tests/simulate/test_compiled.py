@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ono99core as ono
-from ono99core.rules import limits
+from ono99core.rules.models import limits
 from ono99core.simulate import Report, compiled, get_bot, layout, loop, plain, simulate
 from ono99core.simulate.plan import Plan
 from ono99core.simulate.tally import Tally

@@ -7,8 +7,8 @@ import random
 import sys
 
 from ono99core import Game, load_rules
+from ono99core.common import data_folder
 from ono99core.conformance.clauses import clauses, is_ruling
-from ono99core.rules import data_folder
 from tests.specs.layout import write_cases
 
 MOVES_BETWEEN_CHECKS = 25

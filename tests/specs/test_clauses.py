@@ -9,10 +9,12 @@ import pytest
 
 import ono99core
 from ono99core import Event, Game, Outcome, load_rules, shipped_rulesets
+from ono99core.common import data_folder
 from ono99core.conformance.clauses import clauses
 from ono99core.protocol import FEATURES, Server
 from ono99core.protocol.methods import METHODS
-from ono99core.rules import EFFECTS, data_folder, limits, rules_from_dict, scopes
+from ono99core.rules import EFFECTS, rules_from_dict
+from ono99core.rules.models import limits, scopes
 from tests.conformance.suite import shipped
 
 SPECS = data_folder("specs")
@@ -37,7 +39,7 @@ def first_column(text):
 def codes_in(layer, *makers):
     """The codes written as the first argument of these errors."""
     codes = set()
-    for path in (PACKAGE / layer).glob("*.py"):
+    for path in (PACKAGE / layer).rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             is_call = isinstance(node, ast.Call) and node.args
             if is_call and ast.unparse(node.func).rpartition(".")[2] in makers:
@@ -95,7 +97,7 @@ def test_the_table_of_illegal_moves_has_the_codes_in_the_source():
 
 
 def test_the_table_of_other_codes_has_the_codes_in_the_source():
-    source = "".join(path.read_text("utf-8") for path in (PACKAGE / "engine").glob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in (PACKAGE / "engine").rglob("*.py"))
     passed_on = set(re.findall(r'"(bad_\w+)"', source)) - illegal_move_codes()
     written = codes_in("engine", "SetupError", "SaveError") | passed_on | {"invalid_ruleset"}
     assert first_column(section("Other codes")) == written

@@ -6,10 +6,10 @@ from jsonschema import Draft7Validator
 from referencing import Registry, Resource
 
 from ono99core import Game, load_rules, shipped_rulesets
+from ono99core.common import data_folder
 from ono99core.conformance import conform, load_cases
 from ono99core.conformance.casefile import WrittenCase, WrittenStep
 from ono99core.conformance.steps import METHODS
-from ono99core.rules import data_folder
 
 SPECS = data_folder("specs")
 SCHEMAS = {path.name: json.loads(path.read_bytes()) for path in (SPECS / "schemas").glob("*.json")}

@@ -11,8 +11,8 @@ from itertools import combinations
 from math import inf
 
 from ono99core import REFEREE, Drew, Game, Reshuffled
+from ono99core.common import fold
 from ono99core.engine import Situation, legal_outcome
-from ono99core.rules import fold
 
 FIELDS = ("total", "tokens", "players_in", "turn", "direction", "owed", "played", "skip", "force")
 END = "end"

@@ -12,8 +12,8 @@ from ono99core.rules import rules_from_dict
 from ono99core.verify.claims import open_inquiries, seek_witnesses
 from ono99core.verify.clock import Clock
 from ono99core.verify.facts import last_facts, spread
-from ono99core.verify.lemmas import Lemmas
-from ono99core.verify.prover import Prover
+from ono99core.verify.proofs.lemmas import Lemmas
+from ono99core.verify.proofs.prover import Prover
 from ono99core.verify.strategies import rulesets
 from tests.verify.exact import Solved, is_spoken_of, is_telling
 

@@ -7,7 +7,7 @@ import z3
 
 from ono99core.verify import verify
 from ono99core.verify.clock import Clock
-from ono99core.verify.playtest import Playtest
+from ono99core.verify.playtests.playtest import Playtest
 from tests.support import refusal
 from tests.verify.rows import claiming, row, verified
 

@@ -8,7 +8,7 @@ import pytest
 import ono99core as ono
 from ono99core.engine import events, game, kernel, legality, saves, table, view
 from ono99core.verify.clock import Clock
-from ono99core.verify.playtest import Playtest
+from ono99core.verify.playtests.playtest import Playtest
 from tests.support import CLASSIC, ROOT
 from tests.verify.rows import failures, row, verified
 

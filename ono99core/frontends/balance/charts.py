@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ...rules import printable
+from ...common import printable
 from ...simulate import Lengths, Report, Run, Wins
 from .bins import binned
 from .words import commonest_busts

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from html import escape
 
-from ...rules import listed, printable, require_extra
+from ...common import listed, printable, require_extra
 from ...simulate import Report
 from .words import NOTES, STAR_NOTE, Cell, findings, heading, sections
 

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ...rules import printable
+from ...common import printable
 from ...simulate import Report
 from .words import NOTES, STAR_NOTE, Cell, Section, findings, heading, sections
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ...rules import listed
+from ...common import listed
 from ...simulate import Difference, Estimate, Lengths, Report, Run, Wins
 
 NOTES = (

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from ...rules import OnoError, RulesError, printable, quote, suggest
+from ...common import OnoError, printable, quote, suggest
+from ...rules import RulesError
 from .output import INTERRUPTED, exit_status
 
 _COMMANDS = (

@@ -2,7 +2,8 @@
 
 import click
 
-from ...rules import RulesError, counted, load_rules, printable
+from ...common import counted, printable
+from ...rules import RulesError, load_rules
 from .output import exit_status, json_option, print_json
 
 

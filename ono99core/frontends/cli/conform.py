@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...rules import printable
+from ...common import printable
 from ..files import write_atomically
 from .output import AT_FAULT, console, json_option, print_json
 from .seconds import Seconds

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from ...rules import OnoError, load_rules, shipped_rulesets, starter_text
+from ...common import OnoError
+from ...rules import load_rules, shipped_rulesets, starter_text
 from ..files import file_error, for_a_shell
 
 

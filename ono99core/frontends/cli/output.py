@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ...common import OnoError
 from ...engine import SetupError
-from ...rules import OnoError, RulesError
+from ...rules import RulesError
 
 if TYPE_CHECKING:
     from rich.console import Console

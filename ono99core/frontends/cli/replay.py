@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from ...common import counted, printable
 from ...engine import REFEREE, Forfeited, Played, TurnStarted, describe
-from ...rules import counted, printable
 from .output import json_option, print_json
 
 

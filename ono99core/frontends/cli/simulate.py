@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from ...rules import OnoError, printable, quote, require_extra
+from ...common import OnoError, printable, quote, require_extra
 from ...simulate import GAMES, MAX_MOVES, PATHS, USUAL_BOTS, compare
 from ..balance.page import html_page, require_charts
 from ..files import file_error, write_atomically

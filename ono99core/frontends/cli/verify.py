@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...rules import load_rules, printable
+from ...common import printable
+from ...rules import load_rules
 from ..files import file_error, for_a_shell, write_atomically
 from ..verdicts import sections, summary
 from .output import AT_FAULT, console, json_option, print_json

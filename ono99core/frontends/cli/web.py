@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from ...rules import load_rules, printable, require_extra, shipped_rulesets
+from ...common import printable, require_extra
+from ...rules import load_rules, shipped_rulesets
 from .seconds import Seconds
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import count, product
 from typing import NamedTuple
 
+from ...common import fold, listed
 from ...engine import IllegalMove, Move, Outcome, View
-from ...rules import Choice, fold, listed
+from ...rules import Choice
 
 # No digits, since cards are named by them; no "q", which quits.
 _LETTERS = "abcdefghijklmnoprstuvwxyz"

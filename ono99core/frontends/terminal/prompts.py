@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from ...common import fold, listed, printable
 from ...engine import IllegalMove, Move, View
-from ...rules import FORFEIT, STUCK, explain_card, fold, listed, printable, rulebook
+from ...rules import FORFEIT, STUCK, explain_card, rulebook
 from .hand import Offer, offers, spanned
 from .screens import PlainScreen
 

@@ -5,8 +5,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from ...common import OnoError, printable
 from ...engine import Game, SaveError
-from ...rules import OnoError, printable
 from ..files import file_error, write_atomically
 
 _LARGEST = 64 * 2**20

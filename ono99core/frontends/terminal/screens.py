@@ -13,8 +13,8 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from ...common import counted, printable
 from ...engine import View
-from ...rules import counted, printable
 from ..cli.output import console
 from .hand import Offer
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from random import Random
 
+from ...common import OnoError, printable
 from ...engine import Dealt, Drew, Eliminated, Event, Game, GameOver, Played, TurnStarted, describe
-from ...rules import OnoError, printable
 from ...simulate import Bot
 from ..files import for_a_shell
 from .prompts import Quit, ask_move

@@ -5,7 +5,7 @@ from typing import Any
 
 from nicegui import html, ui
 
-from ...rules import counted, listed
+from ...common import counted, listed
 from ...simulate import Lengths, Report, Run, Wins
 from ..balance.bins import binned
 from ..balance.words import NOTES, STAR_NOTE, commonest_busts, findings, sections

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from nicegui import html, ui
 
 from ... import OnoError, Problem
-from ...rules import counted
+from ...common import counted
 from .frame import call_script, script_call
 
 # What `parse_rules` calls its text. A problem with another file is in the parent.

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ...rules import Action, Branch, Card, read_integer, walk_effects
+from ...common import read_integer
+from ...rules import Action, Branch, Card, walk_effects
 
 # The first of these effects that a card has gives it its colour and its Material icon.
 _BY_EFFECT = {

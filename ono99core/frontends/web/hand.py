@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ... import IllegalMove, Move, Outcome, View
-from ...rules import STUCK, counted
+from ...common import counted
+from ...rules import STUCK
 from .faces import Face
 
 _MOST_SHOWN_SINGLY = 8

@@ -7,7 +7,8 @@ from typing import Any
 from nicegui import html, ui
 
 from ... import Ruleset
-from ...rules import USUAL_PLAYERS, counted, listed
+from ...common import counted, listed
+from ...rules import USUAL_PLAYERS
 from .faces import face_of
 from .frame import Site, button, call_script, link, no_such_table, showing_errors, start_page
 from .records import LONGEST_NAME, Record, Skill, new_key, person

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ... import Game, Ruleset, SaveError
-from ...rules import fold
+from ...common import fold
 
 MOVE_CAP = 5_000
 LONGEST_NAME = 20

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from ... import OnoError
-from ...rules import printable
+from ...common import printable
 from ..files import file_error
 from .records import Record, matches
 from .table import Table, store

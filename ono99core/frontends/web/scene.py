@@ -17,7 +17,8 @@ from ... import (
     View,
     describe,
 )
-from ...rules import STUCK, counted, listed
+from ...common import counted, listed
+from ...rules import STUCK
 from .faces import face_of
 from .hand import hand_of, is_stuck
 

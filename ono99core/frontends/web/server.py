@@ -15,7 +15,7 @@ from fastapi import FastAPI, Request, Response
 from nicegui import Client, app, ui
 
 from ... import OnoError, Ruleset
-from ...rules import quote
+from ...common import quote
 from .editor import Editor
 from .frame import FAVICON, STATIC, Site, dead_end
 from .guard import Guard, is_loopback

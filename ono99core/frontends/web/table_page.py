@@ -6,7 +6,8 @@ from typing import Any
 from nicegui import events, html, ui
 
 from ... import IllegalMove, Move
-from ...rules import FORFEIT, counted
+from ...common import counted
+from ...rules import FORFEIT
 from .frame import Site, button, call_script, no_such_table, sheet, showing_errors, start_page
 from .records import MOVE_CAP
 from .rulebook import book_of

@@ -119,7 +119,7 @@ def test_a_data_folder_that_cannot_be_made_is_explained(ono99, tmp_path):
 
 
 def test_a_missing_extra_is_explained(ono99, monkeypatch):
-    monkeypatch.setattr("ono99core.rules.shipped.find_spec", lambda name: None)
+    monkeypatch.setattr("ono99core.common.package.find_spec", lambda name: None)
     result = ono99("web")
     assert result.exit_code == 2
     assert 'pip install ".[web]"' in result.stderr

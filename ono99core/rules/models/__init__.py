@@ -1,0 +1,1 @@
+"""What a ruleset can say: its checked, immutable form, with effects and expressions."""

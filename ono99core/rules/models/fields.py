@@ -1,0 +1,149 @@
+"""The kinds of value in a ruleset. Each arrives as text from YAML, or typed from JSON."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    GetPydanticSchema,
+    PlainSerializer,
+)
+from pydantic_core import core_schema
+
+from ...common import UNPRINTABLE, fold, plain, quote, read_integer
+from ..errors import Fault
+from . import limits
+from .expressions import Expression
+from .parser import parse_expression
+from .scopes import check_types
+
+STUCK = "stuck"
+FORFEIT = "forfeit"
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", serialize_by_alias=True)
+
+
+def read_by(reader: Callable[[Any], Any], definition: str) -> GetPydanticSchema:
+    """Marks a field that `reader` validates, and that `definition` names in the JSON Schema."""
+    return GetPydanticSchema(
+        lambda _source, _handler: core_schema.no_info_plain_validator_function(reader),
+        lambda _schema, _handler: {"use": definition},
+    )
+
+
+def expected(wanted: str, value: object, advice: str = "") -> Fault:
+    found = "nothing" if value is None or value == "" else quote(value)
+    return Fault("wrong_type", f"expected {wanted}, but found {found}{advice}")
+
+
+def as_integer(value: object) -> int | None:
+    if isinstance(value, str):
+        return read_integer(value)
+    return value if type(value) is int else None
+
+
+def integer(value: object) -> int:
+    number = as_integer(value)
+    if number is None:
+        raise expected("a whole number, such as 3", value)
+    limits.NUMBER.check(abs(number))
+    return number
+
+
+def at_least(least: int, limit: limits.Limit = limits.NUMBER) -> GetPydanticSchema:
+    def check(number: int) -> int:
+        if number < least:
+            raise Fault("out_of_range", f"{number} is too low; it must be at least {least}")
+        limit.check(number)
+        return number
+
+    return GetPydanticSchema(
+        lambda source, handler: core_schema.no_info_after_validator_function(
+            check, handler(source)
+        ),
+        lambda _schema, _handler: {"type": "integer", "minimum": least, "maximum": limit.most},
+    )
+
+
+def one_of(*words: str) -> BeforeValidator:
+    def check(value: object) -> str:
+        if not isinstance(value, str) or not value:
+            raise expected(" or ".join(map(quote, words)), value)
+        if value not in words:
+            raise Fault("unknown_word", f"unknown setting {quote(value)}", near=(value, words))
+        return str(value)
+
+    return BeforeValidator(check)
+
+
+def _truth(value: object) -> bool:
+    if isinstance(value, str) and value.lower() in _TRUTHS:
+        return _TRUTHS[value.lower()]
+    if not isinstance(value, bool):
+        raise expected("true or false", value)
+    return value
+
+
+def _prose(value: object) -> str:
+    if not isinstance(value, str):
+        raise expected("text", value, "; put the text in quotes")
+    if any("\ud800" <= character <= "\udfff" for character in UNPRINTABLE.findall(value)):
+        raise Fault("bad_character", "the text holds half of a character; type it again")
+    return str(value)
+
+
+def name(value: object) -> str:
+    if not isinstance(value, str):
+        raise expected("a name", value, "; put the name in quotes")
+    text = plain(value)
+    limits.NAME_LENGTH.check(len(text))
+    if not text or ":" in text or "@" in text or UNPRINTABLE.search(text):
+        message = "cannot be empty, or hold ':', '@' or a control character"
+        raise Fault("bad_name", f"{quote(text)} cannot be a name: a name {message}")
+    if fold(text) in (STUCK, FORFEIT):
+        raise Fault("bad_name", f"{quote(text)} is the name of a move; choose another")
+    return str(text)
+
+
+def _expression(value: object, wanted: type) -> Expression:
+    if type(value) is int:
+        value = str(integer(value))
+    elif isinstance(value, bool):
+        value = str(value).lower()
+    if not isinstance(value, str) or not value:
+        example = "a number" if wanted is int else "a condition, such as 'total > 50'"
+        raise expected(example, value)
+    text = _prose(value)
+    if wanted is bool and text.lower() in _TRUTHS:
+        text = str(_truth(text)).lower()
+    expression = parse_expression(text)
+    check_types(expression, wanted)
+    return expression
+
+
+def amount(value: object) -> Expression:
+    return _expression(value, int)
+
+
+def _optional_integer(value: object) -> int | None:
+    if value is not None and as_integer(value) is None:
+        raise expected("a whole number or 'none'", value)
+    return None if value is None else integer(value)
+
+
+Integer = Annotated[int, read_by(integer, "integer")]
+OptionalInteger = Annotated[int | None, read_by(_optional_integer, "integer_or_none")]
+Truth = Annotated[bool, read_by(_truth, "truth")]
+Prose = Annotated[str, read_by(_prose, "text")]
+Name = Annotated[str, read_by(name, "name")]
+Condition = Annotated[
+    Expression,
+    read_by(lambda value: _expression(value, bool), "condition"),
+    PlainSerializer(lambda condition: condition.text),
+]

@@ -1,0 +1,1 @@
+"""From a file or text to the models, with every problem located."""

@@ -1,0 +1,1 @@
+"""Real games, checked move by move against an independent referee."""

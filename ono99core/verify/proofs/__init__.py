@@ -1,0 +1,1 @@
+"""What holds in every game, shown by running the rules on symbols."""
