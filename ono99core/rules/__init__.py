@@ -5,7 +5,7 @@ from .errors import Problem, RulesError
 from .models.effects import EFFECTS, Action, Branch, Effect, walk_effects
 from .models.expressions import Expression
 from .models.fields import FORFEIT, STUCK
-from .models.limits import MOST_PER_EFFECT, TOTAL_BOUND
+from .models.limits import MOST_CARDS_LAID, MOST_PER_EFFECT, TOTAL_BOUND
 from .models.ruleset import (
     USUAL_PLAYERS,
     Card,
@@ -18,6 +18,7 @@ from .models.ruleset import (
     variables_read,
 )
 from .models.schema import ruleset_schema
+from .models.variables import VARIABLES, Origin, Place, VariableSpec, variables_in
 from .reading.loader import load_rules, parent_name, parse_rules, rules_from_dict
 from .reading.shipped import shipped_rulesets
 from .starter import starter_text
@@ -25,10 +26,12 @@ from .starter import starter_text
 __all__ = [
     "EFFECTS",
     "FORFEIT",
+    "MOST_CARDS_LAID",
     "MOST_PER_EFFECT",
     "STUCK",
     "TOTAL_BOUND",
     "USUAL_PLAYERS",
+    "VARIABLES",
     "Action",
     "Branch",
     "Card",
@@ -36,10 +39,13 @@ __all__ = [
     "Claim",
     "Effect",
     "Expression",
+    "Origin",
+    "Place",
     "Problem",
     "RulesError",
     "Ruleset",
     "Tokens",
+    "VariableSpec",
     "all_effects",
     "explain_card",
     "load_rules",
@@ -52,6 +58,7 @@ __all__ = [
     "shipped_rulesets",
     "starter_text",
     "usual_players",
+    "variables_in",
     "variables_read",
     "walk_effects",
 ]

@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from ...common import OnoError
-from ...rules import load_rules, shipped_rulesets, starter_text
+from ...rules import shipped_rulesets, starter_text
 from ..files import file_error, for_a_shell
+from .output import read_rules
 
 
 @click.command("new")
@@ -24,7 +25,7 @@ def command(file: Path, parent: str) -> None:
     """Start a variant in a new FILE. Nothing is ever overwritten."""
     if str(file).lower() in shipped_rulesets():
         raise OnoError("bad_path", f"'{file}' is a shipped game's name; try '{file}.yaml'")
-    rules = load_rules(parent)
+    rules = read_rules(parent)
     if parent.lower() not in shipped_rulesets():
         relative = os.path.relpath(Path(parent).resolve(), file.parent.resolve())
         parent = f"./{Path(relative).as_posix()}"

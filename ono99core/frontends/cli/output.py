@@ -7,7 +7,7 @@ import click
 
 from ...common import OnoError
 from ...engine import SetupError
-from ...rules import RulesError
+from ...rules import RulesError, Ruleset, load_rules
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -21,6 +21,14 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 
 def print_json(data: object, indent: int | None = 2) -> None:
     click.echo(json.dumps(data, indent=indent))
+
+
+def read_rules(source: str) -> Ruleset:
+    """The ruleset that the command line names. Its warnings go to standard error."""
+    rules = load_rules(source)
+    for warning in rules.warnings:
+        click.echo(warning, err=True)
+    return rules
 
 
 def console(stderr: bool = False) -> "Console":

@@ -7,6 +7,7 @@ from ..errors import Fault
 FORMAT = 1
 TOTAL_BOUND = 1_000_000_000
 MOST_PER_EFFECT = 100
+MOST_CARDS_LAID = 1_000_000
 
 
 class Limit(NamedTuple):

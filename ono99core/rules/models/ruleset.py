@@ -1,7 +1,7 @@
 """A resolved ruleset: every setting, card and claim, checked and immutable."""
 
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import (
     AfterValidator,
@@ -14,7 +14,7 @@ from pydantic import (
 )
 
 from ...common import fold, quote
-from ..errors import Fault
+from ..errors import Fault, Problem
 from . import limits, scopes
 from .effects import Action, Branch, Effect, Effects, walk_effects
 from .expressions import Expression
@@ -40,6 +40,8 @@ from .parser import parse_expression
 Choice = int | str
 
 USUAL_PLAYERS = 4
+
+_T = TypeVar("_T")
 
 
 def _in_order(section: str, settings: Model, low: str, high: str) -> None:
@@ -76,6 +78,20 @@ class Total(Model):
         _in_order("total", self, "floor", "start")
         _in_order("total", self, "start", "limit")
         return self
+
+    @property
+    def below_floor(self) -> str:
+        return "stop"
+
+    @property
+    def lowest(self) -> int:
+        """The lowest total between moves: the floor, or the language's bound."""
+        return -limits.TOTAL_BOUND if self.floor is None else self.floor
+
+    @property
+    def highest(self) -> int:
+        """The highest total between moves: the limit, or the language's bound."""
+        return limits.TOTAL_BOUND if self.limit is None else self.limit
 
 
 class Tokens(Model):
@@ -256,6 +272,9 @@ def _distinct_claims(claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
 class Ruleset(Model):
     """The rules of one adding game."""
 
+    # pydantic does not copy, pickle or compare a slot.
+    __slots__ = ("_derived",)
+
     format: Annotated[Literal[1], BeforeValidator(check_format)] = Field(
         default=1, description="The version of the ruleset language."
     )
@@ -321,13 +340,46 @@ class Ruleset(Model):
         """Every card's name, once for each copy, in ruleset order."""
         return tuple(card.name for card in self.cards for _ in range(card.count))
 
+    @property
+    def deck_size(self) -> int:
+        return sum(card.count for card in self.cards)
+
+    @property
+    def points(self) -> None:
+        return None
+
+    @property
+    def warnings(self) -> tuple[Problem, ...]:
+        """What in the ruleset is valid, but hardly as its author meant."""
+        return ()
+
+    def hand_size_for(self, players_in: int) -> int:
+        """How many cards each of that many players is dealt."""
+        return self.hand_size
+
+    def derived(self, make: Callable[["Ruleset"], _T]) -> _T:
+        """`make(self)`, worked out once and kept for as long as this object is.
+
+        `make` is the key, so give a function or class that is defined once, and no lambda.
+        """
+        try:
+            kept = object.__getattribute__(self, "_derived")
+        except AttributeError:
+            object.__setattr__(self, "_derived", kept := {})
+        if make not in kept:
+            kept.setdefault(make, make(self))
+        return cast(_T, kept[make])
+
     def to_dict(self) -> dict[str, Any]:
         """The resolved ruleset, as JSON data."""
         return self.model_dump(mode="json")
 
     def __hash__(self) -> int:
-        # Cheap, since each new game looks its ruleset up; equality settles collisions.
-        return hash((self.name, self.total.limit, len(self.cards)))
+        return self.derived(_hash_of_fields)
+
+
+def _hash_of_fields(rules: Ruleset) -> int:
+    return hash(tuple(value for _, value in rules))
 
 
 def all_effects(rules: Ruleset) -> Iterator[Effect]:

@@ -20,18 +20,14 @@ from .expressions import (
     Variable,
     integer_constant,
 )
+from .variables import VARIABLES, Place, variables_in
 
 Kinds = Mapping[str, type]
 
-TURN: Kinds = dict.fromkeys(["total_before", "players_in", "owed", "played"], int)
-BUST: Kinds = {"total": int, **TURN}
-CARD: Kinds = {**BUST, "card": str, "copies": int}
-CLAIM: Kinds = {
-    **CARD,
-    **dict.fromkeys(["deck_size", "skipped", "forced", "gained", "lost", "others_lost"], int),
-    **dict.fromkeys(["tokens_before", "tokens"], int),
-    **dict.fromkeys(["bust", "reversed", "round_ends", "eliminated"], bool),
-}
+TURN: Kinds = variables_in(Place.WHEN_OF_SAME)
+BUST: Kinds = variables_in(Place.BUST)
+CARD: Kinds = variables_in(Place.CARD)
+CLAIM: Kinds = variables_in(Place.CLAIM)
 
 _KIND_NAMES = {int: "a number", bool: "a condition", str: "a word", list: "a list"}
 
@@ -116,8 +112,7 @@ def _type_of(node: Node) -> _Typed:
 def _type_of_variable(node: Variable) -> _Typed:
     scope, name = current_scope(), node.name
     if name in scope.variables:
-        is_total = name in ("total", "total_before")
-        return _Typed(scope.variables[name], limits.TOTAL_BOUND if is_total else limits.NUMBER.most)
+        return _Typed(scope.variables[name], VARIABLES[name].magnitude)
     if name == "choice":
         message = "'choice' can be used only in a card that has 'choices'"
         raise Fault("misplaced_variable", message, offset=node.offset)
