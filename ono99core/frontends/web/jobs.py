@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -27,31 +28,53 @@ else:
 
 
 class Jobs:
-    """At most `at_once` jobs run and `waiting` more wait; any other is refused."""
+    """Runs `at_once` jobs at a time. The others wait, and start in the order in which they came."""
 
     def __init__(self, seconds: float, at_once: int, waiting: int = 0) -> None:
         # Or else a stray random.py in the current directory would break the fork server.
         os.environ["PYTHONSAFEPATH"] = "1"
         self.seconds = seconds
-        self._room = at_once + waiting
+        self._at_once = at_once
         self._threads = ThreadPoolExecutor(at_once, thread_name_prefix="job")
-        self._stops: set[threading.Event] = set()
+        self._jobs: list[_Job] = []
 
-    async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
-        """Cancelling the call kills the process."""
-        if len(self._stops) >= self._room:
-            raise OnoError("busy", "The server is busy with other jobs; try again in a moment.")
-        self._stops.add(stop := threading.Event())
+    async def run(
+        self,
+        work: Callable[..., Result],
+        *arguments: Any,
+        on_place: Callable[[int], object] = lambda place: None,
+    ) -> Result:
+        """Cancelling the call takes the job out of the queue, or kills its process.
+
+        `on_place` is told the job's place in the queue whenever it changes: 1 is next, 0 running.
+        """
+        self._jobs.append(job := _Job(on_place))
         try:
-            job = self._threads.submit(_supervise, work, arguments, self.seconds, stop)
-            return await asyncio.wrap_future(job)
+            answer = self._threads.submit(_supervise, work, arguments, self.seconds, job.stop)
+            self._tell_places()
+            return await asyncio.wrap_future(answer)
         finally:
-            stop.set()
-            self._stops.remove(stop)
+            job.stop.set()
+            self._jobs.remove(job)
+            self._tell_places()
+
+    def _tell_places(self) -> None:
+        for index, job in enumerate(self._jobs):
+            if (place := max(0, index + 1 - self._at_once)) != job.place:
+                job.place = place
+                job.on_place(place)
 
     def stop(self) -> None:
-        for stop in self._stops:
-            stop.set()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for job in self._jobs:
+            job.stop.set()
+
+
+@dataclass(eq=False)
+class _Job:
+    on_place: Callable[[int], object]
+    place: int | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
 
 
 def _supervise(

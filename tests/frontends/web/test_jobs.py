@@ -35,18 +35,23 @@ def test_a_job_that_dies_or_is_refused_says_so_and_frees_its_place():
     assert refusal_of(jobs, work.try_out, "extends: nothing") == "invalid_ruleset"
 
 
-def test_only_so_many_jobs_run_and_a_cancelled_one_makes_room():
+def test_a_class_queues_in_order_and_a_cancelled_job_gives_up_its_place():
     async def run():
-        jobs = Jobs(FOR_EVER, 1)
-        first = asyncio.create_task(jobs.run(time.sleep, FOR_EVER))
-        await asyncio.sleep(0.2)
-        with pytest.raises(ono.OnoError, match="busy"):
-            await jobs.run(abs, -1)
-        first.cancel()
-        await asyncio.wait([first])
-        return await asyncio.wait_for(jobs.run(abs, -1), PATIENCE)
+        jobs, places = Jobs(FOR_EVER, 2), [[] for _ in range(30)]
+        calls = [(time.sleep, FOR_EVER)] * 28 + [(abs, -1), (abs, -2)]
+        tasks = [
+            asyncio.create_task(jobs.run(*call, on_place=told.append))
+            for call, told in zip(calls, places, strict=True)
+        ]
+        await asyncio.sleep(0)
+        assert places == [[0], [0], *([place] for place in range(1, 29))]
+        for task in reversed(tasks[:28]):
+            task.cancel()
+            await asyncio.wait([task])
+        assert await asyncio.wait_for(asyncio.gather(*tasks[28:]), PATIENCE) == [1, 2]
+        assert places[29] == list(range(28, -1, -1))
 
-    assert asyncio.run(run()) == 1
+    asyncio.run(run())
 
 
 @pytest.mark.parametrize("job", [work.prove, work.balance, lambda text, _: work.try_out(text)])
