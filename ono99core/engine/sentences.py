@@ -1,68 +1,145 @@
-"""Events in English. Past tenses only, so that "You" fits as a name."""
+"""Events as sentences. A player's verb is in the past tense, so that "You" fits as a name."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from ..common import counted, listed, printable
+from ..common import printable
+from ..common.languages import Language, Translator
 from ..rules import STUCK
 from . import events
+from .outcome_words import outcome_phrases
 
 Names = Sequence[str] | Mapping[int, str]
 
 
-def describe(event: events.Event, names: Names | None = None) -> str:
-    """The event as a sentence. `names` gives a name for each seat; the default is "Seat 0"."""
-    known = names if isinstance(names, Mapping) else dict(enumerate(names or ()))
-    return _sentence(event, lambda seat: printable(str(known.get(seat, f"Seat {seat}"))))
+def describe(event: events.Event, names: Names | None = None, *, language: Language = None) -> str:
+    """The event as a sentence. `names` gives a name for each seat; the default is "Seat 0".
+
+    `language` is the code of a shipped catalogue, or a gettext catalogue; the default is English.
+    """
+    return _Narrator(language, names).event(event)
 
 
-def _sentence(event: events.Event, name: Callable[[int], str]) -> str:
-    match event:
-        case events.RoundStarted(round=number, dealer=dealer, total=total):
-            return f"Round {number}: {name(dealer)} dealt, and the total is {total}."
-        case events.Dealt(seat=seat, cards=cards, count=count):
-            return f"{name(seat)} got {listed(list(cards)) if cards else counted(count, 'card')}."
-        case events.TurnStarted(seat=seat, owed=owed):
-            return f"{name(seat)} to play{'' if owed == 1 else f' {owed} cards'}."
-        case events.Played():
-            return _move(event, name)
-        case events.CopiesDiscarded(seat=seat, card=card, count=count):
-            return f"{name(seat)} discarded {count} more of {card}."
-        case events.TokensChanged(seat=seat, change=change, tokens=tokens):
-            verb = "gained" if change > 0 else "lost"
-            return (
-                f"{name(seat)} {verb} {counted(abs(change), 'token')}, leaving {tokens or 'none'}."
+class _Narrator(Translator):
+    def __init__(self, language: Language, names: Names | None) -> None:
+        super().__init__(language)
+        self._names = names if isinstance(names, Mapping) else dict(enumerate(names or ()))
+
+    def name(self, seat: int) -> str:
+        if seat in self._names:
+            return printable(str(self._names[seat]))
+        return self.say("Seat {seat}", seat=seat)
+
+    def event(self, event: events.Event) -> str:
+        match event:
+            case events.RoundStarted(round=number, dealer=dealer, total=total):
+                return self.say(
+                    "Round {round}: {name} dealt, and the total is {total}.",
+                    round=number,
+                    name=self.name(dealer),
+                    total=total,
+                )
+            case events.Dealt(seat=seat, cards=cards) if cards:
+                return self.say(
+                    "{name} got {cards}.", name=self.name(seat), cards=self.all_of(cards)
+                )
+            case events.Dealt(seat=seat, count=count):
+                name = self.name(seat)
+                return self.count(
+                    "{name} got {count} card.", "{name} got {count} cards.", count, name=name
+                )
+            case events.TurnStarted(seat=seat, owed=1):
+                return self.say("{name} to play.", name=self.name(seat))
+            case events.TurnStarted(seat=seat, owed=owed):
+                name = self.name(seat)
+                return self.count(
+                    "{name} to play {count} card.", "{name} to play {count} cards.", owed, name=name
+                )
+            case events.Played():
+                return self._move(event)
+            case events.CopiesDiscarded(seat=seat, card=card, count=count):
+                return self.count(
+                    "{name} discarded {count} more copy of {card}.",
+                    "{name} discarded {count} more copies of {card}.",
+                    count,
+                    name=self.name(seat),
+                    card=card,
+                )
+            case events.TokensChanged():
+                return self._tokens(event)
+            case events.Forfeited(seat=seat):
+                return self.say("{name} forfeited.", name=self.name(seat))
+            case events.Eliminated(seat=seat):
+                return self.say("{name} went out of the game.", name=self.name(seat))
+            case events.Reshuffled(count=count):
+                return self.count(
+                    "The discards were shuffled into a new stock of {count} card.",
+                    "The discards were shuffled into a new stock of {count} cards.",
+                    count,
+                )
+            case events.Drew(seat=seat, card=None):
+                return self.say("{name} drew a card.", name=self.name(seat))
+            case events.Drew(seat=seat, card=card):
+                return self.say("{name} drew {card}.", name=self.name(seat), card=card)
+            case events.GameOver(winners=winners):
+                names = self.all_of([self.name(seat) for seat in winners])
+                return self.count(
+                    "{names} won the game.", "{names} won the game.", len(winners), names=names
+                )
+        raise TypeError(f"not an event: {event!r}")
+
+    def _tokens(self, event: events.TokensChanged) -> str:
+        facts = {"name": self.name(event.seat), "tokens": event.tokens}
+        if event.change > 0:
+            return self.count(
+                "{name} gained {count} token, leaving {tokens}.",
+                "{name} gained {count} tokens, leaving {tokens}.",
+                event.change,
+                **facts,
             )
-        case events.Forfeited(seat=seat):
-            return f"{name(seat)} forfeited."
-        case events.Eliminated(seat=seat):
-            return f"{name(seat)} went out of the game."
-        case events.Reshuffled(count=count):
-            return f"The discards were shuffled into a new stock of {counted(count, 'card')}."
-        case events.Drew(seat=seat, card=card):
-            return f"{name(seat)} drew {card or 'a card'}."
-        case events.GameOver(winners=winners):
-            return f"{listed([name(seat) for seat in winners])} won the game."
-    raise TypeError(f"not an event: {event!r}")
+        if event.tokens:
+            return self.count(
+                "{name} lost {count} token, leaving {tokens}.",
+                "{name} lost {count} tokens, leaving {tokens}.",
+                -event.change,
+                **facts,
+            )
+        return self.count(
+            "{name} lost {count} token, leaving none.",
+            "{name} lost {count} tokens, leaving none.",
+            -event.change,
+            **facts,
+        )
 
+    def _move(self, event: events.Played) -> str:
+        """What was played and the total that it made; what came of that; then any new total."""
+        outcome, clauses = event.outcome, [self._laying(event)]
+        # These have sentences of their own, which tell what really happened.
+        omit = {"discards_copies", "resets_cards_laid"}
+        if event.bust:
+            omit |= {"lost", "eliminates", "sits_out", "round_ends", "game_ends"}
+        chosen = None if event.target is None else self.name(event.target)
+        if phrases := outcome_phrases(outcome, self, "you" if chosen == "You" else chosen, omit):
+            clauses.append(self.say("that {does}", does=self.all_of(phrases)))
+        is_moved = event.total != (event.total_before if event.bust else outcome.attempted_total)
+        if is_moved and event.total == 0:
+            clauses.append(self.say("the total starts again at 0"))
+        elif is_moved:
+            clauses.append(self.say("the total is then {total}", total=event.total))
+        return self.say("{clauses}.", clauses=self.say("; ").join(clauses))
 
-def _move(event: events.Played, name: Callable[[int], str]) -> str:
-    outcome = event.outcome
-    card = event.card if event.choice is None else f"{event.card} as {event.choice}"
-    if event.card == STUCK:
-        said = f"{name(event.seat)} had no card to play at {event.total_before}: bust"
-    elif event.bust:
-        said = f"{name(event.seat)} played {card}, making {outcome.attempted_total}: bust"
-    else:
-        verb = "stays at" if event.total == event.total_before else "is"
-        said = f"{name(event.seat)} played {card}: the total {verb} {event.total}"
-    if event.bust and event.total != event.total_before:
-        said += f"; the total is {event.total}"
-    if outcome.round_ends or outcome.game_ends or outcome.wins:
-        return f"{said}."
-    also = [
-        outcome.reversed and "play reversed",
-        event.target is not None and f"picked {name(event.target)}",
-        outcome.skipped and f"{counted(outcome.skipped, 'player')} to be skipped",
-        outcome.forced > 1 and f"the next player owes {outcome.forced} cards",
-    ]
-    return "; ".join([said, *(part for part in also if isinstance(part, str))]) + "."
+    def _laying(self, event: events.Played) -> str:
+        name, card, made = self.name(event.seat), event.card, event.outcome.attempted_total
+        if card == STUCK:
+            return self.say(
+                "{name} had no card to play at {total}: bust", name=name, total=event.total_before
+            )
+        if event.choice is not None:
+            card = self.say("{card} as {choice}", card=card, choice=event.choice)
+        facts = {"name": name, "card": card, "total": made}
+        if event.bust:
+            return self.say("{name} played {card}, making {total}: bust", **facts)
+        if made != event.total:
+            return self.say("{name} played {card}, making {total}", **facts)
+        if made == event.total_before:
+            return self.say("{name} played {card}: the total stays at {total}", **facts)
+        return self.say("{name} played {card}: the total is {total}", **facts)

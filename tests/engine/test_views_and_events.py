@@ -113,9 +113,9 @@ def test_every_part_of_a_move_is_told():
     effects = "[reverse, pick_next, skip: 2, force: 2, gain: 2, discard_copies, add: choice]"
     game = at(with_card(effects, "hand_size: 2", choices="[5]"), "x x / 2 / 3", stock=[9, 8])
     assert told(game, "x:5@1", {1: "Bo"}) == [
-        "Seat 0 played x as 5: the total is 5; play reversed; picked Bo; "
-        "2 players to be skipped; the next player owes 2 cards.",
-        "Seat 0 discarded 1 more of x.",
+        "Seat 0 played x as 5: the total is 5; that earns 2 tokens, reverses play, gives Bo the "
+        "next turn, skips 2 players and makes the next player owe 2 cards.",
+        "Seat 0 discarded 1 more copy of x.",
         "Seat 0 gained 2 tokens, leaving 5.",
         "Seat 0 drew 9.",
         "Seat 0 drew 8.",
@@ -123,17 +123,24 @@ def test_every_part_of_a_move_is_told():
     ]
 
 
-@pytest.mark.parametrize("ending", ["end_round", "end_game", "win"])
-def test_what_an_ending_makes_moot_is_not_told(ending):
+@pytest.mark.parametrize(
+    ("ending", "words"),
+    [
+        ("end_round", "ends the round"),
+        ("end_game", "ends the game"),
+        ("win", "wins the game outright"),
+    ],
+)
+def test_what_an_ending_makes_moot_is_not_told(ending, words):
     game = at(with_card(f"[reverse, {ending}]"), "x / 2")
-    assert told(game, "x")[0] == "Seat 0 played x: the total stays at 0."
+    assert told(game, "x")[0] == f"Seat 0 played x: the total stays at 0; that {words}."
 
 
 def test_being_stuck_and_the_end_are_told():
     rules = variant("bust: {voluntary: false, effects: [set: 1, force: 1, eliminate]}")
     game = at(rules, "9 / 2 / 3", total=95, tokens=[0, 0, 0])
     assert told(after(game, "stuck"), "forfeit@2") == [
-        "Seat 0 had no card to play at 95: bust; the total is 1.",
+        "Seat 0 had no card to play at 95: bust; the total is then 1.",
         "Seat 0 went out of the game.",
         "Seat 1 to play.",
         "Seat 2 forfeited.",
