@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from math import inf
 
 from ...common import fold
 from ...engine import Game, Situation
@@ -47,6 +48,15 @@ def find_witnesses(rules: Ruleset, goals: Sequence[Goal], effort: int, clock: Cl
     if goals:
         with suppress(OutOfTime):
             _Search(rules, goals, effort, clock).run()
+
+
+def find_games(rules: Ruleset, goals: Sequence[Goal], effort: int = 30_000) -> list[Game | None]:
+    """For each goal, a game from the deal whose last move meets it, or None if none was found.
+
+    It needs no Z3, and stops by a count of plays, so it finds the same games on any machine.
+    """
+    find_witnesses(rules, goals, effort, Clock(inf))
+    return [goal.witness for goal in goals]
 
 
 def _lane(flow: Flow) -> tuple[int, int]:
