@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import re
@@ -6,10 +7,12 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import ono99core as ono
+from ono99core.frontends.terminal import savefile, session
 from tests.support import CLASSIC, at, variant
 
 PLAY = ("play", "--seed", 1, "--bot", "greedy")
@@ -43,7 +46,28 @@ def test_the_table_shows_what_each_card_would_make(ono99):
     shown = resume(ono99, at(CLASSIC, "9 -10 / 2 / -", total=95, owed=2, direction=-1), "").stdout
     assert "Total: 95. Limit: 99. Round 1, anticlockwise" in shown
     assert "You: 3 tokens; Bot 1: 3 tokens; Bot 2: out." in shown
-    assert "owing 2 cards. Your cards:\n  a) 9: 104 BUST\n  b) -10: makes 85\n" in shown
+    assert "owing 2 cards. Your cards:\n  a) 9: 104 BUST, lose 1 token, ends the round\n" in shown
+    assert "  b) -10: makes 85\n" in shown
+
+
+def test_a_card_that_costs_a_token_stands_out_and_every_effect_is_shown(ono99):
+    rules = variant("""
+        cards:
+          x: {count: 2, effects: [discard_copies]}
+          y: {count: 1, effects: [add: 1, lose: 1]}
+          z: {count: 1, choices: [1, 2, 3, 4, 5], effects: [add: choice, lose: choice // 5]}
+    """)
+    shown = resume(ono99, at(rules, "x y z / 2"), "").stdout
+    assert "x: makes 0, with its copies\n" in shown
+    assert "y: makes 1, LOSE 1 TOKEN\n" in shown
+    assert "z: makes 1 to 5, some COST YOU\n" in shown
+
+
+def test_in_a_large_hand_the_copies_of_a_card_share_a_key(ono99):
+    game = at(variant("hand_size: 9\nplayers: {max: 4}"), "2 2 2 10 10 10 10 10 hold / 3")
+    shown = resume(ono99, game, "b\n").stdout
+    assert "a) 2 (x3): makes 2\n  b) 10 (x5): makes 10\n  c) hold: makes 0\n" in shown
+    assert saved().moves[0] == "10"
 
 
 def test_a_slip_asks_again_and_a_card_is_picked_by_name(ono99):
@@ -103,6 +127,27 @@ def test_save_never_overwrites_what_it_cannot_read_as_a_save(ono99, content):
     assert "will not be overwritten" in result.stderr
 
 
+@pytest.mark.parametrize(("typed", "advice"), [(5, "play --resume"), (500, "replay")])
+def test_save_sets_aside_the_game_that_had_the_name(ono99, typed, advice):
+    ono99(*PLAY, "--save", "g.json", input=FIRST_CARD * typed)
+    old = Path("g.json").read_bytes()
+    shown = ono99(*PLAY, "--save", "g.json", input=FIRST_CARD).stdout
+    assert f"another game, which is now in g-1.json: ono99 {advice} g-1.json\n" in shown
+    assert (Path("g-1.json").read_bytes(), saved("g.json").move_number) == (old, 4)
+    ono99("play", "--resume", "g.json", "--save", "g.json", input=FIRST_CARD)
+    assert sorted(map(str, Path().iterdir())) == ["g-1.json", "g.json"]
+
+
+def test_bots_are_saved_once_a_second_and_at_the_end(ono99, monkeypatch):
+    written, clock = [], itertools.count(step=1 / 16)
+    monkeypatch.setattr(session, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    monkeypatch.setattr(savefile, "write_atomically", lambda _, text: written.append(text))
+    ono99(*PLAY, "--humans", 0, "--save", "g.json")
+    games = [ono.Game.from_json(text) for text in written]
+    assert [game.move_number for game in games[:3]] == [0, 16, 33]
+    assert games[-1].over
+
+
 def test_a_game_that_never_ends_stops_at_the_cap_and_says_so(ono99):
     Path("endless.yaml").write_text("extends: classic\nbust: {effects: []}")
     result = ono99("play", "endless.yaml", "--humans", 0, "--max-moves", 50, "--bot", "safe")
@@ -120,6 +165,8 @@ def test_a_game_that_never_ends_stops_at_the_cap_and_says_so(ono99):
         (("play", "--resume", "missing.json"), 2, "cannot read missing.json"),
         (("play", "--resume", "cut.json"), 1, "cut off"),
         (("play", "neu", "--resume", "game.json"), 2, "RULES differs"),
+        (("play", "game.json"), 2, "ono99 play --resume game.json"),
+        (("play", "cut.json"), 2, "is a saved game"),
         (("replay", "cut.json"), 1, "cut.json: the save is cut off"),
         (("replay", "."), 2, "not a regular file"),
         (("replay", "game.json", "--seat", 5), 2, "from 0 to 1"),
@@ -145,9 +192,11 @@ class Terminal:
     """The game on a real pseudo-terminal."""
 
     def __init__(self, folder, game, *options, **environment):
-        (folder / "game.json").write_text(game.to_json())
+        if game:
+            (folder / "game.json").write_text(game.to_json())
+            options = ("--resume", "game.json", *options)
         self.screen, child = pytest.importorskip("pty").openpty()
-        command = [sys.executable, "-m", "ono99core", "play", "--resume", "game.json", *options]
+        command = [sys.executable, "-m", "ono99core", "play", *map(str, options)]
         clean = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
         self.process = subprocess.Popen(
             command,
@@ -164,8 +213,8 @@ class Terminal:
             seen += os.read(self.screen, 65536)
         return seen.decode()
 
-    def interrupt(self):
-        self.process.send_signal(signal.SIGINT)
+    def interrupt(self, number=signal.SIGINT):
+        self.process.send_signal(number)
         seen = self.until("--resume")
         assert self.process.wait() == 0
         os.close(self.screen)
@@ -202,6 +251,47 @@ def test_people_who_share_a_terminal_see_a_hand_only_on_a_screen_that_is_wiped(t
     assert not re.search("hold|reverse", second)
     assert not re.search("hold|reverse|double", public + between + end)
     assert saved(tmp_path / "game.json").moves == ("2",)
+
+
+@pytest.mark.parametrize(
+    ("typed", "games"), [("", {"game.json": "2"}), ("3\n", {"game.json": "2", "game-1.json": "3"})]
+)
+def test_of_two_runs_on_one_file_neither_wipes_the_other_s_moves(ono99, tmp_path, typed, games):
+    idle = Terminal(tmp_path, at(CLASSIC, "2 3 / 4"), "--bot", "safe")
+    idle.until("help):")
+    ono99("play", "--resume", "game.json", input="2\n" + FIRST_CARD * 3)
+    if typed:
+        assert "this game is now in game-1.json" in idle.until("help):", typed)
+    idle.interrupt()
+    assert {path.name: saved(path).moves[0] for path in tmp_path.iterdir()} == games
+    assert saved().move_number == 8
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_a_closed_terminal_or_a_request_to_stop_saves_the_game(tmp_path, is_closed):
+    terminal = Terminal(tmp_path, None, *PLAY[1:])
+    terminal.until("help):")
+    terminal.until("help):", FIRST_CARD)
+    if is_closed:
+        os.close(terminal.screen)
+        terminal.process.send_signal(signal.SIGHUP)
+        terminal.process.wait()
+    else:
+        terminal.interrupt(signal.SIGTERM)
+    assert {path.name: saved(path).move_number for path in tmp_path.iterdir()} == {
+        "ono99-game-1.json": 4
+    }
+
+
+def test_a_signal_waits_for_a_save_to_be_whole(ono99, monkeypatch):
+    def sync_among_signals(_):
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    before = signal.getsignal(signal.SIGTERM)
+    monkeypatch.setattr(os, "fsync", sync_among_signals)
+    assert "--resume g.json" in ono99(*PLAY, "--save", "g.json", input=FIRST_CARD).stdout
+    assert [(path.name, saved(path).move_number) for path in Path().iterdir()] == [("g.json", 0)]
+    assert signal.getsignal(signal.SIGTERM) == before
 
 
 def test_a_frozen_save_resumes(ono99):

@@ -5,8 +5,11 @@ from typing import Any
 
 import click
 
+from ...common import OnoError
 from ...engine import Game
-from ...rules import load_rules, usual_players
+from ...rules import RulesError, Ruleset, usual_players
+from ..files import for_a_shell
+from .output import read_rules
 
 _USUAL_BOT = "search"
 _FILE = click.Path(path_type=Path)
@@ -18,7 +21,7 @@ _FILE = click.Path(path_type=Path)
 @click.option("--humans", type=int, help="Seats for people; 0 watches bots.  [default: 1]")
 @click.option("--bot", help="random, safe, greedy, search or module:callable.  [default: search]")
 @click.option("--seed", help="A number or text; the same seed deals the same game.")
-@click.option("--save", type=_FILE, metavar="FILE", help="Keep the game here, after every move.")
+@click.option("--save", type=_FILE, metavar="FILE", help="Keep the game here as it is played.")
 @click.option("--resume", type=_FILE, metavar="FILE", help="Go on from this save, and keep it up.")
 @click.option(
     "--max-moves",
@@ -42,7 +45,7 @@ def command(
     RULES is classic unless you name another. Ctrl-C saves the game and leaves.
     """
     from ...simulate import BOTS, get_bot
-    from ..terminal import SaveFile, Session, read_save
+    from ..terminal import Session, read_save
 
     notes: dict[str, Any] = {}
     if resume:
@@ -50,7 +53,7 @@ def command(
         _check_agrees(game, saved["setup"]["seed"], rules, players, seed)
         notes = saved["notes"] if isinstance(saved.get("notes"), dict) else {}
     else:
-        ruleset = load_rules(rules or "classic")
+        ruleset = _read_rules(rules or "classic")
         usual = usual_players(max(humans or 0, ruleset.players.min), ruleset.players.max)
         game = Game(ruleset, usual if players is None else players, seed)
     if humans is None:
@@ -60,15 +63,28 @@ def command(
         raise click.BadParameter(message, param_hint="--humans")
     # A save may name one of our bots, but never a module to import.
     bot = bot or (notes["bot"] if notes.get("bot") in list(BOTS) else _USUAL_BOT)
-    save_file = SaveFile(save or resume, {**notes, "humans": humans, "bot": bot})
-    Session(game, humans, get_bot(bot), save_file, max_moves).run()
+    notes = {**notes, "humans": humans, "bot": bot}
+    Session(game, humans, get_bot(bot), save or resume, max_moves, notes).run()
+
+
+def _read_rules(source: str) -> Ruleset:
+    from ..terminal import is_save
+
+    try:
+        return read_rules(source)
+    except RulesError:
+        if not is_save(Path(source)):
+            raise
+    path = for_a_shell(Path(source))
+    message = f"{path} is a saved game, not a ruleset. To go on with it: ono99 play --resume {path}"
+    raise OnoError("bad_ruleset", message)
 
 
 def _check_agrees(
     game: Game, its_seed: object, rules: str | None, players: int | None, seed: str | None
 ) -> None:
     differs = {
-        "RULES": rules is not None and load_rules(rules) != game.rules,
+        "RULES": rules is not None and read_rules(rules) != game.rules,
         "--players": players not in (None, game.players),
         "--seed": seed not in (None, str(its_seed)),
     }

@@ -31,6 +31,11 @@ _GLYPHS = {
     "9": ("█▀█", "▀▀█", "▄▄█"),
     "-": ("   ", "▀▀▀", "   "),
 }
+_BORDERS = {
+    "safe": (box.ROUNDED, "green"),
+    "costly": (box.HEAVY, "yellow"),
+    "bust": (box.DOUBLE, "red"),
+}
 _MOST_TOKENS_DRAWN = 6
 # The alternate screen has no scrollback in which a hand could be found again.
 _ENTER_PRIVATE, _LEAVE_PRIVATE, _CLEAR = "\x1b[?1049h", "\x1b[?1049l", "\x1b[H\x1b[2J"
@@ -82,7 +87,7 @@ class PlainScreen:
         self.say("; ".join(seats) + ".")
         self.say(f"{self._whose_turn(view)} Your cards:")
         for offer in hand:
-            self.say(f"  {offer.key}) {offer.card}: {'; '.join(offer.results)}")
+            self.say(f"  {offer.key}) {offer.title}: {'; '.join(offer.results)}")
 
     def _whose_turn(self, view: View) -> str:
         return f"{self._names[view.turn or 0]} to play, owing {counted(view.owed, 'card')}."
@@ -142,8 +147,8 @@ def _large_total(view: View) -> Group:
 
 
 def _card(offer: Offer) -> Panel:
-    """A card that busts differs in its words and its border, not only in colour."""
+    """A card that is not safe differs in its words and its border, not only in colour."""
     lines = "\n".join(result.replace(", ", "\n") for result in offer.results)
-    face = Text.assemble((offer.card, "bold"), "\n", lines, justify="center")
-    border, style = (box.ROUNDED, "green") if offer.safe else (box.DOUBLE, "red")
+    face = Text.assemble((offer.title, "bold"), "\n", lines, justify="center")
+    border, style = _BORDERS[offer.kind]
     return Panel(face, border, title=Text(offer.key, "bold"), border_style=style, expand=False)

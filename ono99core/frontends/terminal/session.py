@@ -4,29 +4,39 @@ import io
 import sys
 import time
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from pathlib import Path
 from random import Random
+from typing import Any
 
-from ...common import OnoError, printable
+from ...common import printable
 from ...engine import Dealt, Drew, Eliminated, Event, Game, GameOver, Played, TurnStarted, describe
 from ...simulate import Bot
 from ..files import for_a_shell
 from .prompts import Quit, ask_move
 from .savefile import SaveFile
 from .screens import open_screen
+from .signals import StopSignals
 
-_WATCHING_PACE = 0.25
+_SECONDS_A_WATCHED_MOVE = 0.25
+_SECONDS_BETWEEN_SAVES = 1.0
 
 
 class Session:
-    def __init__(self, game: Game, humans: int, bot: Bot, save: SaveFile, move_cap: int) -> None:
-        self._game, self._humans, self._bot = game, humans, bot
-        self._save, self._move_cap = save, move_cap
+    def __init__(
+        self, game: Game, humans: int, bot: Bot, path: Path | None, move_cap: int, notes: Any
+    ) -> None:
+        self._game, self._humans, self._bot, self._move_cap = game, humans, bot, move_cap
         self._names = [self._name(seat) for seat in range(game.players)]
         self._screen = open_screen(self._names)
+        self._save, self._saved_at = SaveFile(path, game, notes, self._notify), time.monotonic()
+        self._signals = StopSignals()
         self._viewer = 0 if humans == 1 else None
         self._last_human: int | None = None
-        self._told = self._since_last_move(self._viewer)
+        # The `seq` of each seat's last move; under None, of anyone's.
+        self._last_moves: dict[int | None, int] = {}
+        self._note_moves(game.events())
+        self._told = self._last_moves.get(self._viewer, 0)
 
     def _name(self, seat: int) -> str:
         if seat >= self._humans:
@@ -36,38 +46,44 @@ class Session:
     def run(self) -> None:
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
-        self._save.keep(self._game)
-        try:
-            self._screen.say(printable(self._game.rules.name), important=True)
-            self._play_on()
-        except (KeyboardInterrupt, EOFError, Quit):
-            self._screen.say()
-            self._break_off()
-        except (OnoError, OSError):
-            # A full disk, a faulty bot or a closed pipe must not cost the game.
-            self._break_off()
-            raise
+        with self._signals.caught():
+            self._save.claim()
+            try:
+                with self._signals.allowed():
+                    self._play_on()
+                    self._keep()
+            except (KeyboardInterrupt, EOFError, Quit):
+                self._notify("")
+                self._break_off()
+            except Exception:
+                # A full disk, a faulty bot or a closed pipe must not cost the game.
+                self._break_off()
+                raise
 
     def _play_on(self) -> None:
         game, unattended = self._game, 0
+        self._screen.say(printable(game.rules.name), important=True)
         self._tell_news()
         while (seat := game.turn) is not None:
             unattended = 0 if seat < self._humans else unattended + 1
             if unattended > self._move_cap:
-                stop = (
-                    f"Stopped at the cap of {self._move_cap} moves by bots alone; nobody has won."
-                )
-                self._screen.say(f"{stop} --max-moves raises the cap.", important=True)
-                return self._break_off()
+                stop = f"Stopped at the cap of {self._move_cap} moves by bots alone"
+                self._notify(f"{stop}; nobody has won. --max-moves raises the cap.")
+                raise Quit
+            if seat < self._humans or time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
+                self._keep()
             game.play(self._ask_human(seat) if seat < self._humans else self._ask_bot(seat), seat)
-            self._save.keep(game)
             self._tell_news()
-        return None
+
+    def _keep(self) -> None:
+        with self._signals.deferred():
+            self._save.keep()
+        self._saved_at = time.monotonic()
 
     def _ask_bot(self, seat: int) -> str:
         view = self._game.view(seat)
         if self._humans == 0 and self._screen.is_terminal:
-            time.sleep(_WATCHING_PACE)
+            time.sleep(_SECONDS_A_WATCHED_MOVE)
         # Seeded by the view, so that a resumed game goes on as it would have.
         return self._bot(view, Random(f"{view.move_number}:{view.total}:{view.hand}"))
 
@@ -79,16 +95,18 @@ class Session:
         with self._screen.private() if is_shared else nullcontext():
             if is_shared:
                 self._screen.say("Since your last turn:", important=True)
-                self._tell(self._game.events(self._since_last_move(seat), seat))
+                self._tell(self._game.events(self._last_moves.get(seat, 0), seat))
             return ask_move(self._screen, self._game.view(seat), self._names)
 
-    def _since_last_move(self, seat: int | None) -> int:
-        moves = (e for e in reversed(self._game.events()) if isinstance(e, Played))
-        return next((event.seq for event in moves if seat in (event.seat, None)), 0)
+    def _note_moves(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if isinstance(event, Played):
+                self._last_moves[event.seat] = self._last_moves[None] = event.seq
 
     def _tell_news(self) -> None:
         news = self._game.events(self._told, self._viewer)
         self._told += len(news)
+        self._note_moves(news)
         self._tell(news)
 
     def _tell(self, events: Iterable[Event]) -> None:
@@ -101,7 +119,11 @@ class Session:
             important = is_bust or isinstance(event, Eliminated | GameOver)
             self._screen.say(describe(event, self._names), important)
 
+    def _notify(self, text: str) -> None:
+        """Says it if it can: a terminal that has been closed must not stop a save."""
+        with suppress(OSError):
+            self._screen.say(printable(text), important=True)
+
     def _break_off(self) -> None:
         if self._humans or self._save.path:
-            path = for_a_shell(self._save.rescue(self._game))
-            self._screen.say(f"Saved. To go on: ono99 play --resume {path}")
+            self._notify(f"Saved. To go on: ono99 play --resume {for_a_shell(self._save.rescue())}")
