@@ -82,6 +82,57 @@ def test_a_loser_is_told_on_elimination_and_the_winner_at_the_end():
         table.step(None)
 
 
+def test_agents_that_end_together_are_all_rewarded_by_the_last_move():
+    table = env("ninety-nine-taiwan", 4, end_together=True)
+    table.reset(seed=2)
+    endings, game = play_out(table, Random(1)), table.game
+    assert endings == {
+        f"player_{seat}": (game.move_number, 1 if seat in game.winners else -1, True, False)
+        for seat in range(4)
+    }
+    api_test(table, num_cycles=100)
+
+
+def test_agents_that_end_together_are_truncated_together():
+    table = env(CLASSIC, 3, end_together=True, max_moves=2)
+    position = {"hands": [["9"], ["2"], ["3"]], "total": 99, "tokens": [0, 1, 1]}
+    table.reset(options={"position": position})
+    assert list(play_out(table, Random(1)).values()) == [
+        (2, reward, False, True) for reward in (-1, 0, 0)
+    ]
+
+
+def test_a_game_starts_from_a_position_and_the_next_from_a_deal():
+    table = env(CLASSIC, 3, render_mode="ansi")
+    position = {"hands": [[], ["2"], ["9"]], "players_in": [1, 2], "turn": 2, "total": 95}
+    table.reset(seed=1, options={"position": position})
+    assert table.game.position() == ono.Game.at(CLASSIC, position, 1).position()
+    assert (table.agents, table.agent_selection) == (["player_1", "player_2"], "player_2")
+    assert "player_2 holds 9." in table.render()
+    assert sorted(ending[1] for ending in play_out(table, Random(1)).values()) == [-1, 1]
+    table.reset()
+    assert (table.agents, table.game.total) == (table.possible_agents, 0)
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"position": {"hands": [["2"], ["3"], ["4"]]}}, "3 hands for 2 agents"),
+        ({"position": {"hands": [["2"], ["3"]], "tokens": [9, 1]}}, "more tokens"),
+        ({"position": {"hands": [["2"], ["frog"]]}}, "not a card"),
+        ({"positon": {}}, "no option 'positon'"),
+        ({"hands": [["2"], ["3"]]}, "no option 'hands'"),
+        (["position"], "a mapping"),
+    ],
+)
+def test_a_bad_position_is_refused_and_changes_nothing(options, said):
+    table = env(CLASSIC, 2)
+    game = table.game
+    with pytest.raises(ono.SetupError, match=said):
+        table.reset(options=options)
+    assert table.game is game
+
+
 def test_the_move_cap_truncates_with_no_reward_unless_the_game_is_won():
     assert (
         list(play_out(env(ENDLESS, 3, max_moves=7), Random(1)).values())
