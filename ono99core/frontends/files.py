@@ -9,15 +9,15 @@ from pathlib import Path
 from ..common import OnoError, printable
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """Replaces the file whole or not at all. A new one is private, as a save must be."""
+def write_atomically(path: Path, text: str, *, private: bool = True) -> None:
+    """Replaces the file whole or not at all. A new one is `private`, as a save must be."""
     try:
         target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
             raise OSError(0, "it is not a regular file")
         with tempfile.TemporaryDirectory(prefix=".ono99-", dir=target.parent) as folder:
             draft = Path(folder, "draft")
-            draft.touch(0o600)
+            draft.touch(0o600 if private else 0o666)
             with draft.open("w", encoding="utf-8") as file:
                 file.write(text)
                 file.flush()

@@ -2,24 +2,26 @@
 
 from .english.book import explain_card, rulebook, rulebook_sections
 from .errors import Problem, RulesError
-from .models.effects import EFFECTS, Action, Branch, Effect, walk_effects
+from .models.cards import Card, Choice
+from .models.claims import Claim
+from .models.effects import EFFECTS, WHO, Action, Branch, Effect, walk_effects
 from .models.expressions import Expression
 from .models.fields import FORFEIT, STUCK
-from .models.limits import MOST_CARDS_LAID, MOST_PER_EFFECT, TOTAL_BOUND
+from .models.limits import MOST_CARDS_LAID, MOST_HELD, MOST_PER_EFFECT, TOTAL_BOUND
+from .models.parser import OPERATORS
 from .models.ruleset import (
     USUAL_PLAYERS,
-    Card,
-    Choice,
-    Claim,
     Ruleset,
-    Tokens,
     all_effects,
+    constants_compared,
     usual_players,
     variables_read,
 )
 from .models.schema import ruleset_schema
+from .models.settings import Points, Tokens
 from .models.variables import VARIABLES, Origin, Place, VariableSpec, variables_in
-from .reading.loader import load_rules, parent_name, parse_rules, rules_from_dict
+from .reading.data import make_rules, rules_from_dict
+from .reading.loader import load_rules, parent_name, parent_of, parse_rules
 from .reading.shipped import shipped_rulesets
 from .starter import starter_text
 
@@ -27,11 +29,14 @@ __all__ = [
     "EFFECTS",
     "FORFEIT",
     "MOST_CARDS_LAID",
+    "MOST_HELD",
     "MOST_PER_EFFECT",
+    "OPERATORS",
     "STUCK",
     "TOTAL_BOUND",
     "USUAL_PLAYERS",
     "VARIABLES",
+    "WHO",
     "Action",
     "Branch",
     "Card",
@@ -41,15 +46,19 @@ __all__ = [
     "Expression",
     "Origin",
     "Place",
+    "Points",
     "Problem",
     "RulesError",
     "Ruleset",
     "Tokens",
     "VariableSpec",
     "all_effects",
+    "constants_compared",
     "explain_card",
     "load_rules",
+    "make_rules",
     "parent_name",
+    "parent_of",
     "parse_rules",
     "rulebook",
     "rulebook_sections",

@@ -1,19 +1,25 @@
 """The errors that callers catch, and the fault that the checks raise among themselves."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..common import OnoError, printable
 
 KeyPath = tuple[str | int, ...]
 
+# In the `blame` of a fault, the value that is being checked.
+HERE: KeyPath = ()
+
 _EXCERPT_WIDTH = 100
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """One thing wrong with a ruleset. Lines and columns count from 1; 0 means that it has none."""
+    """One thing wrong with a ruleset. Lines and columns count from 1; 0 means that it has none.
+
+    `path` is the keys that lead to it, and `params` the facts that the message is made from.
+    """
 
     file: str
     line: int
@@ -21,9 +27,11 @@ class Problem:
     code: str
     message: str
     source_line: str = ""
+    path: KeyPath = ()
+    params: dict[str, Any] = field(default_factory=dict, hash=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return {**asdict(self), "path": list(self.path)}
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
@@ -49,17 +57,21 @@ class Fault(ValueError):
     """A problem that does not know its line yet.
 
     `near` is a wrong word and the right ones. `offset` counts into the value's text. `blame` lists
-    the keys that could be at fault, when that is not simply the value being checked.
+    the keys that could be at fault, when that is not simply the value being checked. `at`
+    leads from that value to the part of it that is wrong.
     """
 
     def __init__(
         self,
         code: str,
         message: str,
+        /,
         *,
         near: tuple[str, Collection[str]] | None = None,
         offset: int = 0,
         blame: tuple[KeyPath, ...] = (),
+        at: KeyPath = (),
+        **params: Any,
     ) -> None:
         super().__init__(message)
         self.code = code
@@ -67,3 +79,5 @@ class Fault(ValueError):
         self.near = near
         self.offset = offset
         self.blame = blame
+        self.at = at
+        self.params = params

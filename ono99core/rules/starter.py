@@ -1,11 +1,9 @@
 """The file that a variant starts from."""
 
-import json
-import re
-
 from ..common import fold, printable
 from .models.ruleset import Ruleset
 from .reading.loader import load_rules
+from .writing import as_scalar
 
 _TEMPLATE = """\
 # What this file leaves out comes from the game it extends.
@@ -43,18 +41,13 @@ def starter_text(parent: str, name: str, rules: Ruleset | None = None) -> str:
     taken = {fold(card.name) for card in rules.cards}
     spare_names = ("jump", *(f"jump {number}" for number in range(2, len(taken) + 2)))
     return _TEMPLATE.format(
-        parent=_scalar(parent),
-        name=_scalar(printable(name)),
-        description=_scalar(f"A variant of {printable(rules.name)}."),
-        limit=rules.total.limit,
+        parent=as_scalar(parent),
+        name=as_scalar(printable(name)),
+        description=as_scalar(f"A variant of {printable(rules.name)}."),
+        limit="none" if rules.total.limit is None else rules.total.limit,
         hand_size=rules.hand_size,
         tokens=rules.tokens.start,
-        card=_scalar(rules.cards[0].name),
+        card=as_scalar(rules.cards[0].name),
         count=rules.cards[0].count + 1,
         new_card=next(each for each in spare_names if each not in taken),
     )
-
-
-def _scalar(text: str) -> str:
-    is_plain = re.fullmatch(r"\w[\w ./'()-]*(?<! )", text) and text.lower() != "null"
-    return text if is_plain else json.dumps(text, ensure_ascii=False)

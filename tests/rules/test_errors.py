@@ -45,7 +45,7 @@ def test_all_problems_come_at_once_in_order():
 @pytest.mark.parametrize(
     ("text", "code", "said"),
     [
-        ("format: 2\nnovelty: 1", "unknown_format", "upgrade"),
+        ("format: 99\nnovelty: 1", "unknown_format", "upgrade"),
         ("format: 0", "unknown_format", "format: 1"),
         ("handsize: 3", "unknown_key", "did you mean 'hand_size'"),
         ("limit: 50", "unknown_key", "belongs under 'total'"),
@@ -154,14 +154,14 @@ def test_text_that_is_no_ruleset_gets_one_problem(text, code):
 
 
 def test_a_problem_points_into_the_file_that_causes_it(tmp_path):
-    (tmp_path / "base.yaml").write_text("extends: classic\n\ndraw: never")
+    (tmp_path / "base.yaml").write_text("extends: classic\n\ndraw: often")
     (tmp_path / "house.yaml").write_text("extends: base.yaml\ntotal: {limit: -1}")
     found = refusal(ono.load_rules, tmp_path / "house.yaml").problems
     assert [(problem.file[-9:], problem.line) for problem in found] == [
         ("base.yaml", 3),
         ("ouse.yaml", 2),
     ]
-    assert found[0].source_line == "draw: never"
+    assert found[0].source_line == "draw: often"
 
 
 def test_a_missing_file_suggests_a_game_or_a_neighbour(tmp_path):

@@ -50,7 +50,7 @@ def test_any_resolved_ruleset_fits(rules):
         *(
             f"extends: classic\n{line}"
             for line in (
-                *("hand_sise: 3", "hand_size: 0", "hand_size: 2.5", "draw: never", "format: 2"),
+                *("hand_sise: 3", "hand_size: 0", "hand_size: 2.5", "draw: often", "format: 99"),
                 *("players: {max: 51}", "total: {floor: low}", "bust: {voluntary: 3}"),
                 *("cards: {x: {efects: []}}", "cards: {a@b: {count: 1, effects: []}}"),
                 *("cards: {hold: {choices: []}}", "after_card: [fly]", "after_card: [add]"),

@@ -117,8 +117,33 @@ class Logic(Operation):
 
 
 @dataclass(frozen=True, slots=True)
+class Crossing(Node):
+    """`total lands on` or `total jumps over`: the `numbers`, or else the multiples of `step`."""
+
+    verb: str
+    numbers: tuple[int, ...] = ()
+    step: int | None = None
+
+    def evaluate(self, values: Values) -> Any:
+        before, total = values["total_before"], values["total"]
+        if self.verb == "lands on":
+            if total == before:
+                return False
+            if self.step is None:
+                return any(total == number for number in self.numbers)
+            return bool(total % self.step == 0)
+        low, high = (before, total) if before < total else (total, before)
+        if self.step is None:
+            return any(low < number < high for number in self.numbers)
+        return bool(low // self.step < (high - 1) // self.step)
+
+    def walk(self) -> Iterator[Node]:
+        yield from (self, Variable(self.offset, "total"), Variable(self.offset, "total_before"))
+
+
+@dataclass(frozen=True, slots=True)
 class Expression:
-    """A parsed expression. Give `evaluate` the words of `card` and `choice` folded."""
+    """A parsed expression. Give `evaluate` the words of `card`, `last_card` and `choice` folded."""
 
     text: str
     tree: Node = field(compare=False, repr=False)
@@ -131,9 +156,29 @@ class Expression:
     def constant(self) -> int | None:
         return integer_constant(self.tree)
 
+    @property
+    def crossings(self) -> list[Crossing]:
+        return [node for node in self.tree.walk() if isinstance(node, Crossing)]
+
     def __str__(self) -> str:
         return self.text
 
 
 def integer_constant(node: Node) -> int | None:
     return node.value if isinstance(node, Constant) and type(node.value) is int else None
+
+
+def uses_of_variables(node: Node) -> Iterator[tuple[str, frozenset[int | str] | None]]:
+    """Each use of a variable, with the constants it is compared with there, if that is all."""
+    if not isinstance(node, Operation):
+        yield from ((each.name, None) for each in node.walk() if isinstance(each, Variable))
+        return
+    for index, operand in enumerate(node.operands):
+        beside = node.operands[max(0, index - 1) : index] + node.operands[index + 1 : index + 2]
+        items = [item for n in beside for item in (n.items if isinstance(n, Options) else [n])]
+        values = [item.value for item in items if isinstance(item, Constant)]
+        is_direct = isinstance(node, Comparison) and len(values) == len(items)
+        if is_direct and isinstance(operand, Variable):
+            yield operand.name, frozenset(values)
+        else:
+            yield from uses_of_variables(operand)

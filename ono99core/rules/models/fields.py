@@ -1,6 +1,6 @@
 """The kinds of value in a ruleset. Each arrives as text from YAML, or typed from JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Annotated, Any
 
 from pydantic import (
@@ -39,7 +39,7 @@ def read_by(reader: Callable[[Any], Any], definition: str) -> GetPydanticSchema:
 
 def expected(wanted: str, value: object, advice: str = "") -> Fault:
     found = "nothing" if value is None or value == "" else quote(value)
-    return Fault("wrong_type", f"expected {wanted}, but found {found}{advice}")
+    return Fault("wrong_type", f"expected {wanted}, but found {found}{advice}", expected=wanted)
 
 
 def as_integer(value: object) -> int | None:
@@ -56,30 +56,56 @@ def integer(value: object) -> int:
     return number
 
 
-def at_least(least: int, limit: limits.Limit = limits.NUMBER) -> GetPydanticSchema:
-    def check(number: int) -> int:
-        if number < least:
-            raise Fault("out_of_range", f"{number} is too low; it must be at least {least}")
-        limit.check(number)
-        return number
+def _within(number: int, least: int, limit: limits.Limit) -> int:
+    if number < least:
+        message = f"{number} is too low; it must be at least {least}"
+        raise Fault("out_of_range", message, least=least, most=limit.most)
+    limit.check(number)
+    return number
 
+
+def _range_schema(least: int, limit: limits.Limit) -> dict[str, Any]:
+    return {"type": "integer", "minimum": least, "maximum": limit.most}
+
+
+def at_least(least: int, limit: limits.Limit = limits.NUMBER) -> GetPydanticSchema:
     return GetPydanticSchema(
         lambda source, handler: core_schema.no_info_after_validator_function(
-            check, handler(source)
+            lambda number: _within(number, least, limit), handler(source)
         ),
-        lambda _schema, _handler: {"type": "integer", "minimum": least, "maximum": limit.most},
+        lambda _schema, _handler: _range_schema(least, limit),
     )
 
 
-def one_of(*words: str) -> BeforeValidator:
-    def check(value: object) -> str:
-        if not isinstance(value, str) or not value:
-            raise expected(" or ".join(map(quote, words)), value)
-        if value not in words:
-            raise Fault("unknown_word", f"unknown setting {quote(value)}", near=(value, words))
-        return str(value)
+def integer_or(
+    word: str | None, least: int, limit: limits.Limit = limits.NUMBER
+) -> GetPydanticSchema:
+    """Marks a field that holds a number in that range, or else the word; None is `none`."""
 
-    return BeforeValidator(check)
+    def read(value: object) -> int | str | None:
+        if value == word:
+            return word
+        if as_integer(value) is None:
+            raise expected(f"a whole number or '{word or 'none'}'", value)
+        return _within(integer(value), least, limit)
+
+    other = {"use": "none"} if word is None else {"const": word}
+    return GetPydanticSchema(
+        lambda _source, _handler: core_schema.no_info_plain_validator_function(read),
+        lambda _schema, _handler: {"anyOf": [_range_schema(least, limit), other]},
+    )
+
+
+def word_among(value: object, words: Collection[str]) -> str:
+    if not isinstance(value, str) or not value:
+        raise expected(" or ".join(map(quote, words)), value)
+    if value not in words:
+        raise Fault("unknown_word", f"unknown setting {quote(value)}", near=(value, words))
+    return str(value)
+
+
+def one_of(*words: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: word_among(value, words))
 
 
 def _truth(value: object) -> bool:
@@ -131,6 +157,19 @@ def amount(value: object) -> Expression:
     return _expression(value, int)
 
 
+def condition(value: object) -> Expression:
+    return _expression(value, bool)
+
+
+def _playable_if(value: object) -> Expression:
+    expression = condition(value)
+    for crossing in expression.crossings:
+        message = f"'{crossing.verb}' is never true in 'playable_if', where the total has not moved"
+        advice = "test what the card would make, as in 'total + 5 != 50'"
+        raise Fault("misplaced_condition", f"{message}; {advice}", offset=crossing.offset)
+    return expression
+
+
 def _optional_integer(value: object) -> int | None:
     if value is not None and as_integer(value) is None:
         raise expected("a whole number or 'none'", value)
@@ -142,8 +181,6 @@ OptionalInteger = Annotated[int | None, read_by(_optional_integer, "integer_or_n
 Truth = Annotated[bool, read_by(_truth, "truth")]
 Prose = Annotated[str, read_by(_prose, "text")]
 Name = Annotated[str, read_by(name, "name")]
-Condition = Annotated[
-    Expression,
-    read_by(lambda value: _expression(value, bool), "condition"),
-    PlainSerializer(lambda condition: condition.text),
-]
+_AS_TEXT = PlainSerializer(lambda expression: getattr(expression, "text", expression))
+Condition = Annotated[Expression, read_by(condition, "condition"), _AS_TEXT]
+PlayableIf = Annotated[Expression, read_by(_playable_if, "condition"), _AS_TEXT]

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from ..errors import Fault
 
-FORMAT = 1
+FORMAT = 2
 TOTAL_BOUND = 1_000_000_000
 MOST_PER_EFFECT = 100
+MOST_POINTS_PER_EFFECT = 1_000
 MOST_CARDS_LAID = 1_000_000
 
 
@@ -16,7 +17,7 @@ class Limit(NamedTuple):
     unit: str
 
     def fault(self) -> Fault:
-        return Fault(self.code, f"past the limit of {self.most:,} {self.unit}")
+        return Fault(self.code, f"past the limit of {self.most:,} {self.unit}", most=self.most)
 
     def check(self, size: int) -> None:
         if size > self.most:
@@ -32,6 +33,7 @@ NODES = Limit("limit_nodes", 100_000, "nodes (keys and values) once aliases are 
 EXTENDS = Limit("limit_extends", 16, "levels of 'extends'; make the chain less deep")
 PLAYERS = Limit("limit_players", 50, "players")
 HAND_SIZE = Limit("limit_hand_size", 100, "cards in a hand")
+MOST_HELD = HAND_SIZE.most
 CARD_KINDS = Limit("limit_card_kinds", 200, "kinds of card")
 DECK_SIZE = Limit("limit_deck_size", 10_000, "cards in the deck")
 CARD_CHOICES = Limit("limit_card_choices", 1_000, "choices for a card")

@@ -15,6 +15,7 @@ from .expressions import (
     Arithmetic,
     Comparison,
     Constant,
+    Crossing,
     Expression,
     Logic,
     Node,
@@ -26,11 +27,36 @@ from .expressions import (
 )
 
 _TOKEN = re.compile(
-    r"""(?P<number>[0-9][\w.]*) | (?P<symbol>not\s+in\b) | (?P<name>[^\W\d]\w*)
+    r"""(?P<number>[0-9][\w.]*) | (?P<symbol>(?:not\s+in|lands\s+on|jumps\s+over|multiples\s+of)\b)
+    | (?P<name>[^\W\d]\w*)
     | (?P<word>'[^']*'|"[^"]*") | (?P<other>//|[=!<>]=|=[<>]|<>|\*\*|&&|\|\||\S)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _KEYWORDS = ("and", "or", "not", "in")
+_CROSSINGS = ("lands on", "jumps over")
+
+# What each operator means, for help that lists them.
+OPERATORS = {
+    "or": "Either condition holds.",
+    "and": "Both conditions hold.",
+    "not": "The condition does not hold.",
+    "==": "Is the same as.",
+    "!=": "Is not the same as.",
+    "<": "Is below.",
+    "<=": "Is at most.",
+    ">": "Is above.",
+    ">=": "Is at least.",
+    "in": "Is one of a list, as in total in [11, 22].",
+    "not in": "Is none of a list.",
+    "lands on": "The total has moved to one of these, as in total lands on [33, 66].",
+    "jumps over": "The total has passed one of these, up or down, as in total jumps over [50].",
+    "multiples of": "In place of that list, as in total lands on multiples of 25.",
+    "+": "Plus.",
+    "-": "Minus.",
+    "*": "Times; one side must be a plain number.",
+    "//": "Divided by a plain number, rounding down.",
+    "%": "The remainder after dividing by a plain number.",
+}
 
 # Loosest first.
 _LEVELS: tuple[tuple[type[Operation], tuple[str, ...]], ...] = (
@@ -65,6 +91,10 @@ _ADVICE = {
     '"': "close the quotes",
     "(": "there are no functions, and a product needs '*'",
     ",": "write numbers without commas, and join conditions with 'and' or 'or'",
+    **dict.fromkeys(["land", "lands", "lands_on", "hits"], "write 'total lands on [50]'"),
+    **dict.fromkeys(["jump", "jumps", "jumps_over", "passes"], "write 'total jumps over [50]'"),
+    **dict.fromkeys(_CROSSINGS, "write 'total' alone before it, and join with 'and' or 'or'"),
+    "multiples of": "it follows 'total lands on' or 'total jumps over'",
     ":": "put each key on a line of its own",
 }
 
@@ -114,6 +144,8 @@ class _Parser:
             limits.EXPRESSION_NESTING.check(depth + 1)
             return Prefix(offset, (self._tokens.pop().text,), (self.expression(level, depth + 1),))
         operators, operands = [], [self.expression(level + 1, depth)]
+        if kind is Comparison and self._next.text in _CROSSINGS:
+            return self._crossing(operands[0])
         while self._next.text in symbols:
             operators.append(self._tokens.pop().text)
             is_list = operators[-1].endswith("in")
@@ -136,9 +168,29 @@ class _Parser:
             return Variable(token.offset, self._tokens.pop().text)
         return self._constant("a number, a variable or a word in quotes")
 
-    def _options(self) -> Options:
+    def _crossing(self, subject: Node) -> Crossing:
+        if not (isinstance(subject, Variable) and subject.name == "total"):
+            raise self._unexpected("", advise=True)
+        verb = self._tokens.pop().text
+        if self._next.text == "multiples of":
+            self._tokens.pop()
+            offset = self._next.offset
+            is_number = self._next.kind == "number" or self._at_signed_number()
+            step = integer_constant(self._constant("a number")) if is_number else None
+            if step is None or step <= 0:
+                message = "'multiples of' needs a plain number above 0, as in 'multiples of 25'"
+                raise Fault("needs_constant", message, offset=offset)
+            return Crossing(subject.offset, verb, step=step)
+        items = self._options(", or 'multiples of 11'").items
+        for item in items:
+            if integer_constant(item) is None:
+                message = f"the total is a number, and {quote(item.text)} is not; list numbers"
+                raise Fault("type_mismatch", message, offset=item.offset)
+        return Crossing(subject.offset, verb, tuple(int(item.value) for item in items))
+
+    def _options(self, other: str = "") -> Options:
         offset = self._next.offset
-        self.expect("[", "a list in square brackets, such as [11, 22]", advise=False)
+        self.expect("[", f"a list in square brackets, such as [11, 22]{other}", advise=False)
         items = []
         while self._next.text != "]":
             items.append(self._constant("a number or a word in quotes, or ']'"))
@@ -181,7 +233,9 @@ class _Parser:
 
 
 def _numbers_as_names_beside_card(operands: list[Node]) -> list[Node]:
-    is_card = [isinstance(node, Variable) and node.name == "card" for node in operands]
+    is_card = [
+        isinstance(node, Variable) and node.name in ("card", "last_card") for node in operands
+    ]
     return [
         _as_name(node) if any(is_card[max(0, index - 1) : index + 2]) else node
         for index, node in enumerate(operands)

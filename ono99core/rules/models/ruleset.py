@@ -1,248 +1,37 @@
 """A resolved ruleset: every setting, card and claim, checked and immutable."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
     Field,
     ModelWrapValidatorHandler,
+    SerializerFunctionWrapHandler,
     ValidationInfo,
     field_validator,
+    model_serializer,
     model_validator,
 )
 
-from ...common import fold, quote
+from ...common import fold
 from ..errors import Fault, Problem
 from . import limits, scopes
-from .effects import Action, Branch, Effect, Effects, walk_effects
-from .expressions import Expression
-from .fields import (
-    STUCK,
-    Condition,
-    Integer,
-    Model,
-    Name,
-    OptionalInteger,
-    Prose,
-    Truth,
-    as_integer,
-    at_least,
-    expected,
-    integer,
-    name,
-    one_of,
-    read_by,
-)
-from .parser import parse_expression
+from .cards import Card, check_distinct, choices_written, is_removed
+from .claims import Claim
+from .effects import Action, Branch, Effect, Effects, walk_effects, write_effect
+from .expressions import uses_of_variables
+from .fields import Model, Prose, Truth, integer_or, one_of
+from .formats import check_format, newer_constructs, without_new_defaults
+from .settings import Bust, Players, Points, Tokens, Total
 
-Choice = int | str
+__all__ = ["USUAL_PLAYERS", "Card", "Ruleset", "all_effects", "usual_players", "variables_read"]
 
 USUAL_PLAYERS = 4
 
 _T = TypeVar("_T")
-
-
-def _in_order(section: str, settings: Model, low: str, high: str) -> None:
-    lower, higher = getattr(settings, low), getattr(settings, high)
-    if lower is not None and higher is not None and lower > higher:
-        message = f"'{low}' ({lower}) is above '{high}' ({higher}); change one of them"
-        blame = ((section, low), (section, high)) if section else ()
-        raise Fault("out_of_order", message, blame=blame)
-
-
-class Players(Model):
-    """How many can play."""
-
-    min: Annotated[Integer, at_least(2, limits.PLAYERS)] = Field(description="The fewest players.")
-    max: Annotated[Integer, at_least(2, limits.PLAYERS)] = Field(description="The most players.")
-
-    @model_validator(mode="after")
-    def _ordered(self) -> Self:
-        _in_order("players", self, "min", "max")
-        return self
-
-
-class Total(Model):
-    """The running total."""
-
-    start: Integer = Field(default=0, description="The total when a round starts.")
-    limit: Integer = Field(description="The highest safe total; anything above it is a bust.")
-    floor: OptionalInteger = Field(
-        default=None, description="The lowest that the total goes, or none."
-    )
-
-    @model_validator(mode="after")
-    def _ordered(self) -> Self:
-        _in_order("total", self, "floor", "start")
-        _in_order("total", self, "start", "limit")
-        return self
-
-    @property
-    def below_floor(self) -> str:
-        return "stop"
-
-    @property
-    def lowest(self) -> int:
-        """The lowest total between moves: the floor, or the language's bound."""
-        return -limits.TOTAL_BOUND if self.floor is None else self.floor
-
-    @property
-    def highest(self) -> int:
-        """The highest total between moves: the limit, or the language's bound."""
-        return limits.TOTAL_BOUND if self.limit is None else self.limit
-
-
-class Tokens(Model):
-    """The players' tokens, and when a player is out."""
-
-    start: Annotated[Integer, at_least(0)] = Field(
-        default=0, description="Each player's tokens at first."
-    )
-    max: OptionalInteger = Field(
-        default=None, description="The most that a player can hold, or none."
-    )
-    eliminated: Annotated[Literal["at_zero", "at_next_loss"], one_of("at_zero", "at_next_loss")] = (
-        Field(
-            default="at_next_loss",
-            description="Out on losing the last token, or at the loss after.",
-        )
-    )
-
-    @model_validator(mode="after")
-    def _ordered(self) -> Self:
-        _in_order("tokens", self, "start", "max")
-        if self.eliminated == "at_zero" and self.start == 0:
-            message = "'at_zero' needs at least one token; raise 'start', or use 'at_next_loss'"
-            raise Fault("no_tokens", message, blame=(("tokens", "start"), ("tokens", "eliminated")))
-        return self
-
-
-class Bust(Model):
-    """What happens when the total goes above the limit, or a player has no legal card."""
-
-    voluntary: Truth = Field(
-        default=True, description="Whether a player may choose a card that busts."
-    )
-    effects: Effects = Field(
-        default_factory=lambda: (Action("lose", parse_expression("1")), Action("end_round")),
-        description="What a bust does. By default: [lose: 1, end_round].",
-    )
-
-    @model_validator(mode="wrap")
-    @classmethod
-    def _scoped(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
-        with scopes.narrowed(place="the effects of a bust", variables=scopes.BUST):
-            return validate(data)
-
-
-class ChoiceRange(Model):
-    """Every integer from min to max."""
-
-    min: Integer = Field(description="The lowest choice.")
-    max: Integer = Field(description="The highest choice.")
-
-
-def _read_choices(value: object) -> tuple[Choice, ...] | None:
-    if value is None:
-        return None
-    if isinstance(value, dict):
-        span = ChoiceRange.model_validate(value)
-        _in_order("", span, "min", "max")
-        limits.CARD_CHOICES.check(span.max - span.min + 1)
-        return tuple(range(span.min, span.max + 1))
-    if not isinstance(value, list | tuple):
-        raise expected("a list such as [1, 11], or a range such as {min: 0, max: 9}", value)
-    limits.CARD_CHOICES.check(len(value))
-    choices = tuple(name(item) if as_integer(item) is None else integer(item) for item in value)
-    if len(set(map(type, choices))) != 1:
-        raise Fault("bad_choices", "list one or more choices: all whole numbers, or all words")
-    _distinct("choice", map(str, choices))
-    return choices
-
-
-def _distinct(what: str, names: Iterator[str]) -> None:
-    seen = set()
-    for each in names:
-        if fold(each) in seen:
-            raise Fault(f"repeated_{what}", f"the {what} {quote(each)} is there twice; keep one")
-        seen.add(fold(each))
-
-
-class Card(Model):
-    """One kind of card."""
-
-    name: Name = Field(description="The card's name.")
-    count: Annotated[Integer, at_least(0, limits.DECK_SIZE)] = Field(
-        description="How many the deck holds; 0 removes the card."
-    )
-    description: Prose = Field(default="", description="A note on the card, for the rulebook.")
-    choices: Annotated[tuple[Choice, ...] | None, read_by(_read_choices, "choices")] = Field(
-        default=None, description="What the player chooses among; effects read it as 'choice'."
-    )
-    playable_if: Condition | None = Field(default=None, description="When the card may be played.")
-    effects: Effects = Field(description="What the card does, in order; [] does nothing.")
-
-    @model_validator(mode="wrap")
-    @classmethod
-    def _scoped(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
-        variables, words = dict(scopes.CARD), dict(scopes.current_scope().words)
-        try:
-            if choices := _read_choices(data.get("choices") if isinstance(data, dict) else None):
-                variables["choice"] = type(choices[0])
-                words["choice"] = {fold(word): word for word in choices if isinstance(word, str)}
-        except ValueError:  # Reported when the field itself is read.
-            variables["choice"] = object
-        with scopes.narrowed(place="a card", variables=variables, words=words):
-            return validate(data)
-
-
-def _read_pair(value: object) -> tuple[str, str] | None:
-    if value is None:
-        return None
-    if not isinstance(value, list | tuple) or len(value) != 2:
-        raise expected("exactly two cards, as in [reverse, hold]", value)
-    first, second = map(name, value)
-    scopes.check_word("card", first)
-    scopes.check_word("card", second)
-    return first, second
-
-
-class Claim(Model):
-    """A statement about every game of the ruleset, for 'ono99 verify' to prove or refute."""
-
-    name: Prose = Field(description="The claim in words.")
-    always: Condition | None = Field(default=None, description="True of every move.")
-    never: Condition | None = Field(default=None, description="True of no move.")
-    possible: Condition | None = Field(default=None, description="True of some move of some game.")
-    same: Annotated[tuple[str, str] | None, read_by(_read_pair, "pair")] = Field(
-        default=None, description="Two cards that can be played alike, with the same outcome."
-    )
-    when: Condition | None = Field(
-        default=None, description="Narrows the moves that the claim is about."
-    )
-
-    @model_validator(mode="wrap")
-    @classmethod
-    def _scoped(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
-        cards = scopes.current_scope().words.get("card")
-        words = {"card": {**cards, STUCK: STUCK}} if cards else {}
-        if isinstance(data, dict) and data.get("same") is not None:
-            scope = scopes.narrowed(place="a 'when' beside 'same'", variables=scopes.TURN)
-        else:
-            scope = scopes.narrowed(variables=scopes.CLAIM, words=words)
-        with scope:
-            claim = validate(data)
-        if [claim.always, claim.never, claim.possible, claim.same].count(None) != 3:
-            message = "a claim needs exactly one of 'always', 'never', 'possible' and 'same'"
-            raise Fault("bad_claim", message)
-        return claim
-
-
-def is_removed(card: object) -> bool:
-    """Whether a card that has not been checked yet has a count of 0."""
-    return isinstance(card, dict) and as_integer(card.get("count")) == 0
 
 
 def _at_most(limit: limits.Limit) -> BeforeValidator:
@@ -254,18 +43,8 @@ def _at_most(limit: limits.Limit) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def check_format(value: object) -> int:
-    number = integer(value)
-    if number > limits.FORMAT:
-        message = f"format {number} is newer than this release reads; upgrade ono99core"
-        raise Fault("unknown_format", message)
-    if number < 1:
-        raise Fault("unknown_format", f"there is no format {number}; write 'format: 1'")
-    return number
-
-
 def _distinct_claims(claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
-    _distinct("claim", (claim.name for claim in claims))
+    check_distinct("claim", (claim.name for claim in claims))
     return claims
 
 
@@ -275,17 +54,27 @@ class Ruleset(Model):
     # pydantic does not copy, pickle or compare a slot.
     __slots__ = ("_derived",)
 
-    format: Annotated[Literal[1], BeforeValidator(check_format)] = Field(
-        default=1, description="The version of the ruleset language."
+    format: Annotated[Literal[1, 2], BeforeValidator(check_format)] = Field(
+        default=1, description="The version of the language. Without it, a file may use the newest."
     )
     name: Prose = Field(default="untitled", description="The game's name; by default, the file's.")
     description: Prose = Field(default="", description="A line or two about the game.")
     players: Players = Field(description="The fewest and the most players.")
-    hand_size: Annotated[Integer, at_least(1, limits.HAND_SIZE)] = Field(
-        description="The cards dealt to each player."
+    hand_size: Annotated[int | Literal["all"], integer_or("all", 1, limits.HAND_SIZE)] = Field(
+        description="The cards dealt to each player, or all to share out the deck."
     )
-    draw: Annotated[Literal["after_card", "after_turn"], one_of("after_card", "after_turn")] = (
-        Field(default="after_card", description="When the mover refills their hand.")
+    draw: Annotated[
+        Literal["after_card", "after_turn", "never"], one_of("after_card", "after_turn", "never")
+    ] = Field(
+        default="after_card",
+        validate_default=True,
+        description="When the mover refills their hand.",
+    )
+    reshuffle: Truth = Field(
+        default=True, description="Whether the discards make a new stock when it runs out."
+    )
+    turn_up: Annotated[int | Literal["rest"], integer_or("rest", 0, limits.DECK_SIZE)] = Field(
+        default=0, description="How many cards open the total, or rest for the whole stock."
     )
     next_starter: Annotated[
         Literal["rotate", "loser", "after_loser"], one_of("rotate", "loser", "after_loser")
@@ -293,6 +82,9 @@ class Ruleset(Model):
     total: Total = Field(description="The running total and its limit.")
     tokens: Tokens = Field(
         default_factory=Tokens, description="How many tokens players have, and when they are out."
+    )
+    points: Points | None = Field(
+        default=None, description="How points end and decide the game, or none for no points."
     )
     bust: Bust = Field(default_factory=Bust, description="What going above the limit does.")
     cards: Annotated[tuple[Card, ...], _at_most(limits.CARD_KINDS)] = Field(
@@ -308,31 +100,40 @@ class Ruleset(Model):
     @model_validator(mode="wrap")
     @classmethod
     def _scoped(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
-        cards = data.get("cards") if isinstance(data, dict) else None
-        if not isinstance(cards, list | tuple):
+        if not isinstance(data, dict):
             return validate(data)
-        names = [c.get("name") for c in cards if isinstance(c, dict) and not is_removed(c)]
-        known = {fold(each): str(each) for each in names if isinstance(each, str)}
-        with scopes.narrowed(words={"card": known}):
-            return validate(data)
+        data = {key: _as_data(value) for key, value in data.items()}
+        with scopes.narrowed(**_scope_of(data)):
+            rules = validate(_with_bust_for_points(data))
+        # The format is worked out, whatever was declared; the model is not yet anyone else's.
+        rules.__dict__["format"] = 2
+        if not any(newer_constructs(without_new_defaults(rules.to_dict()))):
+            rules.__dict__["format"] = 1
+        return rules
+
+    @model_serializer(mode="wrap")
+    def _in_its_format(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        # With a return type, pydantic would give that as the schema in place of the fields.
+        return without_new_defaults(serialize(self)) if self.format == 1 else serialize(self)
+
+    @field_validator("draw")
+    @classmethod
+    def _no_draws_from_a_deck_all_dealt(cls, draw: str, info: ValidationInfo) -> str:
+        if info.data.get("hand_size") == "all" and draw != "never":
+            message = "'hand_size: all' leaves nothing to draw; it needs 'draw: never'"
+            raise Fault("needs_setting", message, blame=(("draw",), ("hand_size",)), needs="draw")
+        return draw
 
     @field_validator("cards")
     @classmethod
     def _playable_deck(cls, cards: tuple[Card, ...], info: ValidationInfo) -> tuple[Card, ...]:
         cards = tuple(card for card in cards if card.count)
-        _distinct("card", (card.name for card in cards))
+        check_distinct("card", (card.name for card in cards))
         size = sum(card.count for card in cards)
         limits.DECK_SIZE.check(size)
         limits.RULESET_CHOICES.check(sum(len(card.choices or ()) for card in cards))
-        players, hand_size = info.data.get("players"), info.data.get("hand_size")
-        if players and hand_size and size <= players.max * hand_size:
-            raise Fault(
-                "deck_too_small",
-                f"the deck has {size} cards, but {players.max} players with hands of {hand_size} "
-                f"need more than {players.max * hand_size}; add cards, or lower 'hand_size' "
-                "or the 'max' of 'players'",
-                blame=(("hand_size",), ("players", "max"), ("cards",)),
-            )
+        if {"players", "hand_size"} <= info.data.keys():
+            _check_deal(size, info.data)
         return cards
 
     @property
@@ -345,17 +146,13 @@ class Ruleset(Model):
         return sum(card.count for card in self.cards)
 
     @property
-    def points(self) -> None:
-        return None
-
-    @property
     def warnings(self) -> tuple[Problem, ...]:
         """What in the ruleset is valid, but hardly as its author meant."""
         return ()
 
     def hand_size_for(self, players_in: int) -> int:
         """How many cards each of that many players is dealt."""
-        return self.hand_size
+        return self.deck_size // players_in if self.hand_size == "all" else self.hand_size
 
     def derived(self, make: Callable[["Ruleset"], _T]) -> _T:
         """`make(self)`, worked out once and kept for as long as this object is.
@@ -374,8 +171,101 @@ class Ruleset(Model):
         """The resolved ruleset, as JSON data."""
         return self.model_dump(mode="json")
 
+    def to_yaml(self) -> str:
+        """A ruleset file that loads as this ruleset. Settings at their defaults are left out."""
+        from ..writing import to_yaml
+
+        return to_yaml(self)
+
+    def extend(self, changes: Mapping[str, Any]) -> "Ruleset":
+        """The ruleset of a file that holds `changes`, and extends this one.
+
+        As with `extends`, the name, the description and the claims are not inherited.
+        """
+        from ..reading.data import extend_rules
+
+        return extend_rules(self, changes)
+
+    def model_copy(
+        self, *, update: Mapping[str, Any] | None = None, deep: bool = False
+    ) -> "Ruleset":
+        """As pydantic's, but an `update` that makes the ruleset invalid raises `RulesError`."""
+        if not update:
+            return super().model_copy(deep=deep)
+        fields = {key: value for key, value in self if key != "format"}
+        return self.model_construct(**{**fields, **update})
+
+    @classmethod
+    def model_construct(cls, _fields_set: set[str] | None = None, **values: Any) -> "Ruleset":
+        """Unlike pydantic's, it validates, so that no game starts from an invalid ruleset."""
+        from ..reading.data import rules_from_dict
+
+        return rules_from_dict(values)
+
     def __hash__(self) -> int:
         return self.derived(_hash_of_fields)
+
+
+def _as_data(value: Any, in_list: bool = False) -> Any:
+    """A part that comes as a model is checked afresh: it may be a copy, or another ruleset's."""
+    if isinstance(value, BaseModel):
+        return value.model_dump(warnings=False)
+    if isinstance(value, list | tuple) and not in_list:
+        return [_as_data(item, in_list=True) for item in value]
+    return write_effect(value) if isinstance(value, Action) else value
+
+
+def _scope_of(data: dict[str, Any]) -> dict[str, Any]:
+    """What the expressions and effects need to know of a ruleset that has not been checked yet."""
+    scope = {
+        "has_points": data.get("points") is not None,
+        "deals_all": data.get("hand_size") == "all",
+    }
+    if not isinstance(data.get("cards"), list | tuple):
+        return scope
+    cards = [c for c in data["cards"] if isinstance(c, dict) and isinstance(c.get("name"), str)]
+    named = {fold(card["name"]): card for card in cards if not is_removed(card)}
+    names = {folded: str(card["name"]) for folded, card in named.items()}
+    return {
+        **scope,
+        "words": {"card": names, "last_card": {**names, "": "''"}},
+        "choices": {
+            folded: choices_written(named[folded])
+            for folded in list(named)[: limits.CARD_KINDS.most]
+        },
+    }
+
+
+def _with_bust_for_points(data: dict[str, Any]) -> dict[str, Any]:
+    bust = data.get("bust", {})
+    if data.get("points") is None or not isinstance(bust, dict):
+        return data
+    return {**data, "bust": {"effects": ["end_round"], **bust}}
+
+
+def _check_deal(size: int, settings: dict[str, Any]) -> None:
+    players, hand_size = settings["players"].max, settings["hand_size"]
+    blame = (("hand_size",), ("players", "max"), ("cards",))
+    if hand_size == "all":
+        # Whatever the table's size at first, a round may be dealt to the last two players.
+        if size // 2 > limits.HAND_SIZE.most:
+            message = (
+                f"'hand_size: all' would deal {size // 2} cards each to two players, and a hand "
+                f"holds {limits.HAND_SIZE.most}; use fewer cards, or give 'hand_size' a number"
+            )
+            raise Fault(
+                limits.HAND_SIZE.code, message, blame=blame[::2], most=limits.HAND_SIZE.most
+            )
+        least, need, advice = players, f"{players} players need one each", ""
+    else:
+        dealt = players * hand_size
+        keeps_one = settings.get("draw") != "never" and settings.get("reshuffle", True)
+        least, advice = dealt + keeps_one, "'hand_size' or "
+        need = f"{players} players with hands of {hand_size} need {'more than ' * keeps_one}{dealt}"
+    if size < least:
+        message = f"the deck has {size} cards, but {need}; add cards, or lower {advice}"
+        message += "the 'max' of 'players'"
+        raise Fault("deck_too_small", message, blame=blame, cards=size, least=least)
 
 
 def _hash_of_fields(rules: Ruleset) -> int:
@@ -390,9 +280,22 @@ def all_effects(rules: Ruleset) -> Iterator[Effect]:
 
 def variables_read(rules: Ruleset) -> frozenset[str]:
     """The variables on which play depends; claims do not count."""
-    expressions: list[Expression | None] = [card.playable_if for card in rules.cards]
+    return frozenset(constants_compared(rules))
+
+
+def constants_compared(rules: Ruleset) -> dict[str, frozenset[int | str] | None]:
+    """For each variable on which play depends, the constants that it is compared with.
+
+    It has None in place of them if it is also used in any other way.
+    """
+    expressions = [card.playable_if for card in rules.cards]
     expressions += [e.condition if isinstance(e, Branch) else e.amount for e in all_effects(rules)]
-    return frozenset().union(*(expression.variables for expression in expressions if expression))
+    found: dict[str, frozenset[int | str] | None] = {}
+    for expression in filter(None, expressions):
+        for name, constants in uses_of_variables(expression.tree):
+            known = found.get(name, frozenset())
+            found[name] = None if known is None or constants is None else known | constants
+    return found
 
 
 def usual_players(least: int, most: int) -> int:

@@ -5,13 +5,17 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from . import limits
-from .effects import EFFECTS, Branch, EffectSpec
-from .ruleset import ChoiceRange, Ruleset
+from .cards import ChoiceRange
+from .effects import EFFECTS, WHO, Branch, EffectSpec
+from .formats import NEW_KEYS
+from .ruleset import Ruleset
 
 Schema = dict[str, Any]
 
 _NUMBER = {"type": "integer", "minimum": -limits.NUMBER.most, "maximum": limits.NUMBER.most}
 _EXPRESSION = {"type": "string", "minLength": 1, "maxLength": limits.EXPRESSION_LENGTH.most}
+_CONDITION = {**_EXPRESSION, "$comment": "condition"}
+_AMOUNT = {**_EXPRESSION, "$comment": "expression"}
 _NAME = {
     "type": "string",
     "maxLength": limits.NAME_LENGTH.most,
@@ -36,14 +40,17 @@ def ruleset_schema(resolved: bool = False) -> Schema:
     if resolved:
         del models["ChoiceRange"]
         for model in (root, *models.values()):
-            model["required"] = list(model["properties"])
+            model["required"] = [key for key in model["properties"] if key not in NEW_KEYS]
+        models["Points"]["required"] = list(models["Points"]["properties"])
+        root["if"] = {"properties": {"format": {"const": 2}}}
+        root["then"] = {"required": [key for key in root["properties"] if key in NEW_KEYS]}
     else:
         _as_written(root, models)
     title = "resolved ruleset" if resolved else "ruleset"
     return {
         # Draft 7 is the newest that yaml-language-server reads in full.
         "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": f"ono99core {title}, format {limits.FORMAT}",
+        "title": f"ono99core {title}, formats 1 to {limits.FORMAT}",
         **root,
         "definitions": {**models, "Effect": _effect()},
     }
@@ -82,7 +89,8 @@ def _resolved_kinds() -> dict[str, Schema]:
         "truth": {"type": "boolean"},
         "text": {"type": "string"},
         "name": _NAME,
-        "condition": _EXPRESSION,
+        "none": {"type": "null"},
+        "condition": _CONDITION,
         "effect": _ref("Effect"),
         "choices": {"anyOf": [*_choice_lists(), {"type": "null"}]},
         "pair": {"anyOf": [_list_of(_NAME, 2, 2), {"type": "null"}]},
@@ -97,7 +105,8 @@ def _file_kinds() -> dict[str, Schema]:
         "integer_or_none": {"anyOf": [_NUMBER, none]},
         "truth": {"enum": [True, False, "yes", "no", "on", "off"]},
         "text": {"type": ["string", "number", "null"]},
-        "condition": {"anyOf": [_EXPRESSION, {"type": "boolean"}]},
+        "none": none,
+        "condition": {"anyOf": [_CONDITION, {"type": "boolean"}]},
         "choices": {"anyOf": [*_choice_lists(), _ref("ChoiceRange"), none]},
         "pair": _list_of({"type": ["string", "integer"]}, 2, 2),
     }
@@ -116,14 +125,26 @@ def _effect() -> Schema:
         "minProperties": 1,
         "maxProperties": 1,
     }
-    return {"anyOf": [*words, with_amount, _ref("Branch")]}
+    who = {
+        "description": "Whom the effect reaches.",
+        "anyOf": [{"const": word, "description": meaning} for word, meaning in WHO.items()],
+    }
+    with_who = {
+        **with_amount,
+        "properties": {
+            **{name: _amount(spec) for name, spec in EFFECTS.items() if spec.takes_who},
+            "who": who,
+        },
+        "required": ["who"],
+        "minProperties": 2,
+        "maxProperties": 2,
+    }
+    return {"anyOf": [*words, with_amount, with_who, _ref("Branch")]}
 
 
 def _amount(spec: EffectSpec) -> Schema:
-    bounds = (
-        {} if spec.least is None else {"minimum": spec.least, "maximum": limits.MOST_PER_EFFECT}
-    )
-    return {"description": spec.meaning, "anyOf": [{**_NUMBER, **bounds}, _EXPRESSION]}
+    bounds = {} if spec.least is None else {"minimum": spec.least, "maximum": spec.most}
+    return {"description": spec.meaning, "anyOf": [{**_NUMBER, **bounds}, _AMOUNT]}
 
 
 def _as_written(root: Schema, models: dict[str, Schema]) -> None:
@@ -144,6 +165,8 @@ def _as_written(root: Schema, models: dict[str, Schema]) -> None:
         }
     fields["cards"]["propertyNames"] = {k: v for k, v in _NAME.items() if k != "type"}
     fields["extends"] = _EXTENDS
+    fields["points"]["anyOf"] = [_ref("Points"), _file_kinds()["none"]]
+    del fields["format"]["default"]
     del models["Claim"]["required"]
     models["Claim"]["oneOf"] = [{"required": [form]} for form in _CLAIM_FORMS]
     root["if"] = {"not": {"required": ["extends"]}}

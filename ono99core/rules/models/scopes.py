@@ -1,7 +1,7 @@
 """Which variables an expression may use where it stands, and the check of its types."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from .expressions import (
     Arithmetic,
     Comparison,
     Constant,
+    Crossing,
     Expression,
     Node,
     Operation,
@@ -23,32 +24,35 @@ from .expressions import (
 from .variables import VARIABLES, Place, variables_in
 
 Kinds = Mapping[str, type]
-
-TURN: Kinds = variables_in(Place.WHEN_OF_SAME)
-BUST: Kinds = variables_in(Place.BUST)
-CARD: Kinds = variables_in(Place.CARD)
-CLAIM: Kinds = variables_in(Place.CLAIM)
+# A card's choices, which may be none; None if they have a fault of their own.
+Choices = tuple[int | str, ...] | None
 
 _KIND_NAMES = {int: "a number", bool: "a condition", str: "a word", list: "a list"}
 
 
 @dataclass(frozen=True)
 class Scope:
-    """`words` maps `card` and `choice` to what they can be, folded and as spelled.
+    """`words` maps `card`, `last_card` and `choice` to what they can be, folded and as spelled.
 
     A variable whose kind is `object` has a fault of its own elsewhere, and passes for anything.
     """
 
     place: str = "'after_card'"
-    variables: Kinds = field(default_factory=lambda: CARD)
+    variables: Kinds = field(default_factory=lambda: variables_in(Place.CARD))
     words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    choices: Mapping[str, Choices] = field(default_factory=dict)
+    has_points: bool = True
+    deals_all: bool = False
 
 
 _current: ContextVar[Scope] = ContextVar("scope")
 
 
+_OUTERMOST = Scope()
+
+
 def current_scope() -> Scope:
-    return _current.get(Scope())
+    return _current.get(_OUTERMOST)
 
 
 @contextmanager
@@ -61,11 +65,16 @@ def narrowed(**changes: Any) -> Iterator[None]:
         _current.reset(token)
 
 
+def placed(place: Place, words: str) -> AbstractContextManager[None]:
+    return narrowed(place=words, variables=variables_in(place))
+
+
 def check_word(variable: str, word: str, offset: int = 0) -> None:
     known = current_scope().words.get(variable)
     if known is not None and fold(word) not in known:
-        message = f"there is no {variable} {quote(word)}"
-        raise Fault(f"unknown_{variable}", message, near=(word, known.values()), offset=offset)
+        what = "choice" if variable == "choice" else "card"
+        message = f"there is no {what} {quote(word)}"
+        raise Fault(f"unknown_{what}", message, near=(word, known.values()), offset=offset)
 
 
 def check_types(expression: Expression, wanted: type) -> None:
@@ -100,6 +109,10 @@ def _type_of(node: Node) -> _Typed:
         case Comparison():
             _check_comparison(node)
             return _Typed(bool)
+        case Crossing():
+            _type_of_variable(Variable(node.offset, "total"))
+            limits.NUMBER.check(max(map(abs, (node.step or 0, *node.numbers))))
+            return _Typed(bool)
         case Operation(operators=("+" | "-",)):
             return _Typed(int, _require(node.operands[0], int))
         case Operation():
@@ -113,16 +126,23 @@ def _type_of_variable(node: Variable) -> _Typed:
     scope, name = current_scope(), node.name
     if name in scope.variables:
         return _Typed(scope.variables[name], VARIABLES[name].magnitude)
-    if name == "choice":
-        message = "'choice' can be used only in a card that has 'choices'"
-        raise Fault("misplaced_variable", message, offset=node.offset)
-    if name in CLAIM:
+    if name in VARIABLES:
         message = f"'{name}' cannot be used in {scope.place}; use {', '.join(scope.variables)}"
-        raise Fault("misplaced_variable", message, offset=node.offset)
+        if name == "choice" and scope.place == "a claim":
+            message = (
+                "a claim can use 'choice' only if its 'when' allows just cards whose choices "
+                "are all numbers or all words, as in when: card == 'A'"
+            )
+        elif name == "choice":
+            message = "'choice' can be used only in a card that has 'choices'"
+        raise Fault("misplaced_variable", message, offset=node.offset, name=name)
     message = f"unknown variable {quote(name)}"
     if any(name in words for words in scope.words.values()):
         message += f"; to mean the word, put it in quotes: {quote(name)}"
-        raise Fault("unknown_variable", message, offset=node.offset)
+        raise Fault("unknown_variable", message, offset=node.offset, value=name)
+    if name in ("none", "null", "nothing") and "last_card" in scope.variables:
+        message += "; for no last card, write last_card == ''"
+        raise Fault("unknown_variable", message, offset=node.offset, value=name)
     raise Fault("unknown_variable", message, near=(name, scope.variables), offset=node.offset)
 
 

@@ -1,11 +1,11 @@
 """How a ruleset is laid over the one that it extends."""
 
 from ...common import fold
-from ..models.ruleset import is_removed
+from ..models.cards import is_removed
 from .source import Items, Section
 
-_MERGED = ("players", "total", "tokens", "bust")
-_NOT_INHERITED = ("name", "description", "claims")
+_MERGED = ("players", "total", "tokens", "points", "bust")
+_NOT_INHERITED = ("format", "name", "description", "claims")
 
 
 def extend(parent: Section, child: Section) -> Section:

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -11,11 +12,12 @@ from pydantic import ValidationError
 from ...common import closest, printable, quote, suggest
 from ..errors import Fault, Problem, RulesError
 from ..models import limits
-from ..models.fields import expected
-from ..models.ruleset import Ruleset, check_format
+from ..models.fields import as_integer, expected
+from ..models.formats import check_format, newer_constructs
+from ..models.ruleset import Ruleset
 from .extends import extend
 from .pasted import decode, read_pasted
-from .problems import MOST_PROBLEMS, explain
+from .problems import MOST_PROBLEMS, explain, locate
 from .shipped import shipped_rulesets
 from .source import Pairs, Section, Source, Spot
 from .tidy import tidy
@@ -41,43 +43,51 @@ def parse_rules(text: str | bytes) -> Ruleset:
 
 def parent_name(text: str) -> str | None:
     """The shipped game that this valid ruleset extends, which a `Ruleset` does not remember."""
-    name = tidy(read_pasted(text, "<text>", generation=0)[0], []).get("extends")
-    path = _shipped(name)
+    path = _shipped(_extends(text))
     return path.stem if path else None
 
 
-def rules_from_dict(data: object) -> Ruleset:
-    """The inverse of `Ruleset.to_dict`."""
-    start = Spot(Source("<resolved ruleset>"))
-    try:
-        _check_shape(data)
-    except Fault as fault:
-        raise start.error(fault.code, fault.message) from None
-    return _validate(data, start, [])
+def parent_of(source: str | os.PathLike[str]) -> str | Path | None:
+    """What a valid ruleset's file extends, in a form that `load_rules` takes."""
+    path = _shipped(source) or Path(source)
+    name = _extends(decode(_read_file(path, Spot(Source(str(source)))), str(path)))
+    if not name:
+        return None
+    return shipped.stem if (shipped := _shipped(name)) else path.parent / name
 
 
-def _check_shape(data: object) -> None:
-    """Resolving spells out defaults and ranges, so only the depth keeps a file's own limit."""
-    level, depth, nodes = [data], 0, 0
-    while containers := [value for value in level if isinstance(value, dict | list | tuple)]:
-        depth += 1
-        nodes += sum(map(len, containers))
-        # A lone effect gains a list round it when it is resolved.
-        limits.NESTING.check(depth // 2)
-        limits.NODES.check(nodes // 4)
-        level = [
-            v for each in containers for v in (each.values() if isinstance(each, dict) else each)
-        ]
+def _extends(text: str) -> str:
+    return str(tidy(read_pasted(text, "<text>", generation=0)[0], []).get("extends", ""))
 
 
-def _validate(data: Any, start: Spot, problems: list[Problem]) -> Ruleset:
+def load_document(document: Pairs, parent: Section | None = None) -> Ruleset:
+    """The ruleset in a mapping that came from no file. `parent` stands in for its `extends`."""
+    return _Loader().load_document(document, None, parent)
+
+
+def held_to_its_format(data: dict[str, Any], start: Spot) -> list[Problem]:
+    """What one file, or one resolved ruleset, uses that its own `format` does not have."""
+    if as_integer(data.get("format")) != 1:
+        return []
+    declared = data.key_spots["format"] if isinstance(data, Section) else start
+    line = f" on line {declared.line + 1}" if declared.source.lines else ""
+    advice = f"change 'format: 1'{line} to 'format: 2'"
+    return [
+        locate(Fault(code, f"'{new}' needs format 2; {advice}", needs="format"), data, path, start)
+        for path, new, code in islice(newer_constructs(data), MOST_PROBLEMS)
+    ]
+
+
+def validate(data: Any, start: Spot, problems: list[Problem]) -> Ruleset:
     try:
         rules = Ruleset.model_validate(data)
     except ValidationError as error:
         # A card that is not a mapping has been reported, and lacks every key as well.
-        reported = {(p.file, p.line, p.column) for p in problems if p.code == "wrong_type"}
+        reported = {
+            (p.file, p.line, p.column, p.path[:2]) for p in problems if p.code == "wrong_type"
+        }
         found = explain(error, data, start)
-        fresh = [p for p in found if (p.file, p.line, p.column) not in reported]
+        fresh = [p for p in found if (p.file, p.line, p.column, p.path[:2]) not in reported]
         raise _refusal(problems + fresh) from None
     if problems:
         raise _refusal(problems)
@@ -138,17 +148,21 @@ class _Loader:
         self._chain: list[Path | None] = []
 
     def load(self, text: str, file: str, path: Path | None) -> Ruleset:
+        return self.load_document(self._read(text, file), path)
+
+    def load_document(
+        self, document: Pairs, path: Path | None, parent: Section | None = None
+    ) -> Ruleset:
         try:
-            data = self._resolve(text, file, path)
+            data = self._resolve(document, path, parent)
         except RulesError as error:
             raise _refusal([*self._problems, *error.problems]) from None
         if path is not None and not data.get("name"):
             data.put("name", printable(path.stem), data.spot)
-        return _validate(data, data.spot, self._problems)
+        return validate(data, data.spot, self._problems)
 
-    def _resolve(self, text: str, file: str, path: Path | None) -> Section:
+    def _read(self, text: str, file: str) -> Pairs:
         document, source = read_pasted(text, file, generation=len(self._chain))
-        self._chain.append(path and path.resolve())
         if not isinstance(document, Pairs):
             example = "start with a line such as 'extends: classic'"
             if document is None:
@@ -156,12 +170,24 @@ class _Loader:
             raise document.spot.error(
                 "wrong_type", f"a ruleset is lines of 'key: value'; {example}"
             )
+        return document
+
+    def _resolve(
+        self, document: Pairs, path: Path | None, parent: Section | None = None
+    ) -> Section:
+        self._chain.append(path and path.resolve())
         data = tidy(document, self._problems)
         try:
             check_format(data.get("format", limits.FORMAT))
         except Fault as fault:
             if fault.code == "unknown_format":
-                raise data.key_spots["format"].error(fault.code, fault.message) from None
+                raise data.key_spots["format"].refuse(fault, ("format",)) from None
+        self._problems += held_to_its_format(data, data.spot)
+        if parent is not None:
+            if "extends" in data:
+                message = "these changes are laid over a ruleset already; remove 'extends'"
+                raise data.spot.error("unknown_key", message, ("extends",), key="extends")
+            return extend(parent, data)
         if "extends" not in data:
             self._catch_misspelt_extends(data)
             return data
@@ -172,18 +198,21 @@ class _Loader:
         for key in list(data)[:MOST_PROBLEMS]:
             if key not in Ruleset.model_fields and closest(key, ["extends"]):
                 message = f"unknown key {quote(key)}; did you mean 'extends'?"
-                raise data.key_spots[key].error("unknown_key", message)
+                raise data.key_spots[key].error(
+                    "unknown_key", message, (key,), key=key, suggestion="extends"
+                )
 
     def _parent(self, name: Any, child: Path | None) -> Section:
         asked: Spot = name.spot
         if not isinstance(name, str) or not name:
-            raise asked.error("wrong_type", expected("one ruleset's name or path", name).message)
+            raise asked.refuse(expected("one ruleset's name or path", name), ("extends",))
         path = _shipped(name)
         if path is None and child is None:
             message = (
                 f"text that is not in a file can extend only a shipped game, not {quote(name)}"
             )
-            raise asked.error("not_found", message + suggest(name, shipped_rulesets()))
+            message += suggest(name, shipped_rulesets())
+            raise asked.error("not_found", message, ("extends",), value=str(name))
         path = path or (child or Path()).parent / name
         text = decode(_read_file(path, asked), str(path))
         if path.resolve() in self._chain:
@@ -191,4 +220,4 @@ class _Loader:
             raise asked.error("extends_cycle", message)
         if len(self._chain) > limits.EXTENDS.most:
             raise asked.error(limits.EXTENDS.code, limits.EXTENDS.fault().message)
-        return self._resolve(text, str(path), path)
+        return self._resolve(self._read(text, str(path)), path)

@@ -1,6 +1,6 @@
 """Turns what pydantic found into problems that an author can act on."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from pydantic import ValidationError
@@ -8,9 +8,12 @@ from pydantic_core import ErrorDetails
 
 from ...common import closest, quote, suggest
 from ..errors import Fault, KeyPath, Problem
+from ..models.cards import Card, ChoiceRange
+from ..models.claims import Claim
 from ..models.effects import Branch
 from ..models.fields import Model, expected
-from ..models.ruleset import Bust, Card, ChoiceRange, Claim, Players, Ruleset, Tokens, Total
+from ..models.ruleset import Ruleset
+from ..models.settings import Bust, Players, Points, Tokens, Total
 from .source import Section, Spot, Text
 
 # Past this many, more problems help nobody, and suggesting a word for each is slow.
@@ -21,6 +24,7 @@ _MODELS: dict[str, tuple[type[Model], str]] = {
     "players": (Players, "{min: 2, max: 8}"),
     "total": (Total, "{limit: 50}"),
     "tokens": (Tokens, "{start: 3}"),
+    "points": (Points, "{goal: 50}"),
     "bust": (Bust, "{voluntary: false}"),
     "cards": (Card, "{count: 4, effects: [add: 5]}"),
     "claims": (Claim, "{never: total < 0}"),
@@ -44,24 +48,50 @@ def explain(error: ValidationError, data: Any, start: Spot) -> Iterator[Problem]
 
 def _problem(detail: ErrorDetails, data: Any, start: Spot) -> Problem:
     path = detail["loc"]
-    value, key_spot, value_spot = _follow(data, path, start)
+    value, key_spot, _ = _follow(data, path, start)
     if detail["type"] in ("extra_forbidden", "invalid_key"):
-        return key_spot.problem("unknown_key", _unknown_key(data, path, value))
+        message, key = _unknown_key(data, path, value), str(path[-1])
+        params = _near(key, _keys(path[:-1]))
+        return key_spot.problem("unknown_key", message, _as_written(data, path), key=key, **params)
     if detail["type"] == "missing":
-        return key_spot.problem("missing_key", _missing_key(data, path))
+        message = _missing_key(data, path)
+        return key_spot.problem("missing_key", message, _as_written(data, path), key=path[-1])
     fault = detail.get("ctx", {}).get("error")
-    if not isinstance(fault, Fault):
-        fault = _wrong_shape(detail)
-    message = fault.message + (suggest(*fault.near) if fault.near else "")
-    if fault.blame:
-        spots = [_follow(data, each, start)[1] for each in fault.blame if _has(data, each)]
-        spot = min(spots, key=lambda spot: spot.source.generation, default=key_spot)
-    elif isinstance(value, Text) and value:
+    return locate(fault if isinstance(fault, Fault) else _wrong_shape(detail), data, path, start)
+
+
+def locate(fault: Fault, data: Any, path: KeyPath, start: Spot) -> Problem:
+    """The problem that a fault is, if it was found in the value at that path."""
+    place = _place(data, path)
+    path = (*path, *fault.at)
+    if blamed := [each or path for each in fault.blame if _has(data, each)]:
+        # Of several keys, the one in the file nearest to the author is the one to mend.
+        path = min(blamed, key=lambda each: _follow(data, each, start)[1].source.generation)
+    value, key_spot, value_spot = _follow(data, path, start)
+    if isinstance(value, Text) and value and not (fault.blame or fault.at):
         spot = value_spot._replace(column=value_spot.column + fault.offset + value.quoted)
     else:
-        spot = value_spot if isinstance(path[-1:] and path[-1], int) else key_spot
-    place = _place(data, path)
-    return spot.problem(fault.code, f"in {place}: {message}" if place else message)
+        spot = key_spot
+    message, params = fault.message, dict(fault.params)
+    if type(value) in (int, bool) or isinstance(value, str):
+        params.setdefault("value", str(value) if isinstance(value, str) else value)
+    if fault.near:
+        message += suggest(*fault.near)
+        params |= {"value": str(fault.near[0]), **_near(*fault.near)}
+    message = f"in {place}: {message}" if place else message
+    return spot.problem(fault.code, message, _as_written(data, path), **params)
+
+
+def _near(word: str, options: Collection[str]) -> dict[str, Any]:
+    return {"options": list(options), "suggestion": closest(word, options)}
+
+
+def _as_written(data: Any, path: KeyPath) -> KeyPath:
+    """In a file's form, a card or a claim is reached by its name."""
+    if isinstance(data, Section) and len(path) > 1 and path[0] in ("cards", "claims"):
+        name = _step(_step(data[str(path[0])], path[1]), "name")
+        return (path[0], path[1] if name is None else str(name), *path[2:])
+    return path
 
 
 def _wrong_shape(detail: ErrorDetails) -> Fault:
@@ -126,13 +156,13 @@ def _place(data: Any, path: KeyPath) -> str:
 def _step(value: Any, step: str | int) -> Any:
     if isinstance(value, dict):
         return value.get(step)
-    return value[step] if isinstance(value, list) and isinstance(step, int) else None
+    return value[step] if isinstance(value, list | tuple) and isinstance(step, int) else None
 
 
 def _has(data: Any, path: KeyPath) -> bool:
-    for step in path:
+    for step in path[:-1]:
         data = _step(data, step)
-    return data is not None
+    return not path or (isinstance(data, dict) and path[-1] in data)
 
 
 def _follow(data: Any, path: KeyPath, start: Spot) -> tuple[Any, Spot, Spot]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..errors import Problem, RulesError
+from ..errors import Fault, KeyPath, Problem, RulesError
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,15 +22,18 @@ class Spot(NamedTuple):
     line: int = 0
     column: int = 0
 
-    def problem(self, code: str, message: str) -> Problem:
-        lines = self.source.lines
+    def problem(self, code: str, message: str, /, path: KeyPath = (), **params: Any) -> Problem:
+        file, lines = self.source.file, self.source.lines
         if not lines:
-            return Problem(self.source.file, 0, 0, code, message)
+            return Problem(file, 0, 0, code, message, "", path, params)
         line = min(self.line, len(lines) - 1)
-        return Problem(self.source.file, line + 1, self.column + 1, code, message, lines[line])
+        return Problem(file, line + 1, self.column + 1, code, message, lines[line], path, params)
 
-    def error(self, code: str, message: str) -> RulesError:
-        return RulesError([self.problem(code, message)])
+    def error(self, code: str, message: str, /, path: KeyPath = (), **params: Any) -> RulesError:
+        return RulesError([self.problem(code, message, path, **params)])
+
+    def refuse(self, fault: Fault, path: KeyPath = ()) -> RulesError:
+        return self.error(fault.code, fault.message, path, **fault.params)
 
 
 class Text(str):

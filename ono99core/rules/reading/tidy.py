@@ -14,10 +14,13 @@ _NAMED = {"cards": "card", "claims": "claim"}
 _EXAMPLES = {"cards": "{count: 4, effects: [add: 5]}", "claims": "{never: total < 0}"}
 _SECTIONS = ("players", "total", "tokens", "bust", *_NAMED)
 _EFFECT_LISTS = ("effects", "after_card", "then", "else")
-_PROSE = ("name", "description", "extends")
+_PROSE = ("name", "description", "extends", "say")
 _NAME_LISTS = ("choices", "same")
-_FIXED_WORDS = ("draw", "next_starter", "eliminated")
-_OPTIONAL = ("floor", "max", "choices", "playable_if", "when")
+_FIXED_WORDS = ("draw", "next_starter", "eliminated", "below_floor", "winner", "who")
+_CLAIM_FORMS = ("always", "never", "possible", "same")
+_OPTIONAL = ("floor", "max", "choices", "playable_if", "when", "points", *_CLAIM_FORMS)
+# A value that was left off is not taken for `none` here: it would change the game.
+_NONE_IF_SAID = ("limit", "goal", "rounds")
 _NULLS = ("null", "~", "")
 
 _IN_CURLY_QUOTES = re.compile(
@@ -68,7 +71,11 @@ class _Tidier:
         for key, (written, value) in self._distinct(mapping, _keyword, "key").items():
             if top and key in _SECTIONS and _is_none(value):
                 value = Pairs(written.spot)
-            tidied = self._named(key, value) if top and key in _NAMED else self._value(key, value)
+            tidied = (
+                self._named(key, value)
+                if top and key in _NAMED
+                else self._value(key, value, not top)
+            )
             section.put(key, tidied, written.spot)
         return section
 
@@ -108,17 +115,21 @@ class _Tidier:
             entry = self.section(value) if isinstance(value, Pairs) else Section(name.spot)
             if not isinstance(value, Pairs):
                 message = f"the {_NAMED[key]} {quote(name)} needs its keys, as in {_EXAMPLES[key]}"
-                self._problems.append(name.spot.problem("wrong_type", message))
+                self._problems.append(name.spot.problem("wrong_type", message, (key, str(name))))
             if "name" in entry:
                 message = f"a {_NAMED[key]} takes its name from its key; use 'description' for more"
-                self._problems.append(entry.key_spots["name"].problem("unknown_key", message))
+                self._problems.append(
+                    entry.key_spots["name"].problem(
+                        "unknown_key", message, (key, str(name), "name"), key="name"
+                    )
+                )
             entry.spot = name.spot
             spelling = _unquoted(name) if key == "cards" else name.strip()
             entry.put("name", name.respelled(spelling), name.spot)
             entries.append(entry)
         return entries
 
-    def _value(self, key: str, value: Any) -> Any:
+    def _value(self, key: str, value: Any, in_effect: bool) -> Any:
         if key in _EFFECT_LISTS:
             effects = value if isinstance(value, Items) else [value]
             return Items(value.spot, map(self._effect, effects))
@@ -126,9 +137,9 @@ class _Tidier:
             return self.section(value)
         if isinstance(value, Items):
             return Items(value.spot, (self._scalar(key, item) for item in value))
-        if key in _OPTIONAL and _is_none(value):
+        if _is_none(value) and (key in _OPTIONAL or (key in _NONE_IF_SAID and value)):
             return None
-        return self._scalar(key, value)
+        return self._scalar(key, value, in_effect)
 
     def _effect(self, effect: Any) -> Any:
         if isinstance(effect, Text):
@@ -136,14 +147,15 @@ class _Tidier:
             return effect.respelled(word if word in EFFECTS else _unquoted(effect).lower())
         return self.section(effect) if isinstance(effect, Pairs) else effect
 
-    def _scalar(self, key: str, text: Any) -> Any:
+    def _scalar(self, key: str, text: Any, in_effect: bool = False) -> Any:
         if not isinstance(text, Text):
             return {} if isinstance(text, Pairs) else text
         if key in _PROSE:
             return text.respelled("" if key != "name" and _is_null(text) else text.strip())
         if key in _NAME_LISTS:
             return text.respelled(_unquoted(text))
-        if key in _FIXED_WORDS:
+        # `draw` is an effect as well as a setting.
+        if key in _FIXED_WORDS and not (key == "draw" and in_effect):
             return text.respelled(_keyword(text))
         return text.respelled(_EXPRESSION_PART.sub(_expression_part, _unquoted(text)))
 
