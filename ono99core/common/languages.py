@@ -53,6 +53,7 @@ class Translator:
         return self.say("{some} or {last}", some=self._with_commas(items[:-1]), last=items[-1])
 
     def _with_commas(self, items: Sequence[str]) -> str:
+        # Translators: stands between the items of a list.
         return self.say(", ").join(items)
 
 

@@ -157,6 +157,7 @@ def _phrase(name: str, count: int, words: Translator, chosen: str | None) -> str
     _, phrase, plural = _WORDS[name]
     match name.partition("_")[0]:
         case "others":
+            # Translators: this and the next three stand for {player}.
             player = words.say("each other player")
         case "previous":
             player = words.say("the previous player")

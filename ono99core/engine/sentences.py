@@ -1,34 +1,29 @@
 """Events as sentences. A player's verb is in the past tense, so that "You" fits as a name."""
 
-from collections.abc import Mapping, Sequence
-
-from ..common import printable
-from ..common.languages import Language, Translator
+from ..common.languages import Language
 from ..rules import STUCK
 from . import events
+from .errors import IllegalMove
+from .narrator import Names, Narrator
 from .outcome_words import outcome_phrases
+from .refusals import word_refusal
 
-Names = Sequence[str] | Mapping[int, str]
 
+def describe(
+    event: events.Event | IllegalMove, names: Names | None = None, *, language: Language = None
+) -> str:
+    """An event, or the refusal of a move, as a sentence.
 
-def describe(event: events.Event, names: Names | None = None, *, language: Language = None) -> str:
-    """The event as a sentence. `names` gives a name for each seat; the default is "Seat 0".
-
-    `language` is the code of a shipped catalogue, or a gettext catalogue; the default is English.
+    `names` gives a name for each seat; the default is "Seat 0". `language` is the code of a shipped
+    catalogue, or a gettext catalogue; the default is English.
     """
-    return _Narrator(language, names).event(event)
+    words = _EventNarrator(language, names)
+    if isinstance(event, IllegalMove):
+        return word_refusal(event.code, event.params, words) or str(event)
+    return words.event(event)
 
 
-class _Narrator(Translator):
-    def __init__(self, language: Language, names: Names | None) -> None:
-        super().__init__(language)
-        self._names = names if isinstance(names, Mapping) else dict(enumerate(names or ()))
-
-    def name(self, seat: int) -> str:
-        if seat in self._names:
-            return printable(str(self._names[seat]))
-        return self.say("Seat {seat}", seat=seat)
-
+class _EventNarrator(Narrator):
     def event(self, event: events.Event) -> str:
         match event:
             case events.RoundStarted(round=number, dealer=dealer, total=total):
@@ -117,14 +112,16 @@ class _Narrator(Translator):
         omit = {"discards_copies", "resets_cards_laid"}
         if event.bust:
             omit |= {"lost", "eliminates", "sits_out", "round_ends", "game_ends"}
-        chosen = None if event.target is None else self.name(event.target)
-        if phrases := outcome_phrases(outcome, self, "you" if chosen == "You" else chosen, omit):
+        chosen = None if event.target is None else self.inner_name(event.target)
+        if phrases := outcome_phrases(outcome, self, chosen, omit):
+            # Translators: {does} lists phrases such as "reverses play" and "costs 1 token".
             clauses.append(self.say("that {does}", does=self.all_of(phrases)))
         is_moved = event.total != (event.total_before if event.bust else outcome.attempted_total)
         if is_moved and event.total == 0:
             clauses.append(self.say("the total starts again at 0"))
         elif is_moved:
             clauses.append(self.say("the total is then {total}", total=event.total))
+        # Translators: the clauses of a move's sentence, and what stands between them.
         return self.say("{clauses}.", clauses=self.say("; ").join(clauses))
 
     def _laying(self, event: events.Played) -> str:
