@@ -22,7 +22,7 @@ from .models.settings import Points, Tokens
 from .models.variables import VARIABLES, Origin, Place, VariableSpec, variables_in
 from .reading.data import make_rules, rules_from_dict
 from .reading.loader import load_rules, parent_name, parent_of, parse_rules
-from .reading.shipped import shipped_rulesets
+from .reading.shipped import shipped_groups, shipped_rulesets
 from .starter import starter_text
 
 __all__ = [
@@ -64,6 +64,7 @@ __all__ = [
     "rulebook_sections",
     "rules_from_dict",
     "ruleset_schema",
+    "shipped_groups",
     "shipped_rulesets",
     "starter_text",
     "usual_players",

@@ -2,8 +2,8 @@
 
 import click
 
-from ...rules import load_rules, rulebook, rulebook_sections
-from .output import json_option, print_json
+from ...rules import rulebook, rulebook_sections
+from .output import json_option, print_json, read_rules
 
 
 @click.command("explain")
@@ -12,7 +12,7 @@ from .output import json_option, print_json
 @json_option
 def command(rules: str, markdown: bool, as_json: bool) -> None:
     """Write a game's rulebook, in plain English."""
-    ruleset = load_rules(rules)
+    ruleset = read_rules(rules)
     if as_json:
         sections = [
             {
