@@ -4,49 +4,89 @@ from collections.abc import Sequence
 from typing import Any
 
 from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
 
 from ..engine import Game, Move
-from ..rules import EFFECTS, FORFEIT, STUCK, Ruleset, rules_from_dict
+from ..rules import EFFECTS, FORFEIT, STUCK, VARIABLES, WHO, Place, Ruleset, rules_from_dict
 
 __all__ = ["games", "rulesets"]
 
-_BUST_NUMBERS = ("total", "total_before", "players_in", "owed", "played")
-_CARD_NUMBERS = (*_BUST_NUMBERS, "copies")
-_CLAIM_NUMBERS = (
-    *_CARD_NUMBERS,
-    *("tokens", "tokens_before", "skipped", "forced", "gained", "lost", "others_lost", "deck_size"),
-)
-_CLAIM_TRUTHS = ("bust", "reversed", "round_ends", "eliminated")
+_Data = dict[str, Any]
+
 _NAMES = ("a", "7", "-3", "Wild", "two words", "\xe9")
 _CHOICES: list[Any] = [*[None] * 5, [1, -2], {"min": 0, "max": 2}, ["up", "Down"]]
 _FORMULAS = ("{}", "-{}", "{} + 1", "2 - {}", "{} * 2", "{} // 2", "{} % 3", "({} - 4) % 5")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+_MARKS = ("[3]", "[-1, 2, 5]", "multiples of 2", "multiples of 3")
 # The effects that cut a game short are the rarest, so that games get somewhere.
-_ENDINGS = ("eliminate", "win", "end_round", "end_game")
-_EFFECTS = (*["add"] * 6, *["if"] * 6, *[name for name in EFFECTS if name not in _ENDINGS] * 2)
-_USUAL_BUSTS: tuple[list[Any], ...] = ([{"lose": 1}, "end_round"], ["eliminate"], [])
+_ENDINGS = ("eliminate", "win", "end_round", "end_game", "sit_out")
+_USUAL_BUSTS: tuple[list[Any], ...] = (*[[{"lose": 1}, "end_round"]] * 2, ["eliminate"], [])
+_NEWER_BUSTS: tuple[list[Any], ...] = (
+    ["sit_out"],
+    [{"lose": "attempted_total % 3"}, "end_round"],
+    [{"set": 0}, "go_again"],
+)
 
 
-class _Writer:
-    """Draws the expressions and effects that are in scope at one place in a ruleset."""
+class _Picker:
+    """Every draw is a small integer, which Hypothesis makes and shrinks quickly."""
 
-    def __init__(
-        self,
-        draw: st.DrawFn,
-        numbers: Sequence[str],
-        cards: Sequence[str] = (),
-        truths: Sequence[str] = (),
-    ) -> None:
-        self.draw, self.numbers, self.has_card = draw, numbers, bool(cards)
-        self.truths = (*truths, *(f"card == '{card}'" for card in cards[:3]))
-        if cards:
-            self.truths += (f"card not in ['{cards[0]}', '{cards[-1]}']",)
+    def __init__(self, draw: st.DrawFn) -> None:
+        self.draw = draw
 
     def integer(self, least: int, most: int) -> int:
         return self.draw(st.integers(least, most))
 
     def pick(self, options: Sequence[Any]) -> Any:
         return options[self.integer(0, len(options) - 1)]
+
+
+class _Writer(_Picker):
+    """Draws the expressions and effects that are in scope at one place in a ruleset.
+
+    `is_new` allows what a reader of format 1 would refuse there; `barred` names effects to avoid.
+    """
+
+    def __init__(
+        self,
+        draw: st.DrawFn,
+        place: Place,
+        cards: Sequence[str],
+        is_new: bool,
+        barred: Sequence[str] = (),
+    ) -> None:
+        super().__init__(draw)
+        kinds = {
+            name: spec.kind
+            for name, spec in VARIABLES.items()
+            if place in spec.places and (is_new or not spec.new_in_claims)
+        }
+        self.is_new, self.has_card = is_new, "card" in kinds
+        self.numbers = [name for name, kind in kinds.items() if kind is int]
+        self.truths = [name for name, kind in kinds.items() if kind is bool]
+        self.has_marks = is_new and "total" in kinds
+        if self.has_card:
+            self.truths += [f"card == '{card}'" for card in cards[:3]]
+            self.truths.append(f"card not in ['{cards[0]}', '{cards[-1]}']")
+        if "last_card" in kinds:
+            self.truths += ["last_card == ''", f"last_card != '{cards[-1]}'"]
+            self.truths += ["card == last_card"] * self.has_card
+        names = [
+            name
+            for name, spec in EFFECTS.items()
+            if name not in barred
+            and (is_new or spec.format == 1)
+            and (self.has_card or not spec.needs_card)
+        ]
+        self.names = [*["add", "if"] * 6, *[n for n in names if n not in _ENDINGS], *names]
+        if is_new:  # Each of these is five effects, by its `who`.
+            self.names += [name for name in names if EFFECTS[name].takes_who] * 3
+
+    def allow_choice(self, choices: Any) -> None:
+        if _are_words(choices):
+            self.truths += ["choice == 'up'", "choice in ['down']"]
+        elif choices:
+            self.numbers[:0] = ["choice"] * (len(self.numbers) // 3)
 
     def formula(self) -> str:
         return str(self.pick(_FORMULAS).format(self.pick(self.numbers)))
@@ -62,6 +102,8 @@ class _Writer:
                 return f"{variable} {self.pick(('in', 'not in'))} [{self.integer(-1, 2)}, 3]"
             case 5:
                 return f"{self.integer(-1, 2)} < {variable} <= {self.integer(2, 6)}"
+            case 6 | 7 if self.has_marks:
+                return f"total {self.pick(('lands on', 'jumps over'))} {self.pick(_MARKS)}"
             case 8:
                 return f"not ({self.condition(0)})"
             case 9:
@@ -72,31 +114,39 @@ class _Writer:
         return [self.effect(depth) for _ in range(self.integer(0, 2))]
 
     def effect(self, depth: int) -> Any:
-        name = self.pick((*_EFFECTS, *_ENDINGS))
+        name = self.pick(self.names)
         if name == "if" and depth:
             then = [self.effect(depth - 1)]
             return {"if": self.condition(), "then": then, "else": self.effects(0)[:1]}
-        if name == "if" or (EFFECTS[name].needs_card and not self.has_card):
-            name = "add"
+        name = "add" if name == "if" else name
         spec = EFFECTS[name]
         if not spec.takes_amount:
             return name
+        amount: int | str
         if self.integer(0, 2) == 2:
-            return {name: self.formula()}
-        return {name: self.integer(-4, 6) if spec.least is None else self.integer(spec.least, 3)}
+            amount = self.formula()
+        elif spec.least is None:
+            amount = self.integer(-4, 6)
+        else:
+            amount = self.integer(max(spec.least, -2), 3)
+        if not (self.is_new and spec.takes_who):
+            return {name: amount}
+        return {name: amount, "who": self.pick([w for w in WHO if self.has_card or w != "chosen"])}
 
 
-def _card(draw: st.DrawFn, name: str, names: Sequence[str]) -> dict[str, Any]:
-    choices = draw(st.sampled_from(_CHOICES))
-    has_words = isinstance(choices, list) and isinstance(choices[0], str)
-    numbers = ("choice", "choice") if choices and not has_words else ()
-    truths = ("choice == 'up'", "choice in ['down']") if has_words else ()
-    write = _Writer(draw, (*numbers, *_CARD_NUMBERS), names, truths)
+def _are_words(choices: Any) -> bool:
+    return isinstance(choices, list) and isinstance(choices[0], str)
+
+
+def _card(write: _Writer, name: str) -> _Data:
+    choices = write.pick(_CHOICES)
+    write.allow_choice(choices)
     effects = write.effects()
-    if has_words:
+    if _are_words(choices):
         effects.append({"if": "choice == 'up'", "then": [{"add": 2}], "else": [write.effect(0)]})
     elif write.integer(0, 2) < 2:
         effects.insert(0, {"add": "choice" if choices else write.integer(1, 5)})
+    write.has_marks = False  # `playable_if` refuses them.
     return {
         "name": name,
         "count": write.integer(1, 4),
@@ -106,52 +156,108 @@ def _card(draw: st.DrawFn, name: str, names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def _claim(draw: st.DrawFn, name: str, names: Sequence[str]) -> dict[str, Any]:
-    write = _Writer(draw, _CLAIM_NUMBERS, (STUCK, *names), _CLAIM_TRUTHS)
+def _claim(draw: st.DrawFn, cards: Sequence[_Data], is_new: bool) -> _Data:
+    names = [card["name"] for card in cards]
+    write = _Writer(draw, Place.CLAIM, (STUCK, *names), is_new)
     form = write.pick(("always", "never", "possible") * 2 + ("same",))
+    card = write.pick(cards)
     if form == "same":
-        write = _Writer(draw, _BUST_NUMBERS[1:])
-    said = [write.pick(names), write.pick(names)] if form == "same" else write.condition()
-    return {"name": name, form: said, "when": write.condition() if write.integer(0, 1) else None}
+        write = _Writer(draw, Place.WHEN_OF_SAME, names, is_new)
+    elif is_new and card["choices"] and write.integer(0, 2) == 2:
+        write.allow_choice(card["choices"])
+        return {form: write.condition(), "when": f"card == '{card['name']}'"}
+    said = [card["name"], write.pick(names)] if form == "same" else write.condition()
+    return {form: said, "when": write.condition() if write.integer(0, 1) else None}
+
+
+def _settings(choose: _Picker) -> _Data:
+    pick = choose.pick
+    most_players, start, tokens = choose.integer(2, 5), choose.integer(-2, 3), choose.integer(0, 2)
+    return {
+        "name": "generated",
+        "players": {"min": pick((2, 2, 2, most_players)), "max": most_players},
+        "hand_size": choose.integer(1, 3),
+        "draw": pick(("after_card", "after_turn")),
+        "next_starter": pick(("rotate", "loser", "after_loser")),
+        "total": {
+            "start": start,
+            "limit": start + pick((6, 0, 3, 9, 12, 20)),
+            "floor": pick((None, start, start - 3)),
+        },
+        "tokens": {
+            "start": tokens,
+            "max": pick((None, tokens, tokens + 2)),
+            "eliminated": pick(("at_next_loss", "at_zero")[: tokens + 1]),
+        },
+    }
+
+
+def _newer_settings(choose: _Picker, settings: _Data) -> _Data:
+    pick, total = choose.pick, settings["total"]
+    points = {
+        "goal": pick((None, 2, 6)),
+        "rounds": pick((None, 1, 3)),
+        "winner": pick(("most", "fewest")),
+    }
+    never = {"draw": "never"}
+    return {
+        **settings,
+        **pick(({}, {}, never, {**never, "hand_size": "all"})),
+        "reshuffle": pick((True, True, False)),
+        "turn_up": pick((0, 0, 0, 1, 2, "rest")),
+        "points": pick((None, points, points)),
+        "total": {
+            **total,
+            "limit": pick((*[total["limit"]] * 5, None)),
+            "below_floor": "stop" if total["floor"] is None else pick(("stop", "bust")),
+        },
+    }
+
+
+def _smallest_deck(settings: _Data) -> int:
+    hand_size: int = 1 if settings["hand_size"] == "all" else settings["hand_size"]
+    needs_a_stock = settings["draw"] != "never" and settings.get("reshuffle", True)
+    return int(settings["players"]["max"] * hand_size + needs_a_stock)
 
 
 @st.composite
-def rulesets(draw: st.DrawFn, claims: int = 0) -> Ruleset:
+def rulesets(
+    draw: st.DrawFn, claims: int = 0, *, format: int = 1, table_claims: bool | None = None
+) -> Ruleset:
     """Small valid rulesets that mix every effect, setting, variable and kind of choice.
 
-    Each has that many `claims`, which are as likely to be false as true. Its games need not end.
+    `format` is the newest that they may use: with 2, most are of format 2, and the rest of 1.
+    Each has that many `claims`, which are as likely to be false as true. With `table_claims`, which
+    by default goes with format 2, these use every variable that a claim may, and without it only
+    those that an engine for format 1 knows. Its games need not end.
     """
-    write = _Writer(draw, _BUST_NUMBERS)
-    names = _NAMES[: write.integer(1, len(_NAMES))]
-    cards = [_card(draw, name, names) for name in names]
-    most_players, hand_size = write.integer(2, 5), write.integer(1, 3)
-    for extra in range(most_players * hand_size + 1 - sum(card["count"] for card in cards)):
+    if format not in (1, 2):
+        raise InvalidArgument(f"format must be 1 or 2, not {format!r}")
+    choose = _Picker(draw)
+    is_new = format == 2 and choose.integer(0, 4) < 4
+    settings = _newer_settings(choose, _settings(choose)) if is_new else _settings(choose)
+    barred = ["score"] * (not settings.get("points"))
+    barred += ["refill"] * (settings["hand_size"] == "all")
+    names = _NAMES[: choose.integer(1, len(_NAMES))]
+
+    def writer(place: Place) -> _Writer:
+        return _Writer(draw, place, names, is_new, barred)
+
+    cards = [_card(writer(Place.CARD), name) for name in names]
+    for extra in range(_smallest_deck(settings) - sum(card["count"] for card in cards)):
         cards[extra % len(cards)]["count"] += 1
-    start, tokens = write.integer(-2, 3), write.integer(0, 2)
+    bust = writer(Place.BUST).effects(1) + choose.pick(_USUAL_BUSTS + _NEWER_BUSTS * is_new)
+    has_new_claims = format == 2 if table_claims is None else table_claims
     return rules_from_dict(
         {
-            "name": "generated",
-            "players": {"min": write.pick((2, 2, 2, most_players)), "max": most_players},
-            "hand_size": hand_size,
-            "draw": write.pick(("after_card", "after_turn")),
-            "next_starter": write.pick(("rotate", "loser", "after_loser")),
-            "total": {
-                "start": start,
-                "limit": start + write.pick((6, 0, 3, 9, 12, 20)),
-                "floor": write.pick((None, start, start - 3)),
-            },
-            "tokens": {
-                "start": tokens,
-                "max": write.pick((None, tokens, tokens + 2)),
-                "eliminated": write.pick(("at_next_loss", "at_zero")[: tokens + 1]),
-            },
-            "bust": {
-                "voluntary": write.pick((True, False)),
-                "effects": write.effects(1) + write.pick((_USUAL_BUSTS[0], *_USUAL_BUSTS)),
-            },
+            **settings,
+            "bust": {"voluntary": choose.pick((True, False)), "effects": bust},
             "cards": cards,
-            "after_card": _Writer(draw, _CARD_NUMBERS, names).effects() * write.pick((0, 0, 1)),
-            "claims": [_claim(draw, f"claim {number}", names) for number in range(claims)],
+            "after_card": writer(Place.CARD).effects() if choose.integer(0, 2) == 2 else [],
+            "claims": [
+                {"name": f"claim {number}", **_claim(draw, cards, has_new_claims)}
+                for number in range(claims)
+            ],
         }
     )
 
