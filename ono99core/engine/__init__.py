@@ -1,5 +1,7 @@
 """The rules of play. Names that `ono99core` does not re-export serve the other layers."""
 
+from .containers import Dealer, Pile
+from .deck import NO_CARD, NOBODY, Deck
 from .errors import IllegalMove, SaveError, SetupError
 from .events import (
     CopiesDiscarded,
@@ -9,55 +11,89 @@ from .events import (
     Event,
     Forfeited,
     GameOver,
+    HandsSwapped,
     Played,
+    PointsChanged,
     Reshuffled,
     RoundStarted,
+    SatOut,
     TokensChanged,
+    TurnedUp,
     TurnStarted,
 )
 from .game import Game
+from .interim import lowest_total, next_seat, settle_tokens
 from .kernel import (
     Outcome,
     Situation,
     legal_outcome,
-    lowest_total,
-    next_seat,
+    legal_plays,
     playable,
     resolve,
-    settle_tokens,
+    turned_up_total,
 )
+from .labels import Label, label_moves
 from .moves import Move
+from .outcome_words import outcome_phrase
+from .sampling import sample_position
 from .seats import REFEREE
 from .sentences import describe
-from .view import View
+from .situations import situation_of
+from .state import table_of
+from .table import Amounts, Play, Seat, Settings, Table
+from .view import View, legal_move, situation_in
 
 __all__ = [
+    "NOBODY",
+    "NO_CARD",
     "REFEREE",
+    "Amounts",
     "CopiesDiscarded",
+    "Dealer",
     "Dealt",
+    "Deck",
     "Drew",
     "Eliminated",
     "Event",
     "Forfeited",
     "Game",
     "GameOver",
+    "HandsSwapped",
     "IllegalMove",
+    "Label",
     "Move",
     "Outcome",
+    "Pile",
+    "Play",
     "Played",
+    "PointsChanged",
     "Reshuffled",
     "RoundStarted",
+    "SatOut",
     "SaveError",
+    "Seat",
+    "Settings",
     "SetupError",
     "Situation",
+    "Table",
     "TokensChanged",
     "TurnStarted",
+    "TurnedUp",
     "View",
     "describe",
+    "label_moves",
+    "legal_move",
     "legal_outcome",
+    "legal_plays",
     "lowest_total",
     "next_seat",
+    "outcome_phrase",
     "playable",
     "resolve",
+    "sample_position",
     "settle_tokens",
+    "situation_in",
+    "situation_of",
+    "table_of",
+    "turned_up_total",
 ]

@@ -33,7 +33,7 @@ def as_json(values: dict[str, Any]) -> dict[str, Any]:
 
 def _json_value(value: Any) -> Any:
     if isinstance(value, Outcome):
-        return value._asdict()
+        return value.to_dict()
     if isinstance(value, tuple | list):
         return [_json_value(item) for item in value]
     return str(value) if isinstance(value, Move) else value
@@ -61,6 +61,15 @@ class Dealt(Event):
     def _seen_by(cls, viewer: Actor, seq: int, *facts: Any) -> Self:
         move_number, seat, cards = facts
         return cls(seq, move_number, seat, len(cards), cards if viewer in (seat, REFEREE) else None)
+
+
+@dataclass(frozen=True, slots=True)
+class TurnedUp(Event):
+    """`total` is the total with this card counted."""
+
+    type: ClassVar[str] = "turned_up"
+    card: str
+    total: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +111,14 @@ class CopiesDiscarded(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class PointsChanged(Event):
+    type: ClassVar[str] = "points_changed"
+    seat: int
+    change: int
+    points: int
+
+
+@dataclass(frozen=True, slots=True)
 class TokensChanged(Event):
     type: ClassVar[str] = "tokens_changed"
     seat: int
@@ -122,6 +139,32 @@ class Eliminated(Event):
     type: ClassVar[str] = "eliminated"
     seat: int
     cards: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SatOut(Event):
+    """`cards` is the hand that went face up under the discards."""
+
+    type: ClassVar[str] = "sat_out"
+    seat: int
+    cards: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class HandsSwapped(Event):
+    """`gave` and `took` are the mover's, and None for anyone but the two and the referee."""
+
+    type: ClassVar[str] = "hands_swapped"
+    seat: int
+    target: int
+    gave: tuple[str, ...] | None
+    took: tuple[str, ...] | None
+
+    @classmethod
+    def _seen_by(cls, viewer: Actor, seq: int, *facts: Any) -> Self:
+        move_number, seat, target, *hands = facts
+        gave, took = hands if viewer in (seat, target, REFEREE) else (None, None)
+        return cls(seq, move_number, seat, target, gave, took)
 
 
 @dataclass(frozen=True, slots=True)

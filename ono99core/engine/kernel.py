@@ -1,40 +1,40 @@
-"""What a card does, as pure functions of a few small integers.
+"""What a card asks for, as pure functions of a few small integers.
 
 The game, the prover and the simulator all call these, so what is proved is what is played. Keep
 them to integer arithmetic and branches, with no hashing or indexing by a number: the prover runs
-them on symbols. They are memoised from outside.
+them on symbols. Their answers are cached from outside.
 """
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..common import fold
-from ..rules import (
-    EFFECTS,
-    MOST_PER_EFFECT,
-    TOTAL_BOUND,
-    Branch,
-    Card,
-    Choice,
-    Effect,
-    Ruleset,
-    Tokens,
-)
+from ..rules import EFFECTS, TOTAL_BOUND, Action, Branch, Card, Choice, Effect, Ruleset
 
 
 class Situation(NamedTuple):
-    """All that a card can know of the game, as it is before the move."""
+    """All that a card can know of the game, as it is before the move.
+
+    `last_card` is a folded name, or empty if no card has been laid in this round.
+    """
 
     total: int
     players_in: int
-    owed: int = 1
-    played: int = 0
-    copies: int = 1
+    owed: int
+    played: int
+    copies: int
+    held: int
+    players_present: int
+    players_active: int
+    cards_laid: int
+    last_card: str
 
 
 class Outcome(NamedTuple):
     """What a move does to the total, and what its effects ask for.
 
-    `attempted_total` is where the card's own effects led: on a bust, the total that was too high.
+    `attempted_total` is where the card's own effects led: on a bust, the total that was not safe.
+    `format` is the ruleset's, and the fields after it belong to format 2.
     """
 
     total: int
@@ -53,23 +53,75 @@ class Outcome(NamedTuple):
     wins: bool = False
     round_ends: bool = False
     game_ends: bool = False
+    format: int = 1
+    scored: int = 0
+    drawn: int = 0
+    others_gained: int = 0
+    others_scored: int = 0
+    others_drawn: int = 0
+    previous_lost: int = 0
+    previous_gained: int = 0
+    previous_scored: int = 0
+    previous_drawn: int = 0
+    next_lost: int = 0
+    next_gained: int = 0
+    next_scored: int = 0
+    next_drawn: int = 0
+    chosen_lost: int = 0
+    chosen_gained: int = 0
+    chosen_scored: int = 0
+    chosen_drawn: int = 0
+    names_player: bool = False
+    refills: bool = False
+    swaps_hands: bool = False
+    sits_out: bool = False
+    goes_again: bool = False
+    resets_cards_laid: bool = False
+
+    def to_dict(self) -> dict[str, Any]:
+        """The outcome as JSON data, with the fields that its ruleset's format has."""
+        count = self._fields.index("format") if self.format == 1 else len(self)
+        return {name: getattr(self, name) for name in self._fields[:count] if name != "format"}
+
+
+# The field of the outcome that an effect sets, or that adds up its amounts.
+_FLAGS = {
+    "pick_next": "picks_next",
+    "end_turn": "turn_ends",
+    "discard_copies": "discards_copies",
+    "eliminate": "eliminates",
+    "win": "wins",
+    "end_round": "round_ends",
+    "end_game": "game_ends",
+    "refill": "refills",
+    "swap_hands": "swaps_hands",
+    "sit_out": "sits_out",
+    "go_again": "goes_again",
+    "reset_cards_laid": "resets_cards_laid",
+}
+_SUMS = {"skip": "skipped", "lose": "lost", "gain": "gained", "score": "scored", "draw": "drawn"}
+
+# The fields of an outcome that effects have set so far.
+_Asked = dict[str, Any]
 
 
 def resolve(
     rules: Ruleset, card: Card | None, choice: Choice | None, situation: Situation
 ) -> Outcome:
-    """Steps 1 and 2 of a move. No card is the move `stuck`."""
-    values = _variables(card, choice, situation)
-    before = Outcome(situation.total, situation.total)
-    outcome = _run(rules, card.effects, before, values) if card else before
-    attempted = outcome.total
-    if card is None or attempted > rules.total.limit:
-        outcome = _run(
-            rules, rules.bust.effects, before._replace(bust=True, turn_ends=True), values
-        )
+    """Steps 1 and 2 of a move: runs the card, then a bust's effects or `after_card`.
+
+    No card is the move `stuck`.
+    """
+    values, asked = _variables(card, choice, situation), {"total": situation.total}
+    _run(rules, card.effects if card else (), asked, values)
+    attempted = values["attempted_total"] = asked["total"]
+    if card is None or attempted > rules.total.highest or attempted < rules.total.lowest:
+        asked = {"total": situation.total, "bust": True, "turn_ends": True}
+        _run(rules, rules.bust.effects, asked, values)
     else:
-        outcome = _run(rules, rules.after_card, outcome, values)
-    return outcome._replace(total=min(outcome.total, rules.total.limit), attempted_total=attempted)
+        _run(rules, rules.after_card, asked, values)
+    total = _safe_total(rules, asked.pop("total"))
+    return Outcome(total, attempted, format=rules.format, **asked)  # type: ignore[arg-type]
 
 
 def playable(card: Card, choice: Choice | None, situation: Situation) -> bool:
@@ -87,32 +139,20 @@ def legal_outcome(
     return outcome if rules.bust.voluntary or not outcome.bust else None
 
 
-def settle_tokens(
-    rule: Tokens, tokens: int, gained: int, lost: int, eliminate: bool, last: bool
-) -> tuple[int, bool]:
-    """Step 3 for one player, who may be the `last` one in: their tokens, and if they are out."""
-    tokens = tokens + gained if rule.max is None else min(tokens + gained, rule.max)
-    if last:
-        return tokens, False
-    fewest_to_stay = 1 if rule.eliminated == "at_zero" else 0
-    if eliminate or (lost > 0 and tokens - lost < fewest_to_stay):
-        return 0, True
-    return tokens - lost, False
+def legal_plays(
+    rules: Ruleset, card: Card, situation: Situation
+) -> Iterator[tuple[Choice | None, Outcome]]:
+    """Each choice with which the card is legal, in order, with its outcome."""
+    for choice in card.choices or (None,):
+        if outcome := legal_outcome(rules, card, choice, situation):
+            yield choice, outcome
 
 
-def next_seat(
-    players_in: tuple[int, ...], seat: int, direction: int, skip: int = 0, picked: int | None = None
-) -> int:
-    """Who moves after `seat`. Both it and the picked seat may be out."""
-    start = seat if picked is None else picked
-    if start in players_in:
-        index = players_in.index(start)
-        steps = skip + 1 if picked is None else skip
-    else:
-        clockwise_neighbour = sum(other < start for other in players_in)
-        index = clockwise_neighbour if direction > 0 else clockwise_neighbour - 1
-        steps = skip
-    return players_in[(index + steps * direction) % len(players_in)]
+def turned_up_total(rules: Ruleset, card: Card, situation: Situation) -> int:
+    """The total once this card has been turned up after a deal."""
+    choice, asked = card.choices[0] if card.choices else None, {"total": situation.total}
+    _run(rules, card.effects, asked, _variables(card, choice, situation))
+    return _safe_total(rules, asked["total"])
 
 
 def _variables(card: Card | None, choice: Choice | None, situation: Situation) -> dict[str, Any]:
@@ -125,60 +165,44 @@ def _variables(card: Card | None, choice: Choice | None, situation: Situation) -
 
 
 def _run(
-    rules: Ruleset, effects: tuple[Effect, ...], outcome: Outcome, values: dict[str, Any]
-) -> Outcome:
+    rules: Ruleset, effects: tuple[Effect, ...], asked: _Asked, values: dict[str, Any]
+) -> None:
     for effect in effects:
-        values["total"] = outcome.total
+        values["total"] = asked["total"]
         if isinstance(effect, Branch):
             branch = effect.then if effect.condition.evaluate(values) else effect.otherwise
-            outcome = _run(rules, branch, outcome, values)
+            _run(rules, branch, asked, values)
             continue
         amount = effect.amount.evaluate(values) if effect.amount else 0
-        least = EFFECTS[effect.name].least
-        if least is not None:
-            amount = min(max(amount, least), MOST_PER_EFFECT)
-        outcome = _apply(rules, effect.name, amount, outcome)
-    return outcome
+        spec = EFFECTS[effect.name]
+        if spec.least is not None:
+            amount = min(max(amount, spec.least), spec.most)
+        _apply(rules, effect, amount, asked)
 
 
-def _apply(rules: Ruleset, effect: str, amount: int, now: Outcome) -> Outcome:
-    match effect:
+def _apply(rules: Ruleset, effect: Action, amount: int, asked: _Asked) -> None:
+    match effect.name:
         case "add":
-            return now._replace(total=_bounded(rules, now.total + amount))
+            asked["total"] = _bounded(rules, asked["total"] + amount)
         case "set":
-            return now._replace(total=_bounded(rules, amount))
+            asked["total"] = _bounded(rules, amount)
         case "reverse":
-            return now._replace(reversed=not now.reversed)
-        case "skip":
-            return now._replace(skipped=now.skipped + amount)
+            asked["reversed"] = not asked.get("reversed")
         case "force":
-            return now._replace(forced=amount)
-        case "pick_next":
-            return now._replace(picks_next=True)
-        case "end_turn":
-            return now._replace(turn_ends=True)
-        case "discard_copies":
-            return now._replace(discards_copies=True)
-        case "lose":
-            return now._replace(lost=now.lost + amount)
-        case "others_lose":
-            return now._replace(others_lost=now.others_lost + amount)
-        case "gain":
-            return now._replace(gained=now.gained + amount)
-        case "eliminate":
-            return now._replace(eliminates=True)
-        case "win":
-            return now._replace(wins=True)
-        case "end_round":
-            return now._replace(round_ends=True)
-        case "end_game":
-            return now._replace(game_ends=True)
-    raise NotImplementedError(effect)
-
-
-def lowest_total(rules: Ruleset) -> int:
-    return -TOTAL_BOUND if rules.total.floor is None else rules.total.floor
+            asked["forced"] = amount
+        case name if name in _SUMS:
+            field = _SUMS[name] if effect.who == "mover" else f"{effect.who}_{_SUMS[name]}"
+            asked[field] = asked.get(field, 0) + amount
+        case name:
+            asked[_FLAGS[name]] = True
+    if effect.name in ("pick_next", "swap_hands") or effect.who == "chosen":
+        asked["names_player"] = True
 
 
 def _bounded(rules: Ruleset, total: int) -> int:
-    return min(max(total, lowest_total(rules)), TOTAL_BOUND)
+    lowest = rules.total.lowest if rules.total.below_floor == "stop" else -TOTAL_BOUND
+    return min(max(total, lowest), TOTAL_BOUND)
+
+
+def _safe_total(rules: Ruleset, total: int) -> int:
+    return min(max(total, rules.total.lowest), rules.total.highest)

@@ -1,7 +1,6 @@
 """A move, and its text."""
 
 import re
-from dataclasses import make_dataclass
 from typing import Any, Self
 
 from ..common import fold, quote, read_integer
@@ -10,9 +9,6 @@ from .errors import IllegalMove
 from .kernel import Outcome
 
 _MOVE = re.compile(r"([^:@]+)(?::([^:@]+))?(?:@([^:@]+))?")
-
-# Python reads slots several times as fast as the fields of a named tuple, and a move reads a dozen.
-_Slotted = make_dataclass("_Slotted", Outcome._fields, slots=True)
 
 
 class Move(str):
@@ -42,19 +38,38 @@ class Move(str):
 
 
 class LegalMove(Move):
-    """A move in one situation, which carries its outcome there. Only its text is ever trusted."""
+    """A move in one situation, with its outcome there, and the table's `Play` for it.
 
-    __slots__ = ("_outcome", "_slotted")
+    A game trusts only the text of a move that it is given, and plays its own.
+    """
+
+    __slots__ = ("_named", "_outcome", "_play")
 
     _outcome: Outcome
-    _slotted: Outcome
+    _play: Any
+    _named: dict[int, "LegalMove"]
 
     @classmethod
-    def of(cls, card: str, choice: Choice | None, target: int | None, outcome: Outcome) -> Self:
+    def of(
+        cls,
+        card: str,
+        choice: Choice | None,
+        target: int | None,
+        outcome: Outcome,
+        play: object = None,
+    ) -> Self:
         move = cls(card, choice, target)
         object.__setattr__(move, "_outcome", outcome)
-        object.__setattr__(move, "_slotted", _Slotted(*outcome))
+        object.__setattr__(move, "_play", play)
+        if outcome.names_player and target is None:
+            object.__setattr__(move, "_named", {})
         return move
+
+    def naming(self, seat: int) -> "LegalMove":
+        """This move, which must name a player and does not yet, with that seat."""
+        if seat not in self._named:
+            self._named[seat] = self.of(self.card, self.choice, seat, self._outcome, self._play)
+        return self._named[seat]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LegalMove.of, (self.card, self.choice, self.target, self._outcome)

@@ -2,25 +2,27 @@
 
 from typing import Any
 
+from .containers import Pile
+from .deck import Deck
 from .errors import SetupError
 from .events import as_json
-from .legality import Judge
-from .position import FIELDS
+from .position import position_fields
 from .setup import unplaced
-from .shuffle import shuffled
+from .shuffle import SeededDealer
 from .view import View
 
 
-def sample_position(judge: Judge, view: View, seed: str) -> dict[str, Any]:
+def sample_position(deck: Deck, view: View, seed: str) -> dict[str, Any]:
     if view.over:
         raise SetupError("bad_position", "the game is over, so there is nothing to sample")
-    unseen = unplaced(judge, "the view", view.hand + view.discards, "bad_position")
-    hidden = shuffled(unseen, f"{seed}:sample", 0)
+    unseen = Pile(deck.rules.deck_size)
+    seen = view.hand + view.discards
+    unseen.set_cards(deck.numbered(unplaced(deck, "the view", seen, "bad_position")))
+    SeededDealer(f"{seed}:sample").shuffle(unseen)
+    hidden = [deck.names[card] for card in reversed(unseen.cards)]
     hands = [
-        list(view.hand)
-        if seat == view.seat
-        else sorted((hidden.pop() for _ in range(size)), key=judge.rank)
+        list(view.hand) if seat == view.seat else deck.in_order(hidden.pop() for _ in range(size))
         for seat, size in enumerate(view.hand_sizes)
     ]
-    known = as_json({field: getattr(view, field) for field in FIELDS if field in View._fields})
-    return {"hands": hands, "stock": hidden, **known}
+    fields = [field for field in position_fields(deck.rules) if field in View._fields]
+    return {"hands": hands, "stock": hidden, **as_json({f: getattr(view, f) for f in fields})}

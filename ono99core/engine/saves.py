@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from ..common import quote
 from ..rules import RulesError, Ruleset, rules_from_dict
+from .deck import Deck
 from .errors import SaveError, SetupError
-from .legality import Judge, judge_for
 from .position import placed_setup
 from .setup import Setup, dealt_setup
 
 KIND = "ono99-save"
-FORMAT = 1
+NEWEST_FORMAT = 2
 
 _PARTS: dict[str, type] = {"rules": dict, "setup": dict, "moves": list}
 # `notes` is for frontends, such as who sits where. The engine neither reads nor checks it.
@@ -30,7 +30,7 @@ class Save(NamedTuple):
 def write_save(rules: Ruleset, setup: Setup, moves: Sequence[str]) -> str:
     given = {key: value for key, value in setup._asdict().items() if value is not None}
     parts = {"rules": rules.to_dict(), "setup": given, "moves": moves}
-    return json.dumps({"kind": KIND, "format": FORMAT, **parts, "checksum": _checksum(parts)})
+    return json.dumps({"kind": KIND, "format": rules.format, **parts, "checksum": _checksum(parts)})
 
 
 def read_save(text: object) -> Save:
@@ -38,10 +38,12 @@ def read_save(text: object) -> Save:
     if not isinstance(data, dict) or data.get("kind") != KIND:
         raise _not_a_save(f'it lacks "kind": "{KIND}"')
     version = data.get("format")
-    if type(version) is int and version > FORMAT:
-        message = f"the save has format {quote(version)}, newer than this release reads ({FORMAT})"
-        raise SaveError("newer_format", f"{message}; upgrade ono99core", format=version)
-    if type(version) is not int or version != FORMAT:
+    if type(version) is int and version > NEWEST_FORMAT:
+        message = f"the save has format {quote(version)}, newer than this release reads"
+        raise SaveError(
+            "newer_format", f"{message} ({NEWEST_FORMAT}); upgrade ono99core", format=version
+        )
+    if type(version) is not int or version < 1:
         raise damaged(f"its 'format' is {quote(version)}")
     for key, kind in _PARTS.items():
         if not isinstance(data.get(key), kind):
@@ -50,22 +52,24 @@ def read_save(text: object) -> Save:
         raise damaged(f"it has an unknown key {quote(key)}")
     try:
         rules = rules_from_dict(data["rules"])
-        setup = _read_setup(judge_for(rules), data["setup"])
+        setup = _read_setup(rules.derived(Deck), data["setup"])
     except RulesError as error:
         raise damaged(f"its ruleset is invalid: {error.problems[0].message}") from error
     except SetupError as error:
         raise damaged(f"its set-up is impossible: {error}") from error
+    if version != rules.format:
+        raise damaged(f"its 'format' is {version}, but its ruleset is of format {rules.format}")
     checksum = _checksum({key: data[key] for key in _PARTS})
     return Save(rules, setup, data["moves"], data.get("checksum", checksum) == checksum)
 
 
-def _read_setup(judge: Judge, given: dict[str, Any]) -> Setup:
+def _read_setup(deck: Deck, given: dict[str, Any]) -> Setup:
     players, seed, shuffles, dealer, position = map(given.get, Setup._fields)
     if seed is None or (dealer is None) == (position is None):
         raise damaged("its 'setup' needs a 'seed', and either a 'dealer' or a 'position'")
     if position is None:
-        return dealt_setup(judge, players, seed, dealer, shuffles)
-    setup = placed_setup(judge, position, seed, shuffles)
+        return dealt_setup(deck, players, seed, dealer, shuffles)
+    setup = placed_setup(deck, position, seed, shuffles)
     if players != setup.players:
         raise damaged(f"its position has {setup.players} hands for {quote(players)} players")
     return setup

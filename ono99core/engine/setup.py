@@ -3,14 +3,14 @@
 import secrets
 from collections import Counter
 from collections.abc import Sequence
+from hashlib import shake_128
 from typing import Any, NamedTuple
 
 from ..common import fold, printable, quote, suggest
 from ..rules import Ruleset
+from .deck import Deck
 from .errors import SetupError
-from .legality import Judge, judge_for
 from .seats import check_seat, in_range, whole
-from .shuffle import seeded_number
 
 Seed = int | str | None
 Shuffles = Sequence[Sequence[str] | None] | None
@@ -28,21 +28,21 @@ class Setup(NamedTuple):
     position: dict[str, Any] | None = None
 
 
-def check_rules(rules: object) -> Judge:
+def check_rules(rules: object) -> Deck:
     if not isinstance(rules, Ruleset):
         message = f"expected a ruleset from load_rules() or parse_rules(), not {quote(rules)}"
         raise SetupError("bad_ruleset", message)
-    return judge_for(rules)
+    return rules.derived(Deck)
 
 
 def dealt_setup(
-    judge: Judge, players: object, seed: object, dealer: object, shuffles: object
+    deck: Deck, players: object, seed: object, dealer: object, shuffles: object
 ) -> Setup:
-    count, text = check_players(judge.rules, players), check_seed(seed)
+    count, text = check_players(deck.rules, players), check_seed(seed)
     if dealer is None:
-        dealer = seeded_number(text, "dealer", count)
+        dealer = int.from_bytes(shake_128(f"{text}:dealer".encode()).digest(8), "big") % count
     return Setup(
-        count, text, check_shuffles(judge, shuffles), check_seat(dealer, count, "the dealer")
+        count, text, check_shuffles(deck, shuffles), check_seat(dealer, count, "the dealer")
     )
 
 
@@ -66,15 +66,15 @@ def _is_unicode(text: str) -> bool:
     return text.encode(errors="ignore").decode() == text
 
 
-def check_shuffles(judge: Judge, shuffles: object) -> tuple[tuple[str, ...] | None, ...]:
+def check_shuffles(deck: Deck, shuffles: object) -> tuple[tuple[str, ...] | None, ...]:
     orders = []
     for number, order in enumerate(
         check_list("shuffles", () if shuffles is None else shuffles, "bad_shuffle")
     ):
         cards = None
         if order is not None:
-            cards = tuple(check_cards(judge, f"shuffle {number}", order, "bad_shuffle"))
-            unplaced(judge, f"shuffle {number}", cards, "bad_shuffle")
+            cards = tuple(check_cards(deck, f"shuffle {number}", order, "bad_shuffle"))
+            unplaced(deck, f"shuffle {number}", cards, "bad_shuffle")
         orders.append(cards)
     return tuple(orders)
 
@@ -85,24 +85,24 @@ def check_list(what: str, value: object, code: str) -> Sequence[Any]:
     return value
 
 
-def check_cards(judge: Judge, what: str, cards: object, code: str) -> list[str]:
+def check_cards(deck: Deck, what: str, cards: object, code: str) -> list[str]:
     """The cards in the ruleset's own spelling. An integer stands for the card so named."""
     names = []
     for card in check_list(what, cards, code):
         text = card if isinstance(card, str) else quote(card)
-        name = text if text in judge.cards else judge.names.get(fold(text))
+        name = text if text in deck.cards else deck.by_folded_name.get(fold(text))
         if name is None or not isinstance(card, str | int):
             message = f"{what} names {quote(card)}, which is not a card of this game"
-            raise SetupError(code, message + suggest(text, judge.cards))
+            raise SetupError(code, message + suggest(text, deck.cards))
         names.append(str(name))
     return names
 
 
-def unplaced(judge: Judge, what: str, cards: Sequence[str], code: str) -> list[str]:
+def unplaced(deck: Deck, what: str, cards: Sequence[str], code: str) -> list[str]:
     """The rest of the deck, in ruleset order."""
     used = Counter(cards)
     for name, count in used.items():
-        if count > (most := judge.cards[name].count):
+        if count > (most := deck.cards[name].count):
             message = f"{what} has {count} of {quote(name)}, but the deck holds only {most}"
             raise SetupError(code, message, card=name)
-    return [name for name, card in judge.cards.items() for _ in range(card.count - used[name])]
+    return [name for name, card in deck.cards.items() for _ in range(card.count - used[name])]

@@ -1,28 +1,40 @@
 """Shuffles, exact to the letter, so that a seed deals the same game in any language and release."""
 
-import struct
 from collections.abc import Sequence
-from functools import partial
 from hashlib import shake_128
 
+from .containers import Dealer, Pile
 
-def shuffled(cards: Sequence[str], seed: str, number: int) -> list[str]:
-    """Shuffle `number` of a game, top first. The cards must come in ruleset order."""
-    size = len(cards)
-    keys = struct.unpack(f">{size}Q", shake_128(f"{seed}:{number}".encode()).digest(8 * size))
-    # sorted() asks for each card's key once, in order, so `next` hands them out.
-    return sorted(cards, key=partial(next, iter(keys)))
+Orders = Sequence[Sequence[int] | None]
 
 
-def stacked(cards: Sequence[str], order: Sequence[str]) -> list[str]:
-    """The cards with those in `order` on top; any that are not there are passed over."""
-    top, rest = [], list(cards)
+class SeededDealer(Dealer):
+    """`orders` stacks the deck: for each shuffle in turn, the cards to put on top, or None."""
+
+    def __init__(self, seed: str, orders: Orders = ()) -> None:
+        super().__init__()
+        self._seed, self._orders = seed, orders
+
+    def copy(self) -> Dealer:
+        twin = SeededDealer(self._seed, self._orders)
+        twin.shuffles = self.shuffles
+        return twin
+
+    def shuffle(self, stock: Pile) -> None:
+        number = self.shuffles
+        self.shuffles += 1
+        order = self._orders[number] if number < len(self._orders) else None
+        if order is None:
+            stock.order_by(shake_128(f"{self._seed}:{number}".encode()).digest(8 * stock.size))
+        else:
+            stock.set_cards(_stacked(stock.to_list(), order)[::-1])
+
+
+def _stacked(cards: list[int], order: Sequence[int]) -> list[int]:
+    """The cards, top first, with those in `order` on top; any that are not there are left out."""
+    top = []
     for card in order:
-        if card in rest:
-            rest.remove(card)
+        if card in cards:
+            cards.remove(card)
             top.append(card)
-    return top + rest
-
-
-def seeded_number(seed: str, purpose: str, below: int) -> int:
-    return int.from_bytes(shake_128(f"{seed}:{purpose}".encode()).digest(8), "big") % below
+    return top + cards

@@ -1,212 +1,478 @@
-"""The cards, the tokens and the turn, with the steps of a move that change them."""
+"""The table: the one statement of the rules of play.
 
-from bisect import insort
-from functools import lru_cache
+`Game` and bulk play run this source compiled, the prover runs it on symbols, and the witness search
+on cards that are not named yet. So it knows a pile only by its size and by the few things that a
+pile does, leaves every choice of card to the dealer, and loops over no number that a card gives.
+It checks nothing: whoever calls it has made sure of the move.
+"""
+
 from typing import Any
 
-from ..rules import STUCK
+from ..rules import MOST_CARDS_LAID, MOST_HELD, Ruleset
 from . import events, kernel
-from .kernel import Outcome
-from .legality import Judge
-from .moves import LegalMove
-from .setup import Setup
-from .shuffle import shuffled, stacked
-
-_next_seat = lru_cache(maxsize=4096)(kernel.next_seat)
+from .cache import SituationCache
+from .containers import Dealer, Numbers, Pile, Variables
+from .deck import NO_CARD, NOBODY, Deck
+from .kernel import Outcome, Situation
+from .situations import situation_of
 
 
-class Table:
-    """Checks nothing: `Game` has made sure of the move before any step runs.
+class Settings:
+    """A ruleset's settings, as the table reads them. Get them with `rules.derived(Settings)`."""
 
-    Its attributes are those of a position, but for `pile`, the stock with its top card last.
-    `log` holds each event's class and facts, and is None until someone wants events. The busiest
-    steps test for that themselves, to save a call.
+    def __init__(self, rules: Ruleset) -> None:
+        deck, tokens, points = rules.derived(Deck), rules.tokens, rules.points
+        self.rules, self.names = rules, deck.names
+        self.deck = Pile(rules.deck_size)
+        self.deck.set_cards(deck.numbered(rules.deck))
+        self.hand_sizes = Numbers(rules.players.max + 1)
+        for players in range(1, rules.players.max + 1):
+            self.hand_sizes.at[players] = rules.hand_size_for(players)
+        self.hand_size = rules.hand_size_for(rules.players.max)
+        self.draws_after_card = rules.draw == "after_card"
+        self.draws_after_turn = rules.draw == "after_turn"
+        self.reshuffles = rules.reshuffle
+        self.turn_up = rules.deck_size if rules.turn_up == "rest" else rules.turn_up
+        self.loser_starts = rules.next_starter == "loser"
+        self.starter_rotates = rules.next_starter == "rotate"
+        self.start_total, self.start_tokens = rules.total.start, tokens.start
+        self.has_most_tokens, self.most_tokens = tokens.max is not None, tokens.max or 0
+        self.fewest_tokens_to_stay = 1 if tokens.eliminated == "at_zero" else 0
+        # A goal or a last round of 0 is none.
+        self.goal = (points.goal or 0) if points else 0
+        self.last_round = (points.rounds or 0) if points else 0
+        self.fewest_points_win = points is not None and points.winner == "fewest"
+        self.all_stay_active = rules.format == 1
+        self._turned_up = SituationCache(rules, dict)
+
+    def turned_up_total(self, table: Variables, card: int) -> int:
+        totals: dict[int, int] = self._turned_up.row(table, 1)
+        if card not in totals:
+            situation = situation_of(self.rules, table, 1)
+            totals[card] = kernel.turned_up_total(self.rules, self.rules.cards[card], situation)
+            self._turned_up.grow(1)
+        return totals[card]
+
+
+class Amounts:
+    """The tokens, points or cards that a move asks for, by `who`."""
+
+    def __init__(self, outcome: Outcome, field: str) -> None:
+        self.mover: int = getattr(outcome, field)
+        self.others: int = getattr(outcome, f"others_{field}")
+        self.previous: int = getattr(outcome, f"previous_{field}")
+        self.next: int = getattr(outcome, f"next_{field}")
+        self.chosen: int = getattr(outcome, f"chosen_{field}")
+
+    def is_any(self) -> bool:
+        return bool(self.mover or self.others or self.previous or self.next or self.chosen)
+
+
+class Play:
+    """A card, or `NO_CARD` for the move `stuck`, with what it asks of the table."""
+
+    def __init__(self, card: int, outcome: Outcome) -> None:
+        self.card, self.total, self.bust = card, outcome.total, outcome.bust
+        self.turns = -1 if outcome.reversed else 1
+        self.skipped, self.forced = outcome.skipped, outcome.forced
+        self.names_player, self.picks_next = outcome.names_player, outcome.picks_next
+        self.goes_again, self.turn_ends = outcome.goes_again, outcome.turn_ends
+        self.discards_copies = outcome.discards_copies
+        self.resets_cards_laid = outcome.resets_cards_laid
+        self.eliminates, self.wins = outcome.eliminates, outcome.wins
+        self.round_ends, self.game_ends = outcome.round_ends, outcome.game_ends
+        self.sits_out, self.refills = outcome.sits_out, outcome.refills
+        self.swaps_hands = outcome.swaps_hands
+        self.gained, self.lost = Amounts(outcome, "gained"), Amounts(outcome, "lost")
+        self.scored, self.drawn = Amounts(outcome, "scored"), Amounts(outcome, "drawn")
+        # Most moves ask nothing of step 3, and deal nobody extra cards.
+        self.draws = outcome.refills or self.drawn.is_any()
+        self.settles = (
+            (outcome.eliminates or outcome.wins or outcome.sits_out)
+            or (self.gained.is_any() or self.lost.is_any())
+            or self.scored.is_any()
+        )
+
+
+class Seat:
+    """One player. `left` is the next seat clockwise, and `right` the one before, in or out.
+
+    Those who are out or sit out hold no cards, so a seat is active just if its hand is not empty.
     """
 
-    __slots__ = (
-        "dealer", "direction", "discards", "force", "hands", "judge", "log", "move_number", "owed",
-        "picked", "pile", "played", "players_in", "round", "rules", "setup", "shuffles", "skip",
-        "starter", "tokens", "total", "turn",
-    )  # fmt: skip
+    left: "Seat"
+    right: "Seat"
 
-    hands: list[list[str]]
-    pile: list[str]
-    discards: list[str]
-    tokens: tuple[int, ...]
-    players_in: tuple[int, ...]
-    turn: int | None
-    picked: int | None
-    total: int
-    direction: int
-    owed: int
-    played: int
-    skip: int
-    force: int
-    round: int
-    starter: int
-    dealer: int
+    def __init__(self, number: int, hand: Pile) -> None:
+        self.number, self.hand = number, hand
+        self.tokens = self.points = 0
+        self.is_in, self.sitting_out = True, False
 
-    def __init__(self, judge: Judge, setup: Setup, logged: bool = False) -> None:
-        self.judge, self.rules, self.setup = judge, judge.rules, setup
-        self.log: list[tuple[Any, ...]] | None = [] if logged else None
-        self.move_number = self.shuffles = 0
-        if setup.position is not None:
-            self._lay_out(setup.position)
-        elif setup.dealer is not None:
-            self.tokens = (self.rules.tokens.start,) * setup.players
-            self.players_in = tuple(range(setup.players))
-            self.hands, self.round = [[] for _ in self.tokens], 0
-            self._deal(_next_seat(self.players_in, setup.dealer, 1))
+    def is_present(self) -> bool:
+        return self.is_in and not self.sitting_out
 
-    def _lay_out(self, position: dict[str, Any]) -> None:
-        for name in position.keys() - {"stock"}:
-            setattr(self, name, position[name])
-        self.hands = [list(hand) for hand in self.hands]
-        self.pile, self.discards = position["stock"][::-1], list(self.discards)
-        self.tokens, self.players_in = tuple(self.tokens), tuple(self.players_in)
-        self.dealer = _next_seat(self.players_in, self.starter, -1)
+    def next_in(self, direction: int) -> "Seat":
+        seat = self.left if direction > 0 else self.right
+        while not seat.is_in:
+            seat = seat.left if direction > 0 else seat.right
+        return seat
+
+    def next_active(self, direction: int) -> "Seat":
+        """This seat itself if no other is active."""
+        seat = self.left if direction > 0 else self.right
+        while seat.hand.size == 0 and seat is not self:
+            seat = seat.left if direction > 0 else seat.right
+        return seat
+
+
+class Table(Variables):
+    """The cards, the players and the turn. `starter`, `picked` and the like are seats' numbers.
+
+    `log` holds the events as (earlier log, class, move number, *facts), which copies can share.
+    It is None if nobody wants them, and () before the first. The caller counts `move_number`.
+    """
+
+    def __init__(self, settings: Settings, dealer: Dealer, players: int) -> None:
+        self.settings, self.dealer = settings, dealer
+        room = settings.deck.size
+        self.stock, self.discards = dealer.new_pile(room), dealer.new_pile(room)
+        self.seats = [Seat(number, dealer.new_pile(room)) for number in range(players)]
+        self._link_seats()
+        self.log: tuple[Any, ...] | None = None
+        self.move_number = self.round = self.events_logged = 0
+        self.over = False
+        # Whom `who` reaches in the move that is being made.
+        self._previous = self._next = self._chosen = NOBODY
+
+    def _link_seats(self) -> None:
+        right = self.seats[len(self.seats) - 1]
+        for seat in self.seats:
+            seat.right, right.left = right, seat
+            right = seat
+
+    def start(self, starter: int) -> None:
+        """Begins a new game, with its first deal."""
+        for seat in self.seats:
+            seat.tokens, seat.points, seat.is_in = self.settings.start_tokens, 0, True
+        self.players_in, self.move_number, self.round, self.over = len(self.seats), 0, 0, False
+        self._deal(self.seats[starter])
+
+    def play(self, play: Play, target: int) -> None:
+        """Makes the mover's move. `target` is the seat that it names, or `NOBODY`."""
+        mover = self.mover
+        self._lay_card(mover, play, target)  # Steps 1 and 2
+        if play.settles:
+            self._settle(mover, play)  # Step 3
+        if play.game_ends or self._is_won():
+            self._end_game()  # Step 4
+        elif play.round_ends or self.players_present < 2:
+            self._end_round(mover)  # Step 5
+        else:
+            self._pay_and_draw(mover, play)  # Step 6
+            self._pass_turn(mover)  # Step 7
+
+    def forfeit(self, number: int) -> None:
+        seat = self.seats[number]
+        self.record(events.Forfeited, (number,))
+        self._settle_tokens(seat, 0, 0, True)
+        self.count_active()
+        if self._is_won():
+            self._end_game()
+        elif self.players_present < 2 or self.players_active == 0:
+            self._end_round(self.mover)
+        elif seat is self.mover:
+            self._start_turn(seat.next_active(self.direction), 1)
+
+    def situation(self, copies: int) -> Situation:
+        """What a card can know, if the mover holds that many of it."""
+        return situation_of(self.settings.rules, self, copies)
+
+    def may_name(self, seat: Seat) -> bool:
+        """Whether a move that names a player may name this one."""
+        return seat is not self.mover and seat.is_present()
+
+    def is_winner(self, seat: Seat) -> bool:
+        """Whether the seat is in, and no other who is has better points."""
+        sign = -1 if self.settings.fewest_points_win else 1
+        for other in self.seats:
+            if other.is_in and sign * other.points > sign * seat.points:
+                return False
+        return seat.is_in
+
+    def count_active(self) -> None:
+        if self.settings.all_stay_active:
+            self.players_active = self.players_in
+        else:
+            self.players_active = 0
+            for seat in self.seats:
+                self.players_active += seat.hand.size > 0
+
+    def record(self, event: type[events.Event], facts: tuple[Any, ...]) -> None:
+        if self.log is not None:
+            self.log = (self.log, event, self.move_number, *facts)
+            self.events_logged += 1
+
+    def names_of(self, pile: Pile) -> tuple[str, ...]:
+        """The pile's cards, from the bottom up."""
+        names, cards = self.settings.names, []
+        for place in range(pile.size):
+            cards.append(names[pile.cards[place]])
+        return tuple(cards)
 
     def copy(self) -> "Table":
-        twin = object.__new__(Table)
-        for name in self.__slots__:
-            setattr(twin, name, getattr(self, name))
-        twin.hands = [hand[:] for hand in self.hands]
-        twin.pile, twin.discards, twin.log = self.pile[:], self.discards[:], None
+        twin = type(self)(self.settings, self.dealer.copy(), len(self.seats))
+        twin.set_from(self)
         return twin
 
-    def lay_card(self, mover: int, move: LegalMove, outcome: Outcome) -> None:
-        """Steps 1 and 2, as the kernel worked them out."""
+    def set_from(self, other: "Table") -> None:
+        """Makes this table a copy of another of the same size, but for its dealer."""
+        for seat in self.seats:
+            source = other.seats[seat.number]
+            seat.hand.fill_from(source.hand)
+            seat.tokens, seat.points = source.tokens, source.points
+            seat.is_in, seat.sitting_out = source.is_in, source.sitting_out
+        self.stock.fill_from(other.stock)
+        self.discards.fill_from(other.discards)
+        self.mover, self.held = self.seats[other.mover.number], other.held
+        self.total, self.direction, self.over = other.total, other.direction, other.over
+        self.players_in, self.players_present = other.players_in, other.players_present
+        self.players_active, self.previous = other.players_active, other.previous
+        self.cards_laid, self.last_card = other.cards_laid, other.last_card
+        self.owed, self.played = other.owed, other.played
+        self.skip, self.force, self.picked = other.skip, other.force, other.picked
+        self.round, self.starter, self.dealt_by = other.round, other.starter, other.dealt_by
+        self.move_number = other.move_number
+        self.log, self.events_logged = other.log, other.events_logged
+
+    # The steps of a move
+
+    def _lay_card(self, mover: Seat, play: Play, target: int) -> None:
+        """Steps 1 and 2: lays the card, and sets the total and the turn as the kernel asked."""
+        self.total = play.total
+        self.direction *= play.turns
+        if play.settles or play.draws or play.swaps_hands:
+            self._find_whom_it_reaches(mover, target)
+        if play.card != NO_CARD:
+            mover.hand.lay(play.card, self.discards)
+            self.previous, self.last_card = mover.number, play.card
+            if self.cards_laid < MOST_CARDS_LAID:
+                self.cards_laid += 1
+        if play.resets_cards_laid:
+            self.cards_laid = 0
+        if play.discards_copies:
+            copies = mover.hand.lay_copies(play.card, self.discards)
+            if self.log is not None and copies:
+                card = self.settings.names[play.card]
+                self.record(events.CopiesDiscarded, (mover.number, card, copies))
+        if play.bust:
+            self.skip, self.force, self.picked = 0, 0, NOBODY
+        self.skip += play.skipped
+        self.force = play.forced or self.force
+        if play.goes_again:
+            self.picked = mover.number
+        elif play.picks_next:
+            self.picked = target
+
+    def _settle(self, mover: Seat, play: Play) -> None:
+        """Step 3: changes points, takes and gives tokens, eliminates, and sits the mover out."""
+        if play.scored.is_any():
+            seat = mover
+            for _ in range(len(self.seats)):
+                self._score(seat, self._due(play.scored, seat))
+                seat = seat.left
+        seat = mover.left
+        while seat is not mover:
+            if seat.is_in:
+                gained, lost = self._due(play.gained, seat), self._due(play.lost, seat)
+                self._settle_tokens(seat, gained, lost, play.wins)
+            seat = seat.left
+        gained, lost = self._due(play.gained, mover), self._due(play.lost, mover)
+        self._settle_tokens(mover, gained, lost, play.eliminates)
+        if play.sits_out and mover.is_in:
+            self._leave_round(mover, events.SatOut)
+            mover.sitting_out = True
+
+    def _is_won(self) -> bool:
+        if self.settings.goal:
+            for seat in self.seats:
+                if seat.is_in and seat.points >= self.settings.goal:
+                    return True
+        return self.players_in == 1
+
+    def _end_game(self) -> None:
+        """Step 4: it is nobody's turn any more."""
+        self.over = True
+        self.owed = self.played = self.skip = self.force = 0
+        self.picked = NOBODY
         if self.log is not None:
-            self._record(events.Played, mover, move, self.total, move._outcome)
-        card = move.card
-        if card != STUCK:
-            self.hands[mover].remove(card)
-            self.discards.append(card)
-        if outcome.discards_copies:
-            self._discard_copies(mover, card)
-        if outcome.bust:
-            self.skip, self.force, self.picked = 0, 0, None
-        self.total = outcome.total
-        self.skip += outcome.skipped
-        if outcome.reversed:
-            self.direction = -self.direction
-        if outcome.forced:
-            self.force = outcome.forced
-        if move.target is not None:
-            self.picked = move.target
+            winners = [seat.number for seat in self.seats if self.is_winner(seat)]
+            self.record(events.GameOver, (tuple(winners),))
 
-    def settle_tokens(self, mover: int, outcome: Outcome) -> None:
-        """Step 3."""
-        if outcome.wins or outcome.others_lost:
-            for seat in self._clockwise_from(mover)[1:]:
-                self._settle(seat, 0, outcome.others_lost, outcome.wins)
-        if outcome.lost or outcome.gained or outcome.eliminates:
-            self._settle(mover, outcome.gained, outcome.lost, outcome.eliminates)
-
-    def end_game(self) -> None:
-        """Step 4."""
-        self.turn, self.owed = None, 0
-        self.played, self.skip, self.force, self.picked = 0, 0, 0, None
-        self._record(events.GameOver, self.players_in)
-
-    def start_round(self, mover: int) -> None:
-        """Step 5."""
-        rule = self.rules.next_starter
-        if rule == "loser" and mover in self.players_in:
+    def _end_round(self, mover: Seat) -> None:
+        """Step 5: deals the next round, unless this was the last."""
+        if self.settings.last_round and self.round >= self.settings.last_round:
+            self._end_game()
+        elif self.settings.loser_starts and mover.is_in:
             self._deal(mover)
         else:
-            self._deal(_next_seat(self.players_in, self.starter if rule == "rotate" else mover, 1))
+            before = self.seats[self.starter] if self.settings.starter_rotates else mover
+            self._deal(before.next_in(1))
 
-    def pay_and_draw(self, mover: int, outcome: Outcome) -> bool:
-        """Step 6. Returns whether the turn is at its end."""
+    def _pay_and_draw(self, mover: Seat, play: Play) -> None:
+        """Step 6: the mover owes one card fewer, and hands are refilled, swapped and added to."""
         self.played += 1
-        self.owed = 0 if outcome.turn_ends else self.owed - 1
-        if mover not in self.players_in:
-            return True
-        hand, judge = self.hands[mover], self.judge
-        if self.owed and hand and judge.draws_after_turn:
-            return False
-        while len(hand) < judge.hand_size:
-            if not self.pile:
-                self._reshuffle()
-            card = self.pile.pop()
-            insort(hand, card, key=judge.rank)
-            if self.log is not None:
-                self._record(events.Drew, mover, card)
-        return self.owed == 0 or judge.draws_after_turn
+        self.owed = 0 if play.turn_ends else self.owed - 1
+        if self.settings.draws_after_card:
+            self._draw(mover, self.settings.hand_size - mover.hand.size)
+        if play.swaps_hands:
+            self._swap_hands(mover, self.seats[self._chosen])
+        if play.draws:
+            seat = mover
+            for _ in range(len(self.seats)):
+                if play.refills:
+                    self._draw(seat, self.settings.hand_size - seat.hand.size)
+                self._draw(seat, min(self._due(play.drawn, seat), MOST_HELD - seat.hand.size))
+                seat = seat.left
 
-    def pass_turn(self, mover: int) -> None:
-        """Step 7."""
-        seat = _next_seat(self.players_in, mover, self.direction, self.skip, self.picked)
-        self._start_turn(seat, self.force or 1)
+    def _pass_turn(self, mover: Seat) -> None:
+        """Step 7: the turn goes on, or passes, or finds nobody with a card."""
+        turn_ends = self.owed == 0 or mover.hand.size == 0
+        if turn_ends and self.settings.draws_after_turn:
+            self._draw(mover, self.settings.hand_size - mover.hand.size)
+        self.count_active()
+        if not turn_ends:
+            self.held = mover.hand.size
+        elif self.players_active == 0:
+            self._end_round(mover)
+        else:
+            seat = mover if self.picked == NOBODY else self.seats[self.picked]
+            if self.picked == NOBODY or seat.hand.size == 0:
+                seat = seat.next_active(self.direction)
+            skip = self.skip % self.players_active if self.skip else 0
+            while skip > 0:
+                seat, skip = seat.next_active(self.direction), skip - 1
+            self._start_turn(seat, self.force or 1)
 
-    def forfeit(self, seat: int) -> None:
-        self._record(events.Forfeited, seat)
-        self._settle(seat, 0, 0, eliminate=True)
-        if len(self.players_in) == 1:
-            self.end_game()
-        elif seat == self.turn:
-            self._start_turn(_next_seat(self.players_in, seat, self.direction), 1)
-
-    def _start_turn(self, seat: int, owed: int) -> None:
-        self.turn, self.owed = seat, owed
+    def _start_turn(self, seat: Seat, owed: int) -> None:
+        self.mover, self.owed, self.held = seat, owed, seat.hand.size
         self.played = self.skip = self.force = 0
-        self.picked = None
+        self.picked = NOBODY
         if self.log is not None:
-            self._record(events.TurnStarted, seat, owed)
+            self.record(events.TurnStarted, (seat.number, owed))
 
-    def _discard_copies(self, mover: int, card: str) -> None:
-        if copies := self.hands[mover].count(card):
-            self.hands[mover] = [other for other in self.hands[mover] if other != card]
-            self.discards += [card] * copies
-            self._record(events.CopiesDiscarded, mover, card, copies)
+    # Points and tokens
 
-    def _settle(self, seat: int, gained: int, lost: int, eliminate: bool) -> None:
-        before, last = self.tokens[seat], len(self.players_in) == 1
-        tokens, out = kernel.settle_tokens(self.rules.tokens, before, gained, lost, eliminate, last)
-        if tokens != before:
-            self.tokens = (*self.tokens[:seat], tokens, *self.tokens[seat + 1 :])
-            self._record(events.TokensChanged, seat, tokens - before, tokens)
-        if out:
-            hand, self.hands[seat] = self.hands[seat], []
-            self.discards = hand + self.discards
-            self.players_in = tuple(other for other in self.players_in if other != seat)
-            self._record(events.Eliminated, seat, tuple(hand))
+    def _find_whom_it_reaches(self, mover: Seat, target: int) -> None:
+        following = mover.next_active(self.direction)
+        self._next = NOBODY if following is mover else following.number
+        self._previous, self._chosen = self.previous, target
 
-    def _deal(self, starter: int) -> None:
-        judge, seats = self.judge, self._clockwise_from(starter)
-        deck, count = self._shuffle(judge.deck), len(seats)
-        dealt = count * judge.hand_size
-        for place, seat in enumerate(seats):
-            hand = self.hands[seat] = deck[place:dealt:count]
-            hand.sort(key=judge.rank)
-        self.pile, self.discards = deck[: dealt - 1 : -1], []
-        self.round += 1
-        self.starter, self.dealer = starter, seats[-1]
-        self.total, self.direction = self.rules.total.start, 1
+    def _due(self, amounts: Amounts, seat: Seat) -> int:
+        """What the move asks for this player, by every `who` that reaches them."""
+        if not seat.is_present():
+            return 0
+        due = amounts.mover if seat is self.mover else amounts.others
+        if amounts.previous and seat.number == self._previous:
+            due += amounts.previous
+        if amounts.next and seat.number == self._next:
+            due += amounts.next
+        if amounts.chosen and seat.number == self._chosen:
+            due += amounts.chosen
+        return due
+
+    def _score(self, seat: Seat, points: int) -> None:
+        seat.points += points
+        if self.log is not None and points:
+            self.record(events.PointsChanged, (seat.number, points, seat.points))
+
+    def _settle_tokens(self, seat: Seat, gained: int, lost: int, eliminate: bool) -> None:
+        """The player gains, then loses, and may be out. The last one in loses nothing."""
+        tokens, is_out = seat.tokens + gained, False
+        if self.settings.has_most_tokens:
+            tokens = min(tokens, self.settings.most_tokens)
+        if self.players_in > 1:
+            is_out = eliminate or (lost > 0 and tokens - lost < self.settings.fewest_tokens_to_stay)
+            tokens = 0 if is_out else tokens - lost
+        if self.log is not None and tokens != seat.tokens:
+            self.record(events.TokensChanged, (seat.number, tokens - seat.tokens, tokens))
+        seat.tokens = tokens
+        if is_out:
+            self._leave_round(seat, events.Eliminated)
+            seat.is_in = seat.sitting_out = False
+            self.players_in -= 1
+
+    # Cards
+
+    def _leave_round(self, seat: Seat, event: type[events.Event]) -> None:
         if self.log is not None:
-            self._record(events.RoundStarted, self.round, self.dealer, starter, self.total)
-            for seat in seats:
-                self._record(events.Dealt, seat, tuple(self.hands[seat]))
-        self._start_turn(starter, 1)
+            self.record(event, (seat.number, self.names_of(seat.hand)))
+        seat.hand.put_under(self.discards)
+        if not seat.sitting_out:
+            self.players_present -= 1
+
+    def _swap_hands(self, mover: Seat, other: Seat) -> None:
+        if mover.hand.size > 0 and other.hand.size > 0:
+            if self.log is not None:
+                hands = self.names_of(mover.hand), self.names_of(other.hand)
+                self.record(events.HandsSwapped, (mover.number, other.number, *hands))
+            mover.hand, other.hand = other.hand, mover.hand
+
+    def _draw(self, seat: Seat, count: int) -> None:
+        """Draws as many of `count` cards as there are. After one reshuffle, none is left."""
+        if count > 0 and seat.is_in and not seat.sitting_out:
+            if count > self.stock.size:
+                count -= self.stock.size
+                self._take(seat, self.stock.size)
+                if self.settings.reshuffles and self.discards.size > 1:
+                    self._reshuffle()
+                count = min(count, self.stock.size)
+            self._take(seat, count)
+
+    def _take(self, seat: Seat, count: int) -> None:
+        if self.log is not None:
+            for place in range(self.stock.size - 1, self.stock.size - 1 - count, -1):
+                card = self.settings.names[self.stock.cards[place]]
+                self.record(events.Drew, (seat.number, card))
+        self.dealer.give(self.stock, seat.hand, count, 1)
 
     def _reshuffle(self) -> None:
-        # The deck outnumbers all the hands, so there is always a card under the top one.
-        *cards, top = self.discards
-        self.pile = self._shuffle(tuple(sorted(cards, key=self.judge.rank)))[::-1]
-        self.discards = [top]
-        self._record(events.Reshuffled, len(cards))
-
-    def _shuffle(self, cards: tuple[str, ...]) -> list[str]:
-        number, given = self.shuffles, self.setup.shuffles
-        self.shuffles += 1
-        order = given[number] if number < len(given) else None
-        return shuffled(cards, self.setup.seed, number) if order is None else stacked(cards, order)
-
-    def _clockwise_from(self, seat: int) -> tuple[int, ...]:
-        index = self.players_in.index(seat)
-        return self.players_in[index:] + self.players_in[:index]
-
-    def _record(self, event: type[events.Event], *facts: object) -> None:
+        self.stock.take_all_but_top(self.discards)
+        self.dealer.shuffle(self.stock)
         if self.log is not None:
-            self.log.append((event, self.move_number, *facts))
+            self.record(events.Reshuffled, (self.stock.size,))
+
+    def _deal(self, starter: Seat) -> None:
+        """Starts a round."""
+        settings = self.settings
+        self.round += 1
+        self.starter, self.dealt_by = starter.number, starter.next_in(-1).number
+        self.total, self.direction = settings.start_total, 1
+        self.players_present = self.players_active = self.players_in
+        self.previous, self.last_card, self.cards_laid = NOBODY, NO_CARD, 0
+        if self.log is not None:
+            self.record(events.RoundStarted, (self.round, self.dealt_by, self.starter, self.total))
+        self.discards.clear()
+        self.stock.fill_from(settings.deck)
+        self.dealer.shuffle(self.stock)
+        seat, size, waiting = starter, settings.hand_sizes.at[self.players_in], self.players_in
+        for _ in range(len(self.seats)):
+            seat.sitting_out = False
+            seat.hand.clear()
+            if seat.is_in:
+                # Cards go round one at a time, so a hand is every nth card of those still there.
+                self.dealer.give(self.stock, seat.hand, size, waiting)
+                waiting -= 1
+                if self.log is not None:
+                    self.record(events.Dealt, (seat.number, self.names_of(seat.hand)))
+            seat = seat.left
+        if settings.turn_up:
+            self._turn_up()
+        self._start_turn(starter, 1)
+
+    def _turn_up(self) -> None:
+        self.owed, self.played, self.held = 1, 0, 1
+        for _ in range(min(self.settings.turn_up, self.stock.size)):
+            card = self.dealer.turn_up(self.stock, self.discards)
+            self.total = self.settings.turned_up_total(self, card)
+            if self.log is not None:
+                self.record(events.TurnedUp, (self.settings.names[card], self.total))

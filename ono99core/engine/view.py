@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple
 
+from ..common import fold
 from ..rules import Ruleset
 from .errors import IllegalMove
 from .events import as_json
 from .kernel import Outcome, Situation
-from .legality import Legal, judge_for
+from .legality import find_move
 from .moves import LegalMove, Move
-from .table import Table
+from .position import FIELDS_OF_FORMAT_2
 
 
 class View(NamedTuple):
@@ -39,6 +40,11 @@ class View(NamedTuple):
     winners: tuple[int, ...]
     move_number: int
     legal_moves: tuple[LegalMove, ...]
+    points: tuple[int, ...]
+    sitting_out: tuple[int, ...]
+    previous: int | None
+    last_card: str | None
+    cards_laid: int
 
     @property
     def safe_moves(self) -> tuple[Move, ...]:
@@ -52,54 +58,43 @@ class View(NamedTuple):
 
     def preview(self, move: str) -> Outcome:
         """The outcome of a legal move; `IllegalMove` for any other."""
-        if move in self.legal_moves:
-            return self.legal_moves[self.legal_moves.index(move)]._outcome
-        if self.turn is None:
-            raise game_over()
-        if self.seat != self.turn:
-            raise not_your_turn(self.turn)
-        situation = Situation(self.total, len(self.players_in), self.owed, self.played)
-        return judge_for(self.rules).find(move, self.legal_moves, self.hand, situation)._outcome
+        return legal_move(self, move)._outcome
 
     def to_dict(self) -> dict[str, Any]:
         """The view as JSON data, less the ruleset."""
+        left_out = ("rules", *(FIELDS_OF_FORMAT_2 if self.rules.format == 1 else ()))
         names = (*self._fields, "safe_moves", "outcomes")
-        return as_json({name: getattr(self, name) for name in names if name != "rules"})
+        return as_json({name: getattr(self, name) for name in names if name not in left_out})
 
     def __repr__(self) -> str:
         return f"<View of seat {self.seat}: total {self.total}, hand {self.hand}>"
 
 
-def view_of(table: Table, seat: int | None, legal: Legal) -> View:
-    """Lists what is visible, rather than deleting what is not."""
-    over = table.turn is None
-    # tuple.__new__ skips the binding of two dozen arguments, for every move that a bot makes.
-    return tuple.__new__(
-        View,
-        (
-            table.rules,
-            seat,
-            () if seat is None else tuple(table.hands[seat]),
-            tuple(map(len, table.hands)),
-            len(table.pile),
-            tuple(table.discards),
-            table.total,
-            table.tokens,
-            table.players_in,
-            table.turn,
-            table.direction,
-            table.owed,
-            table.round,
-            table.starter,
-            table.played,
-            table.skip,
-            table.force,
-            table.picked,
-            over,
-            table.players_in if over else (),
-            table.move_number,
-            legal,
-        ),
+def legal_move(view: View, text: object) -> LegalMove:
+    """The seat's legal move that the text spells; `IllegalMove` if there is none."""
+    if text in view.legal_moves:
+        return view.legal_moves[view.legal_moves.index(text)]
+    if view.turn is None:
+        raise game_over()
+    if view.seat != view.turn:
+        raise not_your_turn(view.turn)
+    return find_move(view.rules, text, view.legal_moves, view.hand, situation_in(view, copies=0))
+
+
+def situation_in(view: View, copies: int) -> Situation:
+    """What a card can know, if the mover holds that many of it. All of it is public."""
+    assert view.turn is not None
+    return Situation(
+        total=view.total,
+        players_in=len(view.players_in),
+        owed=view.owed,
+        played=view.played,
+        copies=copies,
+        held=view.hand_sizes[view.turn],
+        players_present=len(view.players_in) - len(view.sitting_out),
+        players_active=sum(size > 0 for size in view.hand_sizes),
+        cards_laid=view.cards_laid,
+        last_card=fold(view.last_card or ""),
     )
 
 

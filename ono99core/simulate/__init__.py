@@ -1,4 +1,4 @@
-"""Bots, and many games of them. Importing this loads no numba, numpy or matplotlib."""
+"""Bots, and many games of them. Importing this loads no numpy or matplotlib."""
 
 from .bots import Bot
 from .calls import GAMES, MAX_MOVES, USUAL_BOTS, compare, simulate

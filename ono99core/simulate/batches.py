@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, field
 
-from ..common import require_extra
 from . import plain
+from .forms import bulk
 from .plan import Plan
 from .tally import Tally
 
@@ -24,11 +24,7 @@ _MOST_GAMES_A_BATCH = 50_000
 def play_batch(plan: Plan, numbers: range) -> tuple[Tally, float]:
     """The games' tally, and the seconds that they took."""
     start = time.perf_counter()
-    if plan.path == "compiled":
-        require_extra("fast", "numba", "the compiled path")
-        from .compiled import play_games
-    else:
-        play_games = plain.play_games
+    play_games = bulk.play_games if plan.path == "compiled" else plain.play_games
     return play_games(plan, numbers), time.perf_counter() - start
 
 

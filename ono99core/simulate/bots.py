@@ -1,15 +1,17 @@
 """Bots that look no further than this move. Each picks at random among the moves it ranks best."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from random import Random
 
-from ..engine import Move, Outcome, Situation, View, legal_outcome
+from ..engine import Move, Outcome, Situation, View, legal_plays
 from ..rules import TOTAL_BOUND, Ruleset
 
 Bot = Callable[[View, Random], str]
 
-_DECISIVE = 1_000_000  # More tokens than the effects of any one move can ask for.
+# How a bot ranks a move, from its outcome and whether its card is a way out. Higher is better.
+Rank = Callable[[Ruleset, Outcome, bool], int]
+
+_DECISIVE = 10_000_000  # More than the effects of any one move can ask for.
 _SPAN_OF_TOTALS = 4 * TOTAL_BOUND
 
 
@@ -24,7 +26,7 @@ def safe(view: View, rng: Random) -> Move:
 
 
 def greedy(view: View, rng: Random) -> Move:
-    """Saves its tokens, then its ways out, and leaves the next player the highest total."""
+    """Saves its tokens or scores, then keeps its ways out, and leaves the highest total."""
     ranks = greedy_ranks(view)
     best = max(ranks)
     return rng.choice([m for m, rank in zip(view.legal_moves, ranks, strict=True) if rank == best])
@@ -33,40 +35,71 @@ def greedy(view: View, rng: Random) -> Move:
 def greedy_ranks(view: View) -> list[int]:
     kept = ways_out(view.rules)
     moves = zip(view.legal_moves, view.outcomes, strict=True)
-    return [greedy_rank(outcome, move.card in kept) for move, outcome in moves]
+    return [greedy_rank(view.rules, outcome, move.card in kept) for move, outcome in moves]
 
 
-def greedy_rank(outcome: Outcome, is_way_out: bool) -> int:
-    """Higher is better. It is one integer, so that the compiled path can keep it in its table."""
-    return (2 * stake(outcome) - is_way_out) * _SPAN_OF_TOTALS + outcome.total
+def greedy_rank(rules: Ruleset, outcome: Outcome, is_way_out: bool) -> int:
+    """It is one integer, so that bulk play can keep it in a row of numbers."""
+    return (2 * stake(rules, outcome) - is_way_out) * _SPAN_OF_TOTALS + outcome.total
 
 
-# How each bot ranks a move, from its outcome and whether its card is a way out.
-RANKS: dict[str, Callable[[Outcome, bool], int]] = {
-    "random": lambda outcome, is_way_out: 0,
-    "safe": lambda outcome, is_way_out: not outcome.bust,
+RANKS: dict[str, Rank] = {
+    "random": lambda rules, outcome, is_way_out: 0,
+    "safe": lambda rules, outcome, is_way_out: not outcome.bust,
     "greedy": greedy_rank,
 }
 
 
-def stake(outcome: Outcome) -> int:
-    """What the move wins or loses at once, in half tokens. Even a free bust counts against it."""
+def stake(rules: Ruleset, outcome: Outcome) -> int:
+    """What the move wins or loses at once, in half tokens or half points.
+
+    Even a free bust counts against it, and so does sitting out.
+    """
     if outcome.wins:
         return _DECISIVE
     if outcome.eliminates:
         return -_DECISIVE
-    if outcome.game_ends and not outcome.lost:
+    if outcome.game_ends and not outcome.lost and rules.points is None:
         return _DECISIVE
-    return 2 * (outcome.gained + outcome.others_lost - outcome.lost) - outcome.bust
+    points = _lead(outcome, "scored")
+    if rules.points and rules.points.winner == "fewest":
+        points = -points
+    tokens = _lead(outcome, "gained") - _lead(outcome, "lost")
+    return 2 * (points + tokens) - outcome.bust - outcome.sits_out
 
 
-@lru_cache(maxsize=16)
+def _lead(outcome: Outcome, field: str) -> int:
+    """How much more of something the move gives the mover than it gives any opponents."""
+    theirs = (
+        getattr(outcome, f"{who}_{field}") for who in ("others", "previous", "next", "chosen")
+    )
+    return int(getattr(outcome, field) - sum(theirs))
+
+
 def ways_out(rules: Ruleset) -> frozenset[str]:
     """The cards that can still be played, at no cost, when the total is at the limit."""
-    at_limit = Situation(rules.total.limit, rules.players.max)
+    return rules.derived(_ways_out)
+
+
+def _ways_out(rules: Ruleset) -> frozenset[str]:
+    if rules.total.limit is None:
+        return frozenset()
+    players = rules.players.max
+    at_limit = Situation(
+        total=rules.total.limit,
+        players_in=players,
+        owed=1,
+        played=0,
+        copies=1,
+        held=rules.hand_size_for(players),
+        players_present=players,
+        players_active=players,
+        cards_laid=0,
+        last_card="",
+    )
     return frozenset(
         card.name
         for card in rules.cards
-        for choice in card.choices or (None,)
-        if (outcome := legal_outcome(rules, card, choice, at_limit)) and stake(outcome) >= 0
+        for _, outcome in legal_plays(rules, card, at_limit)
+        if stake(rules, outcome) >= 0
     )

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from typing import Any
 
-from .batches import Job, Progress, play_all, play_batch
+from .batches import Job, Progress, play_all
 from .plan import BotSpec
 from .planning import Rules, check_number, make_plans
 from .report import Report
@@ -51,8 +51,6 @@ def compare(
         if executor is not None or workers in (None, 1):
             play_all(work, executor, workers or _UNKNOWN_WORKERS, progress)
         elif workers:
-            for plan in plans:
-                play_batch(plan, range(0))  # Compiles once, rather than in each process.
             with processes(workers, plans[0].bots) as pool:
                 play_all(work, pool, workers, progress)
     return Report(summarise(job.plan, job.tally) for job in work)

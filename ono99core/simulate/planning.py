@@ -5,10 +5,9 @@ import os
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from typing import Any
 
-from ..common import OnoError, listed, quote, require_extra, suggest
+from ..common import OnoError, listed, quote, suggest
 from ..engine import Game
 from ..rules import Ruleset, load_rules, usual_players
 from . import plain
@@ -101,9 +100,8 @@ def _choose_path(plan: Plan, wanted: str) -> Path:
         if others:
             message = f"the compiled path has only {listed(list(RANKS))}"
             raise OnoError("bad_bot", f"{message}, not {quote(bot_name(others[0]))}")
-        require_extra("fast", "numba", "the compiled path")
         return "compiled"
-    pays = wanted == "auto" and not others and find_spec("numba") and _is_long(plan)
+    pays = wanted == "auto" and not others and _is_long(plan)
     return "compiled" if pays else "plain"
 
 

@@ -68,7 +68,7 @@ class Share(Estimate):
 
 
 def mean(tally: Tally, of: str, per: str) -> Mean:
-    """The ratio of the sums of two fields of Record, with the variance between games."""
+    """The ratio of the sums of two fields of GameCounts, with the variance between games."""
     x, y, products = tally.total(of), tally.total(per), tally.products
     if not y:
         return Mean()

@@ -8,7 +8,6 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import ono99core as ono
-from ono99core.engine import legality
 from ono99core.verify.strategies import games, rulesets
 from tests.support import CLASSIC, after, play_on, variant
 
@@ -102,14 +101,6 @@ def test_a_save_a_copy_and_a_rewind_go_on_as_the_original_does(game, seed):
 def test_a_very_long_game_is_copied_pickled_and_dropped_without_recursion():
     game = play_on(ono.Game(variant("bust: {effects: [end_round]}"), 2, 0), moves=30_000)
     assert pickle.loads(pickle.dumps(copy.deepcopy(game))).move_number == 30_000
-
-
-def test_the_memo_is_bounded_and_forgetting_changes_no_game(monkeypatch):
-    expected = play_on(ono.Game(CLASSIC, 4, 1)).moves
-    monkeypatch.setattr(legality, "_MOST_REMEMBERED", 50)
-    rules = variant("name: forgetful")
-    assert play_on(ono.Game(rules, 4, 1)).moves == expected
-    assert 0 < sum(map(len, legality.judge_for(rules)._remembered.values())) <= 25
 
 
 def test_importing_the_package_loads_only_pydantic_and_pyyaml():

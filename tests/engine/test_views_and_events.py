@@ -61,7 +61,7 @@ def test_events_are_numbered_alike_for_all_with_secrets_blanked():
                 {
                     **{"type": "played", "seat": 0, "move": "8", "card": "8", "choice": None},
                     **{"target": None, "total_before": 0, "total": 8, "bust": False},
-                    "outcome": ono.Outcome(8, 8)._asdict(),
+                    "outcome": ono.Outcome(8, 8).to_dict(),
                 },
                 {"type": "drew", "seat": 0, "card": None},
                 {"type": "turn_started", "seat": 1, "owed": 1},

@@ -31,6 +31,11 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        """On Windows click expands wildcards, but those of `conform` are not about files."""
+        options.setdefault("windows_expand_args", sys.argv[1:2] != ["conform"])
+        return super().main(*args, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

@@ -1,0 +1,210 @@
+"""A table with names for its cards and moves: what a `Game` plays on, and reads."""
+
+from typing import Any
+
+from ..rules import STUCK, Ruleset
+from . import events, kernel
+from .cache import SituationCache
+from .deck import NO_CARD, NOBODY, Deck
+from .moves import LegalMove, Move
+from .setup import Setup
+from .shuffle import SeededDealer
+from .table import Play, Settings, Table
+from .view import View
+
+Legal = tuple[LegalMove, ...]
+
+# Calling the class itself would pack the keywords into a dictionary, for every move of a bot.
+_new_view = View.__new__
+
+
+class MoveLists:
+    """The legal moves of a ruleset's tables. Get it with `rules.derived(MoveLists)`."""
+
+    def __init__(self, rules: Ruleset) -> None:
+        self.rules = rules
+        self._cache = SituationCache(rules, self._new_row)
+        self._names_players = False
+
+    def _new_row(self) -> list[Legal | None]:
+        """Room for the moves of each card, and then for `stuck`."""
+        return [None] * (len(self.rules.cards) + 1)
+
+    def at(self, table: Table) -> Legal:
+        if table.over:
+            return ()
+        hand, cache = table.mover.hand, self._cache
+        row = cache.row(table, 0)
+        legal: Legal = ()
+        previous = NO_CARD
+        for place in range(hand.size):
+            card = hand.cards[place]
+            if card != previous:  # Hands are in order, so copies are neighbours.
+                previous = card
+                if cache.reads_copies:
+                    row = cache.row(table, hand.count(card))
+                moves = row[card]
+                if moves is None:
+                    moves = row[card] = self._of_card(table, card)
+                legal += moves
+        if len(legal) == 0:
+            return self._stuck(table)
+        return self._with_targets(table, legal) if self._names_players else legal
+
+    def _of_card(self, table: Table, number: int) -> Legal:
+        card, moves = self.rules.cards[number], []
+        situation = table.situation(table.mover.hand.count(number))
+        for choice, outcome in kernel.legal_plays(self.rules, card, situation):
+            moves.append(LegalMove.of(card.name, choice, None, outcome, Play(number, outcome)))
+            self._names_players = self._names_players or outcome.names_player
+        self._cache.grow(1 + len(moves))
+        return tuple(moves)
+
+    def _stuck(self, table: Table) -> Legal:
+        row, place = self._cache.row(table, 0), len(self.rules.cards)
+        if row[place] is None:
+            outcome = kernel.resolve(self.rules, None, None, table.situation(0))
+            row[place] = (LegalMove.of(STUCK, None, None, outcome, Play(NO_CARD, outcome)),)
+        stuck: Legal = row[place]
+        return stuck
+
+    def _with_targets(self, table: Table, legal: Legal) -> Legal:
+        moves = []
+        for move in legal:
+            if move._outcome.names_player:
+                for seat in table.seats:
+                    if table.may_name(seat):
+                        moves.append(move.naming(seat.number))
+            else:
+                moves.append(move)
+        return tuple(moves)
+
+
+class NamedTable:
+    """`history` holds the moves as (earlier history, last move), which copies can share."""
+
+    def __init__(self, table: Table, setup: Setup, move_lists: MoveLists) -> None:
+        self.table, self.setup, self._move_lists = table, setup, move_lists
+        self.history: tuple[Any, Move] | None = None
+        self._list_moves()
+
+    def _list_moves(self) -> None:
+        self.legal = self._move_lists.at(self.table)
+        self.turn = None if self.table.over else self.table.mover.number
+
+    def copy(self) -> "NamedTable":
+        twin = NamedTable(self.table.copy(), self.setup, self._move_lists)
+        twin.history = self.history
+        return twin
+
+    def play(self, text: object) -> bool:
+        """Makes the move if it is listed just so, and says whether it was."""
+        if not isinstance(text, str):
+            return False
+        for move in self.legal:
+            if move is text:
+                break
+        else:
+            if text not in self.legal:
+                return False
+            move = self.legal[self.legal.index(text)]
+        table, target = self.table, move.target
+        self.history = (self.history, move)
+        table.move_number += 1
+        if table.log is not None:
+            table.record(events.Played, (self.turn, move, table.total, move._outcome))
+        table.play(move._play, NOBODY if target is None else target)
+        self._list_moves()
+        return True
+
+    def forfeit(self, move: Move, seat: int) -> None:
+        self.history = (self.history, move)
+        self.table.move_number += 1
+        self.table.forfeit(seat)
+        self._list_moves()
+
+    def view(self, viewer: int | None) -> View:
+        """Lists what is visible, rather than deleting what is not."""
+        table = self.table
+        sizes, tokens, points, players_in, sitting_out, winners = [], [], [], [], [], []
+        for seat in table.seats:
+            sizes.append(seat.hand.size)
+            tokens.append(seat.tokens)
+            points.append(seat.points)
+            if seat.is_in:
+                players_in.append(seat.number)
+            if seat.sitting_out:
+                sitting_out.append(seat.number)
+            if table.over and table.is_winner(seat):
+                winners.append(seat.number)
+        return _new_view(
+            View,
+            rules=table.settings.rules,
+            seat=viewer,
+            hand=() if viewer is None else table.names_of(table.seats[viewer].hand),
+            hand_sizes=tuple(sizes),
+            stock_size=table.stock.size,
+            discards=table.names_of(table.discards),
+            total=table.total,
+            tokens=tuple(tokens),
+            players_in=tuple(players_in),
+            turn=self.turn,
+            direction=table.direction,
+            owed=table.owed,
+            round=table.round,
+            starter=table.starter,
+            played=table.played,
+            skip=table.skip,
+            force=table.force,
+            picked=None if table.picked == NOBODY else table.picked,
+            over=table.over,
+            winners=tuple(winners),
+            move_number=table.move_number,
+            legal_moves=self.legal if viewer == self.turn else (),
+            points=tuple(points),
+            sitting_out=tuple(sitting_out),
+            previous=None if table.previous == NOBODY else table.previous,
+            last_card=None if table.last_card == NO_CARD else table.settings.names[table.last_card],
+            cards_laid=table.cards_laid,
+        )
+
+
+def set_up(rules: Ruleset, setup: Setup, logged: bool) -> NamedTable:
+    """A table that is ready for its first move."""
+    deck = rules.derived(Deck)
+    orders = [None if order is None else deck.numbered(order) for order in setup.shuffles]
+    table = Table(rules.derived(Settings), SeededDealer(setup.seed, orders), setup.players)
+    table.log = () if logged else None
+    if setup.position is not None:
+        lay_out(table, setup.position)
+    elif setup.dealer is not None:
+        dealer = table.seats[setup.dealer]
+        table.start(dealer.left.number)
+    return NamedTable(table, setup, rules.derived(MoveLists))
+
+
+def lay_out(table: Table, position: dict[str, Any]) -> None:
+    """Puts a new table in a position that has every field of its format."""
+    deck = table.settings.rules.derived(Deck)
+    sitting_out, points = position.get("sitting_out", ()), position.get("points")
+    for seat in table.seats:
+        seat.hand.set_cards(deck.numbered(position["hands"][seat.number]))
+        seat.tokens = position["tokens"][seat.number]
+        seat.points = points[seat.number] if points else 0
+        seat.is_in = seat.number in position["players_in"]
+        seat.sitting_out = seat.number in sitting_out
+    table.stock.set_cards(deck.numbered(reversed(position["stock"])))
+    table.discards.set_cards(deck.numbered(position["discards"]))
+    for name in ("total", "direction", "owed", "round", "starter", "played", "skip", "force"):
+        setattr(table, name, position[name])
+    for name in ("picked", "previous"):
+        setattr(table, name, NOBODY if position.get(name) is None else position[name])
+    table.last_card = deck.numbers.get(position.get("last_card") or "", NO_CARD)
+    table.cards_laid = position.get("cards_laid", 0)
+    table.mover = table.seats[position["turn"]]
+    table.held = table.mover.hand.size
+    table.players_in = len(position["players_in"])
+    table.players_present = table.players_in - len(sitting_out)
+    table.count_active()
+    starter = table.seats[table.starter]
+    table.dealt_by = starter.next_in(-1).number
