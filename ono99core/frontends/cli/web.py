@@ -41,10 +41,10 @@ from .seconds import Seconds
 @click.option(
     "--max-tables",
     type=click.IntRange(1),
-    default=200,
+    default=100_000,
     show_default=True,
     metavar="N",
-    help="The most tables that the server keeps.",
+    help="The most tables that the server keeps on disk.",
 )
 @click.option(
     "--time-limit",
@@ -67,7 +67,8 @@ def command(
 
     Any RULES are offered first, before the shipped games.
     """
-    require_extra("web", "nicegui", "'ono99 web'")
+    for module in ("nicegui", "filelock", "segno"):
+        require_extra("web", module, "'ono99 web'")
     games = [
         (Path(each).name, load_rules(each)) for each in dict.fromkeys([*rules, *shipped_rulesets()])
     ]
@@ -77,8 +78,7 @@ def command(
     from ..web.server import addresses, listen, serve
 
     folder = data or Path(click.get_app_dir("ono99core"), "tables")
-    with listen(host, port) as listener:
-        room = Room(folder, max_tables, pace)
+    with listen(host, port) as listener, Room(folder, max_tables, pace) as room:
         for warning in room.warnings:
             click.echo(f"ono99: {warning}", err=True)
 

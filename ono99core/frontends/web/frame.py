@@ -55,9 +55,10 @@ def button(label: str, icon: str = "", kind: str = "") -> ui.element:
     return element
 
 
-def link(label: str, address: str, icon: str = "", kind: str = "") -> None:
-    with html.a(href=address).classes(f"button {kind}"):
+def link(label: str, address: str, icon: str = "", kind: str = "") -> ui.element:
+    with html.a(href=address).classes(f"button {kind}") as element:
         _labelled(label, icon)
+    return element
 
 
 def _labelled(label: str, icon: str) -> None:
@@ -68,13 +69,14 @@ def _labelled(label: str, icon: str) -> None:
 
 @contextlib.contextmanager
 def sheet(title: str, kind: str = "") -> Iterator[ui.dialog]:
-    """A dialog with a heading and a button that closes it."""
+    """A dialog with a heading and a button that closes it. Unless small, it scrolls by key."""
     with ui.dialog() as dialog, html.section().classes(f"sheet {kind}"):
         dialog.props["aria-label"] = title
         with html.header():
             html.h2(title)
             button("Close", "close", "icon").on("click", dialog.close, [])
-        with html.div(tabindex="0").classes("sheet-body"):
+        with html.div(tabindex="0").classes("sheet-body") as body:
+            body.props["data-autofocus"] = None if kind == "small" else ""
             yield dialog
 
 
@@ -98,13 +100,27 @@ def dead_end(title: str, advice: str) -> None:
 def no_such_table() -> None:
     dead_end(
         "There is no table at this link",
-        "Check that the whole link was copied. A full server clears old tables away.",
+        "Check that the whole link was copied. If it was, the table or the seat has been removed.",
     )
 
 
 def call_script(module: str, function: str, *arguments: object) -> Awaitable[object]:
     """Calls a function of one of the scripts in `static`, once the browser has connected."""
     return ui.run_javascript(script_call(module, function, *arguments), timeout=60)
+
+
+async def ask_script(module: str, function: str, *arguments: object) -> object:
+    """What the function returns, or None if the browser does not answer."""
+    try:
+        return await call_script(module, function, *arguments)
+    except TimeoutError:
+        return None
+
+
+async def own_keys() -> list[str]:
+    """The keys of this browser's seats: first that of this tab, and then the latest first."""
+    keys = await ask_script("seats", "ownKeys")
+    return list(map(str, keys)) if isinstance(keys, list) else []
 
 
 def script_call(module: str, function: str, *arguments: object) -> str:

@@ -13,7 +13,7 @@ _HEADERS = {
         "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
         "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
-    "Referrer-Policy": "same-origin",  # A seat's address is its key.
+    "Referrer-Policy": "same-origin",  # A link may hold a seat's key.
     "X-Content-Type-Options": "nosniff",
 }
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ... import IllegalMove, Move, Outcome, View
-from ...common import counted
+from ... import IllegalMove, Move, View
+from ...engine.labels import label_moves
 from ...rules import STUCK
 from .faces import Face
 
@@ -32,37 +32,40 @@ def hand_of(view: View, faces: Mapping[str, Face]) -> list[dict[str, Any]]:
 def _options(view: View) -> dict[str, list[dict[str, Any]]]:
     """Each card's legal choices. One that `picks` a seat still needs `@SEAT` after its `move`."""
     options: dict[str, list[dict[str, Any]]] = {}
-    outcomes = zip(view.legal_moves, view.outcomes, strict=True)
-    for (card, choice), outcome in {(m.card, m.choice): o for m, o in outcomes}.items():
+    for move, label in label_moves(view).items():
         option = {
-            "move": str(Move(card, choice)),
-            "choice": None if choice is None else str(choice),
-            "picks": outcome.picks_next,
-            "kind": "bust" if outcome.bust else "safe",
-            "total": outcome.attempted_total if outcome.bust else outcome.total,
-            "note": "" if outcome.bust else _side_effects(outcome),
+            "move": str(move),
+            "choice": None if move.choice is None else str(move.choice),
+            "picks": label.outcome.picks_next,
+            "kind": "bust" if label.outcome.bust else "safe" if label.safe else "costly",
+            "total": label.total,
+            "note": "" if label.outcome.bust else ", ".join(label.notes),
         }
-        options.setdefault(card, []).append(option)
+        options.setdefault(move.card, []).append(option)
     return options
 
 
 def _result(view: View, card: str, options: list[dict[str, Any]]) -> dict[str, Any] | None:
-    """The label over a card: its `kind`, its `text`, a `note`, and the same as it is `spoken`."""
+    """The label over a card: its `kind`, its `text`, a `note`, and the same as it is `spoken`.
+
+    It tells of the card's best choices; each of the others is labelled when the card asks.
+    """
     if not view.legal_moves:
         return None
     if not options:
         return _refusal(view, card)
-    safe = [option for option in options if option["kind"] == "safe"]
-    totals = sorted({option["total"] for option in safe or options})
+    kind = min((option["kind"] for option in options), key=("safe", "costly", "bust").index)
+    best = [option for option in options if option["kind"] == kind]
+    totals = sorted({option["total"] for option in best})
     text = str(totals[0])
     if len(totals) > 1:
         text += f" {'or' if len(totals) == 2 else 'to'} {totals[-1]}"
-    if not safe:
-        return {"kind": "bust", "text": text, "note": "bust", "spoken": f"makes {text}: bust"}
-    notes = {option["note"] for option in safe}
-    note = notes.pop() if len(notes) == 1 else ""
+    if kind == "bust":
+        return {"kind": kind, "text": text, "note": "bust", "spoken": f"makes {text}: bust"}
+    notes = {option["note"] for option in best}
+    note = notes.pop() if len(notes) == 1 else "at a cost" if kind == "costly" else ""
     spoken = ", ".join(filter(None, [f"makes {text}", note]))
-    return {"kind": "safe", "text": text, "note": note, "spoken": spoken}
+    return {"kind": kind, "text": text, "note": note, "spoken": spoken}
 
 
 def _refusal(view: View, card: str) -> dict[str, Any]:
@@ -75,24 +78,6 @@ def _refusal(view: View, card: str) -> dict[str, Any]:
             text, note = str(refusal.params["attempted_total"]), "too high"
             spoken = f"cannot be played: it would make {text}"
     return {"kind": "barred", "text": text, "note": note, "spoken": spoken}
-
-
-def _side_effects(outcome: Outcome) -> str:
-    notes = [
-        outcome.wins and "you win",
-        outcome.eliminates and "you are out",
-        outcome.lost and f"lose {counted(outcome.lost, 'token')}",
-        outcome.gained and f"gain {counted(outcome.gained, 'token')}",
-        outcome.others_lost and f"others lose {outcome.others_lost}",
-        outcome.game_ends and "ends the game",
-        outcome.round_ends and "ends the round",
-        outcome.reversed and "reverses",
-        outcome.skipped and f"skips {outcome.skipped}",
-        outcome.forced > 1 and f"next owes {outcome.forced}",
-        outcome.picks_next and "picks next",
-        outcome.discards_copies and "with its copies",
-    ]
-    return ", ".join(note for note in notes if isinstance(note, str))
 
 
 def is_stuck(view: View) -> bool:

@@ -4,18 +4,29 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from nicegui import html, ui
+from nicegui import events, html, ui
 
-from ... import Ruleset
+from ... import OnoError, Ruleset
 from ...common import counted, listed
 from ...rules import USUAL_PLAYERS
 from .faces import face_of
-from .frame import Site, button, call_script, link, no_such_table, showing_errors, start_page
-from .records import LONGEST_NAME, Record, Skill, new_key, person
-from .table import Table
-from .widgets import Fan
+from .frame import (
+    Site,
+    ask_script,
+    button,
+    call_script,
+    link,
+    no_such_table,
+    own_keys,
+    showing_errors,
+    start_page,
+)
+from .own_tables import rows_of
+from .records import LONGEST_NAME, Record, Skill, new_key, person, table_id
+from .seating import open_seat
+from .table_page import table_address
+from .widgets import Fan, TableList
 
-_MOST_TABLES_LISTED = 20
 _SKILLS: dict[Skill, str] = {"safe": "Easy", "greedy": "Steady", "search": "Sharp"}
 
 
@@ -35,19 +46,28 @@ class PartyForm:
         players = min(max(self._players.value, fewest), most)
         self._players.set_options({n: str(n) for n in range(fewest, most + 1)}, value=players)
 
+    @property
+    def players(self) -> int:
+        return int(self._players.value)
+
+    def on_players_change(self, callback: Callable[[], object]) -> None:
+        self._players.on_value_change(callback)
+
     def _offer_friends(self) -> None:
         others = self._players.value - 1
         options = {friends: _opponents(friends, others - friends) for friends in range(others + 1)}
         self._friends.set_options(options, value=min(self._friends.value, others))
 
-    async def start_table(self, site: Site, rules: Ruleset) -> None:
-        players = min(max(self._players.value, rules.players.min), rules.players.max)
-        party = (players, self._friends.value, self._skill.value)
+    async def start_table(self, site: Site, rules: Ruleset, draft: str | None = None) -> None:
+        """With the id of a `draft`, it is a trial game, which replaces that draft's last one."""
+        players = min(max(self.players, rules.players.min), rules.players.max)
+        party = (players, self._friends.value, self._skill.value, draft)
         # The same request gets the same key, so that a double click opens one table.
         key = self._keys.setdefault((rules, *party), new_key())
-        host = person(self._name.value or "", key, 0)
-        await site.room.open(await asyncio.to_thread(Record.deal, rules, host, *party))
-        ui.navigate.to(f"/seat/{key}")
+        name = self._name.value or ""
+        record = await asyncio.to_thread(Record.deal, rules, person(name, key, 0), *party)
+        table = await site.room.open(record)
+        _go_to_seat(table.record, key, name)
 
 
 def _opponents(friends: int, bots: int) -> str:
@@ -59,7 +79,14 @@ def _select(label: str, options: dict[Any, str], value: Any) -> ui.select:
 
 
 def _name_field() -> ui.input:
-    return ui.input("Your name").props(f"outlined maxlength={LONGEST_NAME} autocomplete=nickname")
+    async def recall() -> None:
+        name = await ask_script("seats", "ownName")
+        if isinstance(name, str) and not field.value:
+            field.set_value(name)
+
+    field = ui.input("Your name").props(f"outlined maxlength={LONGEST_NAME} autocomplete=nickname")
+    ui.timer(0, recall, once=True)
+    return field
 
 
 def form(submit: Callable[[], Awaitable[None]]) -> ui.element:
@@ -81,6 +108,7 @@ def home_page(site: Site) -> None:
         link("Write a variant", "/editor", "edit_note")
     with html.main().classes("lobby"):
         fan = Fan()
+        tables = TableList()
         with html.section().classes("panel"):
             html.h2("New table")
             with form(deal):
@@ -89,11 +117,10 @@ def home_page(site: Site) -> None:
                 description = ui.label().classes("wide muted")
                 fields = PartyForm()
                 button("Deal", "style", "primary wide").props("type=submit")
-        yours = html.section().classes("panel")
-    yours.set_visibility(False)
+    tables.on("remove", lambda event: _remove_table(site, tables, event))
     game.on_value_change(describe_game)
     describe_game()
-    ui.timer(0, lambda: _list_tables(site, yours), once=True)
+    ui.timer(0, lambda: _list_tables(site, tables), once=True)
 
 
 def _sample_faces(rules: Ruleset) -> list[dict[str, str]]:
@@ -102,63 +129,85 @@ def _sample_faces(rules: Ruleset) -> list[dict[str, str]]:
     return [face._asdict() for face in faces.values()][-6:]
 
 
-async def _own_tables(site: Site) -> dict[str, Table]:
-    """The tables at which this browser has sat, by its key, the latest first."""
-    try:
-        keys = await call_script("seats", "remembered")
-    except TimeoutError:
-        return {}
-    keys = keys[:_MOST_TABLES_LISTED] if isinstance(keys, list) else []
-    return {key: table for key in map(str, keys) if (table := site.room.by_key(key))}
+async def _list_tables(site: Site, tables: TableList) -> None:
+    listing = await site.room.listing(await own_keys())
+    tables.show(await asyncio.to_thread(rows_of, listing))
 
 
-async def _list_tables(site: Site, panel: ui.element) -> None:
-    tables = await _own_tables(site)
-    panel.set_visibility(bool(tables))
-    with panel:
-        html.h2("Your tables")
-        for key, table in tables.items():
-            with html.a(href=f"/seat/{key}").classes("table-link"):
-                html.strong(table.record.game.rules.name)
-                html.span(_progress(table.record)).classes("muted")
+async def _remove_table(site: Site, tables: TableList, event: events.GenericEventArguments) -> None:
+    key = str(event.args)
+    with showing_errors():
+        if table := await site.room.by_key(key):
+            await table.leave(key)
+        await ask_script("seats", "forget", key)
+        await _list_tables(site, tables)
 
 
-def _progress(record: Record) -> str:
-    stage = "waiting for friends" if record.free_seats else f"round {record.game.round}"
-    return f"{record.game.players} players, {'finished' if record.is_finished else stage}"
-
-
-def join_page(site: Site, invitation: str) -> None:
+async def join_page(site: Site, invitation: str) -> None:
     """Opening it takes no seat, so a chat program that previews the link does no harm."""
-    table = site.room.by_invitation(invitation)
-    if table is None:
+    if table := await site.room.by_invitation(invitation):
+        JoinPage(site, table.record)
+    else:
         no_such_table()
-        return
-    key, record = new_key(), table.record
 
-    async def sit() -> None:
+
+class JoinPage:
+    """A browser that has a seat is led back to it, unless it asks for another."""
+
+    def __init__(self, site: Site, record: Record) -> None:
+        self._site, self._invitation = site, record.invitation
+        self._key, self._wants_another = new_key(), False
+        seat = open_seat(record)
+        start_page(record.game.rules.name)
+        with html.main().classes("lobby"):
+            Fan().show(_sample_faces(record.game.rules))
+            with html.section().classes("panel") as self._seated:
+                html.h2("You have a seat at this table")
+                link("Back to your seat", table_address(record), "event_seat", "primary")
+                if seat is not None:
+                    button("Add another player on this device").on("click", self._add_another, [])
+            with html.section().classes("panel") as self._newcomer:
+                if record.free_seats:
+                    html.h2(f"{record.seats[record.people[0]].name} has saved you a seat")
+                else:
+                    html.h2("Every seat at this table is taken")
+                if seat is not None:
+                    with form(self._sit):
+                        self._name = _name_field().classes("wide")
+                        label = "Take a seat" if record.free_seats else "Take over from a bot"
+                        button(label, kind="primary wide").props("type=submit")
+                link("Watch", f"/watch/{table_id(record.invitation)}", "visibility")
+        self._show(is_seated=False)
+        ui.timer(0, self._greet, once=True)
+
+    def _show(self, *, is_seated: bool) -> None:
+        self._seated.set_visibility(is_seated)
+        self._newcomer.set_visibility(not is_seated)
+
+    async def _greet(self) -> None:
+        self._show(is_seated=await self._own_key() is not None)
+
+    def _add_another(self) -> None:
+        self._wants_another = True
+        self._name.set_value("")
+        self._show(is_seated=False)
+        self._name.run_method("focus")
+
+    async def _own_key(self) -> str | None:
+        keys = await own_keys()
+        table = await self._site.room.by_invitation(self._invitation)
+        return next((key for key in keys if table and table.record.seat_of(key) is not None), None)
+
+    async def _sit(self) -> None:
+        # Another tab may have taken a seat since this page was opened.
+        own_key = None if self._wants_another else await self._own_key()
+        key, name = own_key or self._key, self._name.value or ""
         with showing_errors():
-            await table.sit(name.value or "", key)
-            ui.navigate.to(f"/seat/{key}")
+            if (table := await self._site.room.by_invitation(self._invitation)) is None:
+                raise OnoError("table_closed", "This table has been removed.")
+            await table.sit(name, key)
+            _go_to_seat(table.record, key, "" if own_key or self._wants_another else name)
 
-    async def offer_own_seat() -> None:
-        for own_key, each in (await _own_tables(site)).items():
-            if each is table:
-                with other_ways:
-                    link("Back to your seat", f"/seat/{own_key}", "event_seat")
-                return
 
-    start_page(record.game.rules.name)
-    with html.main().classes("lobby"):
-        Fan().show(_sample_faces(record.game.rules))
-        with html.section().classes("panel"):
-            if record.free_seats:
-                html.h2(f"{record.seats[0].name} has saved you a seat")
-                with form(sit):
-                    name = _name_field().classes("wide")
-                    button("Take a seat", kind="primary wide").props("type=submit")
-            else:
-                html.h2("Every seat at this table is taken")
-            with html.div().classes("buttons") as other_ways:
-                link("Watch", f"/watch/{invitation}", "visibility")
-    ui.timer(0, offer_own_seat, once=True)
+def _go_to_seat(record: Record, key: str, name: str) -> None:
+    call_script("seats", "enter", key, table_address(record), name)

@@ -1,10 +1,12 @@
 """A table as it is stored: an ordinary save, whose `notes` say who sits where."""
 
+import hashlib
 import json
 import secrets
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -13,10 +15,10 @@ from ...common import fold
 
 MOVE_CAP = 5_000
 LONGEST_NAME = 20
+OWN_NAME = "You"
 
 Skill = Literal["safe", "greedy", "search"]
 _Key = Annotated[str, Field(pattern=r"^[\w-]{22,}$")]
-_OWN_NAME = "You"
 _BOT_NAMES = ("Robin", "Wren", "Finch", "Lark", "Heron", "Jay", "Kite")
 
 
@@ -25,14 +27,25 @@ def new_key() -> str:
     return secrets.token_urlsafe(16)
 
 
-class Seat(BaseModel):
-    """A person has a `key`. A seat with no key and no bot is waiting for a friend."""
+def table_id(invitation: str) -> str:
+    """The part of a table's address that lets anyone watch. It does not reveal the invitation."""
+    return hashlib.sha256(invitation.encode()).hexdigest()[:32]
 
+
+class _Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Seat(_Stored):
+    """A person has a `key`. With `bot` as well, a bot plays for them until they take over again.
+
+    A seat with neither is waiting for a friend. `ready` is whether its person asked to play again.
+    """
 
     name: str = ""
     key: _Key | None = None
     bot: bool = False
+    ready: bool = False
 
     @property
     def is_free(self) -> bool:
@@ -45,74 +58,117 @@ def person(name: str, key: str, seat: int) -> Seat:
 
 
 def bot(seat: int) -> Seat:
-    name = _BOT_NAMES[seat - 1] if seat <= len(_BOT_NAMES) else f"Bot {seat + 1}"
+    name = _BOT_NAMES[seat - 1] if 0 < seat <= len(_BOT_NAMES) else f"Bot {seat + 1}"
     return Seat(name=name, bot=True)
 
 
-class _Notes(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+def seat_of(seats: Sequence[Seat], key: str | None) -> int | None:
+    return next((number for number, seat in enumerate(seats) if key and seat.key == key), None)
 
-    table: Literal[1]  # The version of these notes.
+
+def names_of(seats: Sequence[Seat], viewer: int | None) -> list[str]:
+    """What the viewer calls each seat. No two are alike, and only their own is "You"."""
+    given = [seat.name or f"Player {n + 1}" for n, seat in enumerate(seats)]
+    uses = Counter(map(fold, [*given, OWN_NAME]))
+    names = [name if uses[fold(name)] == 1 else f"{name} {n + 1}" for n, name in enumerate(given)]
+    return [OWN_NAME if n == viewer else name for n, name in enumerate(names)]
+
+
+class Result(_Stored):
+    """How a game ended, and what its players were called then."""
+
+    names: tuple[str, ...]
+    winners: tuple[int, ...]
+    rounds: int
+    moves: int
+
+
+class Progress(_Stored):
+    """What a list of tables tells of a game, kept so that it can be read without a replay."""
+
+    round: int
+    turn: int | None
+    is_finished: bool
+
+
+class Notes(_Stored):
+    table: Literal[2] = 2  # The version of these notes.
     invitation: _Key
     skill: Skill
     seats: tuple[Seat, ...]
+    game_number: int = 1
+    last_result: Result | None = None
+    draft: str | None = None
+    progress: Progress
+
+    def fits(self, players: int) -> bool:
+        result, turn = self.last_result, self.progress.turn
+        seats = [turn or 0, *(result.winners if result else ())]
+        sizes = {len(self.seats), len(result.names) if result else players}
+        return sizes == {players} and all(0 <= seat < players for seat in seats)
 
 
 @dataclass(frozen=True)
 class Record:
-    """All that a table must not lose. Its game is never changed: a move is made on a copy."""
+    """All that a table must not lose. Its game is never changed: a move is made on a copy.
+
+    `game_number` counts the games dealt at the table. `draft` is the editor's id for the draft
+    that a trial game was dealt from.
+    """
 
     game: Game
     seats: tuple[Seat, ...]
     skill: Skill
     invitation: str
+    game_number: int = 1
+    last_result: Result | None = None
+    draft: str | None = None
 
     @classmethod
-    def deal(cls, rules: Ruleset, host: Seat, players: int, friends: int, skill: Skill) -> Self:
-        game = Game(rules, players)
+    def deal(
+        cls, rules: Ruleset, host: Seat, players: int, friends: int, skill: Skill, draft: str | None
+    ) -> Self:
         others = (Seat() if seat <= friends else bot(seat) for seat in range(1, players))
-        return cls(game, (host, *others), skill, new_key())
+        return cls(Game(rules, players), (host, *others), skill, new_key(), draft=draft)
 
     @classmethod
     def from_json(cls, text: bytes) -> Self:
         game = Game.from_json(text)
         try:
-            notes = _Notes.model_validate(json.loads(text).get("notes"))
+            notes = Notes.model_validate(_migrated(json.loads(text).get("notes"), game))
         except ValidationError:
             message = "its 'notes' are damaged, or from a newer release"
             raise SaveError("damaged_save", message) from None
-        if len(notes.seats) != game.players:
+        if not notes.fits(game.players):
             raise SaveError("damaged_save", "its 'notes' do not list one seat for each player")
-        return cls(game, notes.seats, notes.skill, notes.invitation)
+        return cls(game, **{name: getattr(notes, name) for name in _NOTED})
 
     def to_json(self) -> str:
-        notes = _Notes(table=1, invitation=self.invitation, skill=self.skill, seats=self.seats)
-        return json.dumps({**json.loads(self.game.to_json()), "notes": notes.model_dump()})
+        return json.dumps({**json.loads(self.game.to_json()), "notes": self.notes.model_dump()})
 
-    def seat_of(self, key: str) -> int | None:
-        keys = (seat.key for seat in self.seats)
-        return next((seat for seat, each in enumerate(keys) if each and matches(each, key)), None)
+    @property
+    def notes(self) -> Notes:
+        return Notes(progress=_progress(self.game), **{n: getattr(self, n) for n in _NOTED})
 
-    def names(self, viewer: int | None) -> list[str]:
-        """What the viewer calls each seat. No two are alike, and only their own is "You"."""
-        given = [seat.name or f"Player {n + 1}" for n, seat in enumerate(self.seats)]
-        uses = Counter(map(fold, [*given, _OWN_NAME]))
-        names = [
-            name if uses[fold(name)] == 1 else f"{name} {n + 1}" for n, name in enumerate(given)
-        ]
-        return [_OWN_NAME if n == viewer else name for n, name in enumerate(names)]
+    def seat_of(self, key: str | None) -> int | None:
+        return seat_of(self.seats, key)
+
+    @property
+    def people(self) -> list[int]:
+        """The seats that belong to someone, even if a bot is playing for them."""
+        return [number for number, seat in enumerate(self.seats) if seat.key]
 
     @property
     def free_seats(self) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if seat.is_free]
 
     @property
-    def is_capped(self) -> bool:
-        return not self.game.over and self.game.move_number >= MOVE_CAP
+    def is_finished(self) -> bool:
+        return _is_finished(self.game)
 
     @property
-    def is_finished(self) -> bool:
-        return self.game.over or self.is_capped
+    def is_capped(self) -> bool:
+        return self.is_finished and not self.game.over
 
     @property
     def is_playing(self) -> bool:
@@ -126,7 +182,48 @@ class Record:
     def only_bots_are_in(self) -> bool:
         return all(self.seats[seat].bot for seat in self.game.players_in)
 
+    @property
+    def result(self) -> Result:
+        game, names = self.game, tuple(names_of(self.seats, None))
+        return Result(names=names, winners=game.winners, rounds=game.round, moves=game.move_number)
 
-def matches(key: str, given: str) -> bool:
-    """Compares in a time that tells nothing about the key."""
-    return secrets.compare_digest(key.encode(), given.encode(errors="replace"))
+
+_NOTED = Notes.model_fields.keys() - {"table", "progress"}
+
+
+def _is_finished(game: Game) -> bool:
+    return game.over or game.move_number >= MOVE_CAP
+
+
+def _progress(game: Game) -> Progress:
+    return Progress(round=game.round, turn=game.turn, is_finished=_is_finished(game))
+
+
+def _migrated(notes: Any, game: Game) -> Any:
+    """Notes of version 1 lack only `progress`, and fields that have a default."""
+    if isinstance(notes, dict) and notes.get("table") == 1:
+        return {**notes, "table": 2, "progress": _progress(game)}
+    return notes
+
+
+class _Titled(BaseModel):
+    name: str
+
+
+class Summary(BaseModel):
+    """A stored table's notes and the name of its game."""
+
+    rules: _Titled
+    notes: Notes
+
+    @classmethod
+    def from_json(cls, text: bytes) -> Self:
+        """Replays the game only to migrate old notes, or to say what is wrong with the file."""
+        try:
+            summary = cls.model_validate_json(text)
+            if summary.notes.seats and summary.notes.fits(len(summary.notes.seats)):
+                return summary
+        except ValidationError:
+            pass
+        record = Record.from_json(text)
+        return cls(rules=_Titled(name=record.game.rules.name), notes=record.notes)

@@ -1,82 +1,229 @@
 """All the tables of one server, and the folder that keeps them."""
 
 import asyncio
+import logging
 import os
 import secrets
 import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple, Self, TypeVar
+from weakref import WeakValueDictionary
+
+from filelock import FileLock, Timeout
 
 from ... import OnoError
 from ...common import printable
 from ..files import file_error
-from .records import Record, matches
-from .table import Table, store
+from .bots import Bots
+from .records import Notes, Record, Summary, table_id
+from .scene import Story
+from .table import Table, remove, store
 
 _ABANDONED_AFTER = 24 * 60 * 60
+_Read = TypeVar("_Read")
+
+
+class _Entry(NamedTuple):
+    """All that stays in memory of an idle table. `trial_of` is a draft, if it is played alone."""
+
+    links: tuple[str, ...]
+    changed_at: float
+    is_finished: bool
+    trial_of: str | None
+
+
+class Listed(NamedTuple):
+    """A table as one of its players finds it in a list."""
+
+    key: str
+    summary: Summary
+    changed_at: float
 
 
 class Room:
-    """`warnings` tells of stored tables that could not be read. Their files are left alone."""
+    """Holds the folder's lock until it is closed. A table is in memory only while it is in use.
+
+    `warnings` tells of stored tables that could not be read. Their files are left alone.
+    """
 
     def __init__(self, folder: Path, most_tables: int, pace: float) -> None:
         self.warnings: list[str] = []
         self._folder, self._most_tables, self._pace = folder, most_tables, pace
-        self._tables: list[Table] = []
-        self._opening = asyncio.Lock()
+        # Tables are known by their file's name.
+        self._entries: dict[str, _Entry] = {}
+        self._by_link: dict[str, str] = {}
+        # While anything can still change a table it is found here, so no file has two.
+        self._loaded: WeakValueDictionary[str, Table] = WeakValueDictionary()
+        self._loading = asyncio.Lock()
+        self._bots = Bots()
+        self._folder_lock = _lock(folder)
+        for path in sorted(folder.glob("table-*.json")):
+            try:
+                summary = _read(path, Summary.from_json)
+                self._index(path.name, summary.notes, path.stat().st_mtime)
+            except OnoError as error:
+                self.warnings.append(error.message)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._bots.stop()
+        self._folder_lock.release()
+
+    # Finding
+
+    async def by_key(self, key: str) -> Table | None:
+        return await self._find(f"seat/{key}")
+
+    async def by_invitation(self, invitation: str) -> Table | None:
+        return await self._find(f"join/{invitation}")
+
+    async def by_id(self, public_id: str) -> Table | None:
+        return await self._find(f"table/{public_id}")
+
+    async def listing(self, keys: Iterable[str]) -> list[Listed]:
+        """The tables at which these keys have a seat. It loads none of them."""
+        names = {key: name for key in keys if (name := self._by_link.get(f"seat/{key}"))}
+        found = [(key, name, self._entries[name].changed_at) for key, name in names.items()]
+        return await asyncio.to_thread(self._summarise, found)
+
+    def _summarise(self, found: list[tuple[str, str, float]]) -> list[Listed]:
+        listing = []
+        for key, name, changed_at in found:
+            try:
+                summary = _read(self._folder / name, Summary.from_json)
+            except OnoError:
+                continue  # It was removed meanwhile.
+            listing.append(Listed(key, summary, changed_at))
+        return listing
+
+    async def _find(self, link: str) -> Table | None:
+        if table := self._loaded.get(self._by_link.get(link, "")):
+            return table
+        async with self._loading:
+            return await self._load(self._by_link.get(link))
+
+    async def _load(self, name: str | None) -> Table | None:
+        if name is None:
+            return None
+        if table := self._loaded.get(name):
+            return table
         try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
-                raise OSError(0, "permission denied")
-            paths = sorted(folder.glob("table-*.json"))
-        except OSError as error:
-            raise file_error("keep tables in", folder, error) from None
-        for path in paths:
-            self._read(path)
+            record = await asyncio.to_thread(_read, self._folder / name, Record.from_json)
+        except OnoError as error:
+            logging.getLogger(__name__).error("ono99: %s", error)
+            self._forget(name)
+            return None
+        return await self._make_table(name, record)
 
-    def _read(self, path: Path) -> None:
-        try:
-            if not path.is_file():
-                raise OSError(0, "it is not a regular file")
-            record = Record.from_json(path.read_bytes())
-            self._tables.append(Table(record, path, self._pace, path.stat().st_mtime))
-        except (OSError, OnoError) as error:
-            reason = error.strerror if isinstance(error, OSError) else error.message
-            self.warnings.append(printable(f"skipping the table in {path}: {reason}"))
+    async def _make_table(self, name: str, record: Record) -> Table:
+        story, path = await asyncio.to_thread(Story.of, record.game), self._folder / name
+        table = self._loaded[name] = Table(record, story, path, self._pace, self._bots, self._note)
+        return table
 
-    def by_key(self, key: str) -> Table | None:
-        return next((t for t in self._tables if t.record.seat_of(key) is not None), None)
-
-    def by_invitation(self, invitation: str) -> Table | None:
-        return next((t for t in self._tables if matches(t.record.invitation, invitation)), None)
+    # Opening and clearing
 
     async def open(self, record: Record) -> Table:
         """The new table; or the one that its host already has, after a double click."""
-        async with self._opening:
-            if table := self.by_key(record.seats[0].key or ""):
+        async with self._loading:
+            if table := await self._load(self._by_link.get(f"seat/{record.seats[0].key}")):
                 return table
-            surplus = self._surplus()
-            path = self._folder / f"table-{secrets.token_hex(8)}.json"
-            await asyncio.to_thread(store, record, path)
+            surplus = self._earlier_trials(record.draft) or self._surplus()
+            name = f"table-{secrets.token_hex(8)}.json"
+            await asyncio.to_thread(store, record, self._folder / name)
+            self._index(name, record.notes, time.time())
             for old in surplus:
-                self._tables.remove(old)
-                await old.close()
-            self._tables.append(table := Table(record, path, self._pace, time.time()))
-            return table
+                await self._clear(old)
+            return await self._make_table(name, record)
 
-    def _surplus(self) -> list[Table]:
+    def _earlier_trials(self, draft: str | None) -> list[str]:
+        if draft is None:
+            return []
+        trials = (name for name, entry in self._entries.items() if entry.trial_of == draft)
+        return [name for name in trials if not self._is_open(name)]
+
+    def _surplus(self) -> list[str]:
         """The table that must go to make room: the oldest finished one, or else abandoned one."""
-        if len(self._tables) < self._most_tables:
+        if len(self._entries) < self._most_tables:
             return []
         long_ago = time.time() - _ABANDONED_AFTER
         spare = [
-            table
-            for table in self._tables
-            if table.changed_at < long_ago or (table.record.is_finished and not table.present)
+            (not entry.is_finished, entry.changed_at, name)
+            for name, entry in self._entries.items()
+            if (entry.is_finished or entry.changed_at < long_ago) and not self._is_open(name)
         ]
         if not spare:
             message = (
-                f"This server is full: it has {len(self._tables)} tables in use. Finish or give up "
-                "a game and leave its table, or start the server with a higher --max-tables."
+                f"This server is full: it has {len(self._entries)} tables in use. Remove one from "
+                "Your tables, or start the server with a higher --max-tables."
             )
             raise OnoError("too_many_tables", message)
-        return [min(spare, key=lambda table: (not table.record.is_finished, table.changed_at))]
+        return [min(spare)[-1]]
+
+    def _is_open(self, name: str) -> bool:
+        return bool((table := self._loaded.get(name)) and table.is_open)
+
+    async def _clear(self, name: str) -> None:
+        if self._is_open(name):
+            return
+        if table := self._loaded.pop(name, None):
+            await table.close()
+        self._forget(name)
+        try:
+            await asyncio.to_thread(remove, self._folder / name)
+        except OnoError as error:
+            logging.getLogger(__name__).error("ono99: %s", error)
+
+    # The index
+
+    def _note(self, table: Table) -> None:
+        self._forget(table.path.name)
+        if not table.is_closed:
+            self._index(table.path.name, table.record.notes, time.time())
+
+    def _index(self, name: str, notes: Notes, changed_at: float) -> None:
+        seats = [f"seat/{seat.key}" for seat in notes.seats if seat.key]
+        links = (f"join/{notes.invitation}", f"table/{table_id(notes.invitation)}", *seats)
+        is_alone = sum(seat.key is not None or seat.is_free for seat in notes.seats) == 1
+        trial_of = notes.draft if is_alone else None
+        self._entries[name] = _Entry(links, changed_at, notes.progress.is_finished, trial_of)
+        for link in links:
+            self._by_link.setdefault(link, name)
+
+    def _forget(self, name: str) -> None:
+        entry = self._entries.pop(name, None)
+        for link in entry.links if entry else ():
+            if self._by_link.get(link) == name:  # A copy of a file has the same links.
+                del self._by_link[link]
+
+
+def _lock(folder: Path) -> FileLock:
+    """The system releases the lock with its process, so a crash leaves none behind."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+            raise OSError(0, "permission denied")
+        lock = FileLock(folder / "server.lock", blocking=False)
+        lock.acquire()
+    except Timeout:
+        message = (
+            f"another 'ono99 web' is keeping its tables in {folder}; use that server, stop it, "
+            "or give this one another folder with --data"
+        )
+        raise OnoError("folder_in_use", printable(message)) from None
+    except OSError as error:
+        raise file_error("keep tables in", folder, error) from None
+    return lock
+
+
+def _read(path: Path, parse: Callable[[bytes], _Read]) -> _Read:
+    try:
+        if not path.is_file():
+            raise OSError(0, "it is not a regular file")
+        return parse(path.read_bytes())
+    except (OSError, OnoError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error.message
+        message = printable(f"skipping the table in {path}: {reason}")
+        raise OnoError("damaged_table", message) from None

@@ -2,13 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 from ... import (
     Dealt,
     Drew,
     Eliminated,
     Event,
+    Game,
     Played,
     RoundStarted,
     Ruleset,
@@ -36,6 +38,14 @@ class Story:
         self._told: deque[Event] = deque(maxlen=_LINES_KEPT)
         self._last_cards: dict[int, Played] = {}
 
+    @classmethod
+    def of(cls, game: Game, earlier: Self | None = None) -> Self:
+        """The game's story so far. An `earlier` one of the same game saves work, and is kept."""
+        story = copy(earlier) if earlier else cls(game.rules)
+        story._told, story._last_cards = story._told.copy(), story._last_cards.copy()
+        story.hear(game.events(story.heard))
+        return story
+
     def hear(self, events: Iterable[Event]) -> None:
         for event in events:
             self.heard = event.seq + 1
@@ -46,8 +56,17 @@ class Story:
             elif isinstance(event, Played) and event.card != STUCK:
                 self._last_cards[event.seat] = event
 
+    @property
+    def _latest(self) -> list[Event]:
+        """What is told of the last move."""
+        return [event for event in self._told if event.move_number == self._told[-1].move_number]
+
+    @property
+    def has_a_moment(self) -> bool:
+        return _title_of_moment(self._latest) is not None
+
     def scene(self, view: View, names: Sequence[str]) -> dict[str, Any]:
-        latest = [event for event in self._told if event.move_number == view.move_number]
+        latest = self._latest
         return {
             "seat": view.seat,
             "turn": view.turn,
@@ -93,21 +112,10 @@ class Story:
         ][::-1]
 
     def _moment(self, latest: list[Event], names: Sequence[str]) -> dict[str, Any] | None:
-        """What the last move did that deserves a pause: a bust, a token, or the round's end."""
-        if not latest or not latest[0].move_number:
+        if (title := _title_of_moment(latest)) is None:
             return None
         play = latest[0] if isinstance(latest[0], Played) else None
         costs = [event for event in latest if isinstance(event, TokensChanged | Eliminated)]
-        if play and play.bust:
-            title = "Stuck!" if play.card == STUCK else "Bust!"
-        elif any(isinstance(event, Eliminated) for event in costs):
-            title = "Out!"
-        elif any(isinstance(event, RoundStarted) for event in latest):
-            title = "Round over"
-        elif isinstance(first := next(iter(costs), None), TokensChanged):
-            title = "Token won" if first.change > 0 else "Token lost"
-        else:
-            return None
         face = self._faces.get(play.card) if play else None
         return {
             "title": title,
@@ -116,6 +124,26 @@ class Story:
             "face": face and face._asdict(),
             "lines": [describe(event, names) for event in [latest[0], *costs[:3]]],
         }
+
+
+def _title_of_moment(latest: list[Event]) -> str | None:
+    """What the last move did that deserves a pause: a bust, a token, or the round's end."""
+    if not latest or not latest[0].move_number:
+        return None
+    if isinstance(play := latest[0], Played) and play.bust:
+        return "Stuck!" if play.card == STUCK else "Bust!"
+    if any(isinstance(event, Eliminated) for event in latest):
+        return "Out!"
+    if any(isinstance(event, RoundStarted) for event in latest):
+        return "Round over"
+    changes = [event.change for event in latest if isinstance(event, TokensChanged)]
+    if changes:
+        return "Token won" if changes[0] > 0 else "Token lost"
+    return None
+
+
+def length_of_game(rounds: int, moves: int) -> str:
+    return f"{counted(rounds, 'round')} and {counted(moves, 'move')}"
 
 
 def paused(scene: dict[str, Any], prompt: str) -> dict[str, Any]:
@@ -151,7 +179,7 @@ def _ending(view: View, names: Sequence[str]) -> dict[str, Any] | None:
     verb = "win" if won or len(winners) > 1 else "wins"
     return {
         "title": f"{listed(winners)} {verb}{'!' if won else ''}",
-        "text": f"After {counted(view.round, 'round')} and {counted(view.move_number, 'move')}.",
+        "text": f"After {length_of_game(view.round, view.move_number)}.",
         "icon": "emoji_events",
         "won": won,
     }

@@ -22,9 +22,10 @@ from .guard import Guard, is_loopback
 from .jobs import Jobs
 from .lobby import home_page, join_page
 from .room import Room
-from .table_page import seat_page, watch_page
+from .table_page import seat_page, table_page, watch_page
 
 _LONG_JOBS = 2
+_SECONDS_TO_LOAD = 60
 _SIGNS_OF_A_CUT = ("CancelledError", "timeout graceful shutdown")
 
 
@@ -67,7 +68,7 @@ def serve(
     site = Site(
         room,
         games,
-        checks=Jobs(time_limit / 3, at_once=2, waiting=32),
+        checks=Jobs(time_limit / 3, at_once=2),
         long_jobs=Jobs(time_limit, at_once=_LONG_JOBS),
         shared_address=None if is_loopback(bound) else addresses(bound, port)[-1],
     )
@@ -124,17 +125,21 @@ def _add_pages(site: Site) -> None:
     def home() -> None:
         home_page(site)
 
-    @ui.page("/seat/{key}")
-    def seat(key: str) -> None:
-        seat_page(site, key)
+    @ui.page("/table/{public_id}", response_timeout=_SECONDS_TO_LOAD)
+    async def table(public_id: str) -> None:
+        await table_page(site, public_id)
 
-    @ui.page("/join/{invitation}")
-    def join(invitation: str) -> None:
-        join_page(site, invitation)
+    @ui.page("/seat/{key}", response_timeout=_SECONDS_TO_LOAD)
+    async def seat(key: str) -> None:
+        await seat_page(site, key)
 
-    @ui.page("/watch/{invitation}")
-    def watch(invitation: str) -> None:
-        watch_page(site, invitation)
+    @ui.page("/join/{invitation}", response_timeout=_SECONDS_TO_LOAD)
+    async def join(invitation: str) -> None:
+        await join_page(site, invitation)
+
+    @ui.page("/watch/{public_id}", response_timeout=_SECONDS_TO_LOAD)
+    async def watch(public_id: str) -> None:
+        await watch_page(site, public_id)
 
     @ui.page("/editor")
     def editor() -> None:

@@ -4,156 +4,253 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from random import Random
 
-from ... import Game, IllegalMove, OnoError
-from ...simulate import get_bot
-from ..files import write_atomically
-from .records import Record, bot, person
+from ... import IllegalMove, OnoError
+from ..files import file_error, write_atomically
+from . import seating
+from .bots import Bots, choose_move
+from .records import Record, Skill
+from .scene import Story
 
 # A bust or an elimination stays on the screen for this many of the bots' ordinary pauses.
 PAUSES_A_MOMENT = 2.5
+# Long enough for a reload, so that it does not count as leaving.
+SECONDS_UNTIL_AWAY = 5.0
+# A page may be left open by someone who has gone.
+SECONDS_UNTIL_IDLE = 60.0
 _MOVES_AT_ONCE = 100
 _SECONDS_TO_RETRY = 3
 
+Change = Callable[[Record], Record]
+
+
+@dataclass(eq=False)
+class Watcher:
+    """One open page. `key` is its seat's, if it has one. It `is_connected` once it has loaded."""
+
+    on_change: Callable[[], None]
+    key: str | None = None
+    is_connected: bool = True
+
 
 class Table:
-    """Lives on the event loop. Whatever takes time runs in a thread, on a copy of the game."""
+    """Lives on the event loop. Whatever takes time runs in a thread, on a copy of the game.
 
-    def __init__(self, record: Record, path: Path, pace: float, changed_at: float) -> None:
-        self.record = record
-        self.path = path
-        self.pace = pace
-        self.changed_at = changed_at
-        self.games_dealt = 1
+    `story` is that of the record's game. `on_stored` is called after each change has been stored.
+    """
+
+    def __init__(
+        self,
+        record: Record,
+        story: Story,
+        path: Path,
+        pace: float,
+        bots: Bots,
+        on_stored: Callable[["Table"], None],
+    ) -> None:
+        self.record, self.story = record, story
+        self.path, self.pace = path, pace
         self.trouble = ""
         self.is_hurried = False
-        self._is_closed = False
-        self._watchers: dict[Callable[[], None], int | None] = {}
+        self.is_closed = False
+        self._bots, self._on_stored = bots, on_stored
+        self._watchers: set[Watcher] = set()
+        self._loaded_at = self._turn_began_at = time.monotonic()
+        self._left_at: dict[str | None, float] = {}
         self._lock = asyncio.Lock()
-        self._bots: asyncio.Task[None] | None = None
+        self._bot_turns: asyncio.Task[None] | None = None
+        self._next_absence: asyncio.TimerHandle | None = None
         self._pause = pace
 
     # Watching
 
-    def watch(self, on_change: Callable[[], None], seat: int | None) -> None:
-        self._watchers[on_change] = seat
+    def watch(self, watcher: Watcher) -> None:
+        """Call it again when the watcher has changed."""
+        self._watchers.add(watcher)
         self._announce()
 
-    def unwatch(self, on_change: Callable[[], None]) -> None:
-        if on_change in self._watchers:
-            del self._watchers[on_change]
+    def unwatch(self, watcher: Watcher) -> None:
+        if watcher in self._watchers:
+            self._watchers.remove(watcher)
+            if watcher.is_connected:
+                self._left_at[watcher.key] = time.monotonic()
             self._announce()
 
     @property
-    def present(self) -> set[int | None]:
-        """The seats that have the table open; None is an onlooker."""
-        return set(self._watchers.values())
+    def is_open(self) -> bool:
+        return bool(self._watchers)
+
+    @property
+    def absent(self) -> set[int]:
+        """The people who have closed the table, or have let their turn wait for a minute."""
+        now = time.monotonic()
+        return {seat for seat, moment in self._absent_from().items() if moment <= now}
+
+    def _absent_from(self) -> dict[int, float]:
+        """When each person who has left, or is to move, counts as absent."""
+        record, moments = self.record, {}
+        connected = {watcher.key for watcher in self._watchers if watcher.is_connected}
+        for seat in record.people:
+            if (key := record.seats[seat].key) not in connected:
+                moments[seat] = self._left_at.get(key, self._loaded_at) + SECONDS_UNTIL_AWAY
+            elif record.is_playing and seat == record.game.turn and not record.bot_is_to_move:
+                moments[seat] = self._turn_began_at + SECONDS_UNTIL_IDLE
+        return moments
+
+    @property
+    def waited_for(self) -> set[int]:
+        """The people without whose word the next game is not dealt, unless someone insists."""
+        return {
+            seat for seat in self.record.people if not self.record.seats[seat].bot
+        } - self.absent
+
+    @property
+    def _is_watched(self) -> bool:
+        return any(watcher.is_connected for watcher in self._watchers) and not self.is_closed
 
     def _announce(self) -> None:
-        for on_change in list(self._watchers):
-            on_change()
-        if self._bots is None or self._bots.done():
-            self._bots = asyncio.create_task(self._move_bots())
+        for watcher in list(self._watchers):
+            watcher.on_change()
+        if self._next_absence:
+            self._next_absence.cancel()
+        if not self._is_watched:
+            return
+        if self._bot_turns is None or self._bot_turns.done():
+            self._bot_turns = asyncio.create_task(self._move_bots())
+        now = time.monotonic()
+        if waits := [moment - now for moment in self._absent_from().values() if moment > now]:
+            self._next_absence = asyncio.get_running_loop().call_later(min(waits), self._announce)
 
-    # What a player can do
+    # What a player can do. A `game_number` is that of the game which they were looking at.
 
-    async def play(self, seat: int, move: str, move_number: int | None) -> None:
+    async def play(self, key: str, move: str, game_number: int, move_number: int | None) -> None:
         def make_move(record: Record) -> Record:
-            if not record.is_playing:
-                raise IllegalMove("not_playing", "No game is being played at this table now.")
+            seat = seating.own_seat(record, key)
+            if not record.is_playing or record.game_number != game_number or record.seats[seat].bot:
+                raise IllegalMove("not_playing", "You are not playing that game now.")
             record.game.play(move, seat, move_number)
             return record
 
         await self._change(make_move)
 
     async def sit(self, name: str, key: str) -> None:
-        """Gives the first free seat to the holder of `key`, unless they have one already."""
+        await self._change(partial(seating.sit, name=name, key=key))
 
-        def take_seat(record: Record) -> Record:
-            if record.seat_of(key) is not None:
-                return record
-            if not record.free_seats:
-                raise OnoError("table_full", "Every seat at this table is taken.")
-            seats, seat = list(record.seats), record.free_seats[0]
-            seats[seat] = person(name, key, seat)
-            return replace(record, seats=tuple(seats))
+    async def leave(self, key: str) -> None:
+        """When its last person leaves, the table is removed."""
+        await self._change(partial(seating.leave, key=key))
 
-        await self._change(take_seat)
+    async def fill_with_bots(self) -> None:
+        await self._change(seating.fill_with_bots)
 
-    async def seat_bots(self) -> None:
-        def fill(record: Record) -> Record:
-            seats = (bot(n) if seat.is_free else seat for n, seat in enumerate(record.seats))
-            return replace(record, seats=tuple(seats))
+    async def hand_to_bot(self, seat: int) -> None:
+        if seat in self.absent:
+            await self._change(partial(seating.hand_to_bot, seat=seat))
 
-        await self._change(fill)
+    async def take_back(self, key: str) -> None:
+        await self._change(partial(seating.take_back, key=key))
 
-    async def deal_again(self) -> None:
-        def deal(record: Record) -> Record:
-            if not record.is_finished:
-                return record
-            return replace(record, game=Game(record.game.rules, record.game.players))
+    async def play_again(self, key: str, game_number: int, *, at_once: bool = False) -> None:
+        waited_for = set() if at_once else self.waited_for
 
-        await self._change(deal)
+        def ask(record: Record) -> Record:
+            if record.game_number != game_number:  # The others did not wait: join their game.
+                return seating.take_back(record, key)
+            return seating.ask_to_play_again(record, key, waited_for)
+
+        await self._change(ask)
 
     def hurry(self) -> None:
         self.is_hurried = self.record.only_bots_are_in
         self._announce()
 
     async def close(self) -> None:
-        """Removes the table for good."""
+        """Refuses every later change. One that is under way is finished first."""
         async with self._lock:
-            self._is_closed = True
-            self.trouble = "This table was cleared away to make room for a new one."
-            self.path.unlink(missing_ok=True)
+            self._mark_closed()
         self._announce()
+
+    def _mark_closed(self) -> None:
+        self.is_closed, self.trouble = True, "This table has been removed."
 
     # Changing
 
-    async def _change(self, change: Callable[[Record], Record]) -> None:
+    async def _change(self, change: Change) -> None:
         """If the change is refused or cannot be stored, the table stays as it was."""
         async with self._lock:
-            if self._is_closed:
+            if self.is_closed:
                 raise OnoError("table_closed", self.trouble)
             before = self.record
-            draft = replace(before, game=before.game.copy())
-            self.record = await asyncio.to_thread(self._store, change, draft)
-            self.changed_at, self.trouble = time.time(), ""
-            self._note(before.game, self.record.game)
+            self.record, self.story = await asyncio.to_thread(self._store, change)
+            self._note_change_from(before)
+            self._on_stored(self)
         self._announce()
 
-    def _store(self, change: Callable[[Record], Record], draft: Record) -> Record:
-        record = change(draft)
+    def _store(self, change: Change) -> tuple[Record, Story]:
+        before = self.record
+        record = change(replace(before, game=before.game.copy()))
+        is_same_game = record.game_number == before.game_number
+        story = Story.of(record.game, self.story if is_same_game else None)
         store(record, self.path)
-        return record
+        return record, story
 
-    def _note(self, before: Game, after: Game) -> None:
-        if after.move_number < before.move_number:
-            self.games_dealt += 1
+    def _note_change_from(self, before: Record) -> None:
+        after, self.trouble = self.record, ""
+        if not after.people:
+            self._mark_closed()
+        if not after.only_bots_are_in:
             self.is_hurried = False
-        is_quiet = all(
-            getattr(before, name) == getattr(after, name)
-            for name in ("round", "tokens", "players_in")
-        )
-        self._pause = self.pace if is_quiet else self.pace * PAUSES_A_MOMENT
+        if _turn_of(after) != _turn_of(before):
+            self._turn_began_at = time.monotonic()
+            self._pause = self.pace * (PAUSES_A_MOMENT if self.story.has_a_moment else 1)
 
     async def _move_bots(self) -> None:
         """Bots wait while nobody is watching, so that an abandoned table costs nothing."""
-        while self._watchers and self.record.bot_is_to_move and not self._is_closed:
-            await asyncio.sleep(0 if self.is_hurried else self._pause)
+        while self._is_watched and self.record.bot_is_to_move:
             try:
-                await self._change(_hurry_bots if self.is_hurried else _move_bot)
+                await (self._change(_play_out) if self.is_hurried else self._move_bot())
             except OnoError as error:
                 self.trouble = error.message
                 self._announce()
                 await asyncio.sleep(_SECONDS_TO_RETRY)
 
+    async def _move_bot(self) -> None:
+        """The bot thinks during its pause, and the table stays free for others meanwhile."""
+        seen = self.record
+        thought = self._bots.choose(seen.game, seen.skill)
+        move, _ = await asyncio.gather(thought, asyncio.sleep(self._pause))
+
+        def play_unless_stale(record: Record) -> Record:
+            if _turn_of(record) == _turn_of(seen):
+                record.game.play(move)
+            return record
+
+        await self._change(play_unless_stale)
+
+
+def _turn_of(record: Record) -> tuple[object, ...]:
+    """Changes whenever someone else is to move, or the same player is to move again."""
+    return record.game_number, record.game.move_number, record.is_playing, record.bot_is_to_move
+
+
+def _play_out(record: Record) -> Record:
+    skill: Skill = "greedy" if record.skill == "search" else record.skill
+    for _ in range(_MOVES_AT_ONCE):
+        if record.only_bots_are_in and record.bot_is_to_move:
+            record.game.play(choose_move(record.game, skill))
+    return record
+
 
 def store(record: Record, path: Path) -> None:
+    """Writes the table's file, or removes it if nobody is left at the table."""
     try:
-        write_atomically(path, record.to_json())
+        if record.people:
+            write_atomically(path, record.to_json())
+        else:
+            remove(path)
     except OnoError as error:
         logging.getLogger(__name__).error("ono99: %s", error)
         # The cause names a path on the server, which is not the players' business.
@@ -161,14 +258,8 @@ def store(record: Record, path: Path) -> None:
         raise OnoError("cannot_store", message) from error
 
 
-def _move_bot(record: Record, skill: str | None = None) -> Record:
-    game = record.game
-    if record.bot_is_to_move:
-        game.play(get_bot(skill or record.skill)(game.view(game.turn), Random()))
-    return record
-
-
-def _hurry_bots(record: Record) -> Record:
-    for _ in range(_MOVES_AT_ONCE if record.only_bots_are_in else 1):
-        _move_bot(record, "greedy" if record.skill == "search" else None)
-    return record
+def remove(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise file_error("remove", path, error) from None

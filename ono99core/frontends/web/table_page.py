@@ -1,53 +1,124 @@
-"""The page of one seat, or of an onlooker."""
+"""The page of one seat, or of a spectator."""
 
 import asyncio
-from typing import Any
+import json
+from urllib.parse import urlencode
 
-from nicegui import events, html, ui
+from nicegui import background_tasks, events, html, ui
 
 from ... import IllegalMove, Move
-from ...common import counted
 from ...rules import FORFEIT
-from .frame import Site, button, call_script, no_such_table, sheet, showing_errors, start_page
-from .records import MOVE_CAP
+from .frame import (
+    Site,
+    button,
+    call_script,
+    link,
+    no_such_table,
+    own_keys,
+    sheet,
+    showing_errors,
+    start_page,
+)
+from .links import Links
+from .offers import Viewpoint
+from .records import Record, table_id
 from .rulebook import book_of
-from .scene import Story, paused
-from .table import PAUSES_A_MOMENT, Table
-from .widgets import Felt, Rulebook
+from .table import PAUSES_A_MOMENT, Table, Watcher
+from .widgets import Felt, LinkList, Rulebook
 
 # What a second click on the same button runs into. The table already shows why.
 _HARMLESS = ("stale_move", "not_playing", "not_in")
 
 
-def seat_page(site: Site, key: str) -> None:
-    if table := site.room.by_key(key):
-        TablePage(site, table, table.record.seat_of(key))
-        call_script("seats", "remember", key)
+def table_address(record: Record) -> str:
+    return f"/table/{table_id(record.invitation)}"
+
+
+async def table_page(site: Site, public_id: str) -> None:
+    """Its address holds no secret. The seat is that of the first key here that the browser has."""
+    if (table := await site.room.by_id(public_id)) is None:
+        no_such_table()
+        return
+    page = TablePage(site, table)
+
+    async def find_seat() -> None:
+        keys = await own_keys()
+        await page.show_to(next((k for k in keys if table.record.seat_of(k) is not None), None))
+
+    ui.timer(0, find_seat, once=True)
+
+
+async def seat_page(site: Site, key: str) -> None:
+    """A seat's private link. The key leaves the address bar before anything is drawn."""
+    if table := await site.room.by_key(key):
+        state = json.dumps([{"seat": key}, "", table_address(table.record)])
+        ui.add_head_html(f"<script>history.replaceState(...{state})</script>")
+        await TablePage(site, table).show_to(key)
     else:
         no_such_table()
 
 
-def watch_page(site: Site, invitation: str) -> None:
-    if table := site.room.by_invitation(invitation):
-        TablePage(site, table, None)
+async def watch_page(site: Site, public_id: str) -> None:
+    """The first release's links to watch have the invitation in place of the id."""
+    if table := await site.room.by_id(public_id) or await site.room.by_invitation(public_id):
+        await TablePage(site, table).show_to(None)
     else:
         no_such_table()
 
 
 class TablePage:
-    """The seat is fixed by the page's address: nothing that the browser sends can name another."""
+    """The seat is fixed by its key: nothing else that the browser sends can name another."""
 
-    def __init__(self, site: Site, table: Table, seat: int | None) -> None:
-        self._site, self._table, self._seat = site, table, seat
+    def __init__(self, site: Site, table: Table) -> None:
+        self._table, self._client = table, ui.context.client
         self._rules = table.record.game.rules
-        self._story, self._games_dealt = Story(self._rules), table.games_dealt
-        with start_page(self._rules.name, "felt", "hand"):
+        self._links = Links(table.record.invitation, self._client.request, site.shared_address)
+        self._watcher = Watcher(self._draw_soon, is_connected=False)
+        self._knows_its_viewer = self._is_stale = False
+        self._drawing: asyncio.Task[None] | None = None
+        self._game_shown = self._game_to_give_up = table.record.game_number
+        with start_page(self._rules.name, "felt", "hand", "links"):
+            self._add_way_to_draft()
             self._add_rulebook()
-            self._give_up = self._add_give_up()
+            self._add_links()
+            self._add_give_up()
         self._felt = Felt().on("play", self._play).on("act", self._act)
-        self._refresh()
-        ui.context.client.on_connect(lambda: table.watch(self._refresh, seat))
-        ui.context.client.on_delete(lambda: table.unwatch(self._refresh))
+        table.watch(self._watcher)
+        self._client.on_connect(self._on_connect)
+        self._client.on_disconnect(self._on_disconnect)
+        self._client.on_delete(self._on_disconnect)
+
+    async def show_to(self, key: str | None) -> None:
+        if self._client.is_deleted:
+            return
+        if key:
+            call_script("seats", "keep", key)
+        self._watcher.key, self._knows_its_viewer = key, True
+        self._draw_soon()
+        if self._client.has_socket_connection:
+            self._table.watch(self._watcher)
+        if self._drawing:
+            await self._drawing
+
+    def _on_connect(self) -> None:
+        self._watcher.is_connected = True
+        self._table.watch(self._watcher)
+
+    def _on_disconnect(self) -> None:
+        # A browser's new socket may connect before its old one is found dead.
+        if not self._client.has_socket_connection:
+            self._table.unwatch(self._watcher)
+
+    @property
+    def _seat(self) -> int | None:
+        return self._table.record.seat_of(self._watcher.key)
+
+    # The bar
+
+    def _add_way_to_draft(self) -> None:
+        address = f"/editor?{urlencode({'draft': self._table.record.draft})}"
+        self._way_to_draft = link("Back to the draft", address, "edit_note", "tool")
+        self._way_to_draft.set_visibility(False)
 
     def _add_rulebook(self) -> None:
         async def fill() -> None:
@@ -57,89 +128,110 @@ class TablePage:
         with sheet("Rules") as dialog:
             rulebook = Rulebook()
         dialog.on("before-show", fill, [])
-        opener = button("Rules", "menu_book", "tool").on("click", dialog.open, [])
-        opener.props["aria-keyshortcuts"] = "?"
+        self._opener("Rules", "menu_book", dialog).props["aria-keyshortcuts"] = "?"
 
-    def _add_give_up(self) -> ui.element:
+    def _add_links(self) -> None:
+        async def fill() -> None:
+            key = None if self._seat is None else self._watcher.key
+            links.show(await asyncio.to_thread(self._links.all_for, key))
+
+        with sheet("Share this table", "small") as dialog:
+            links = LinkList()
+        dialog.on("before-show", fill, [])
+        self._opener("Share", "qr_code_2", dialog)
+
+    def _add_give_up(self) -> None:
+        def note_game() -> None:
+            self._game_to_give_up = self._game_shown
+
         async def forfeit() -> None:
-            dialog.close()
-            await self._move(Move(FORFEIT, target=self._seat), None)
+            self._give_up_dialog.close()
+            await self._move(Move(FORFEIT, target=self._seat), self._game_to_give_up, None)
 
-        with sheet("Give up this game?", "small") as dialog:
+        with sheet("Give up this game?", "small") as self._give_up_dialog:
             html.p("You will be out, and the others will play on.")
             with html.div().classes("buttons"):
-                button("Keep playing").on("click", dialog.close, [])
+                keep = button("Keep playing").props("autofocus tabindex=0")
+                keep.on("click", self._give_up_dialog.close, [])
                 button("Give up", kind="primary").on("click", forfeit, [])
-        return button("Give up", "flag", "tool").on("click", dialog.open, [])
+        self._give_up = self._opener("Give up", "flag", self._give_up_dialog)
+        self._give_up.on("click", note_game, []).set_visibility(False)
+
+    def _opener(self, label: str, icon: str, dialog: ui.dialog) -> ui.element:
+        """When the dialog closes, the focus goes back to the game and not to this button."""
+        dialog.props("no-refocus").on("hide", lambda: self._felt.run_method("focusNext"), [])
+        return button(label, icon, "tool").on("click", dialog.open, [])
 
     # From the browser
 
     async def _play(self, event: events.GenericEventArguments) -> None:
         match event.args:
-            case [str(move), int(move_number)]:
-                await self._move(move, move_number)
+            case [str(move), int(game_number), int(move_number)]:
+                await self._move(move, game_number, move_number)
 
-    async def _move(self, move: str, move_number: int | None) -> None:
-        if self._seat is None:
+    async def _move(self, move: str, game_number: int, move_number: int | None) -> None:
+        if self._watcher.key is None:
             return
         with showing_errors():
             try:
-                await self._table.play(self._seat, move, move_number)
+                await self._table.play(self._watcher.key, move, game_number, move_number)
             except IllegalMove as refusal:
                 if refusal.code not in _HARMLESS:
                     raise
 
     async def _act(self, event: events.GenericEventArguments) -> None:
-        if event.args not in self._actions():
+        table, key = self._table, self._watcher.key
+        if key is None or self._seat is None:
             return
         with showing_errors():
-            if event.args == "again":
-                await self._table.deal_again()
-            elif event.args == "bots":
-                await self._table.seat_bots()
-            else:
-                self._table.hurry()
-
-    def _actions(self) -> list[str]:
-        record = self._table.record
-        if self._seat is None:
-            return []
-        if record.free_seats:
-            return ["bots"] if self._seat == 0 else []
-        if record.is_finished:
-            return ["again"]
-        return ["hurry"] if record.only_bots_are_in and not self._table.is_hurried else []
+            match event.args:
+                case ["again" | "deal" as action, int(game_number)]:
+                    await table.play_again(key, game_number, at_once=action == "deal")
+                case ["bots", _]:
+                    await table.fill_with_bots()
+                case ["back", _]:
+                    await table.take_back(key)
+                case ["hurry", _]:
+                    table.hurry()
+                case ["leave", _]:
+                    await table.leave(key)
+                    call_script("seats", "leave", key)
+                case [action, _]:
+                    for seat in table.absent:
+                        if action == f"hand:{seat}":
+                            await table.hand_to_bot(seat)
 
     # To the browser
 
-    def _refresh(self) -> None:
-        table, record = self._table, self._table.record
-        if self._games_dealt != table.games_dealt:
-            self._story, self._games_dealt = Story(self._rules), table.games_dealt
-        view = record.game.view(self._seat)
-        self._story.hear(record.game.events(self._story.heard))
-        scene = self._unless_paused(self._story.scene(view, record.names(self._seat)))
-        for shown, seat in zip(scene["seats"], record.seats, strict=True):
-            is_here = shown["number"] in {*table.present, self._seat}
-            kind = "bot" if seat.bot else "free" if seat.is_free else "here" if is_here else "away"
-            shown["kind"] = kind
-        scene |= {
-            "actions": self._actions(),
-            "trouble": table.trouble,
-            "momentSeconds": 0 if table.is_hurried else table.pace * PAUSES_A_MOMENT,
-        }
-        self._felt.show(scene)
-        self._give_up.set_visibility(record.is_playing and self._seat in view.players_in)
+    def _draw_soon(self) -> None:
+        self._is_stale = True
+        if self._knows_its_viewer and (self._drawing is None or self._drawing.done()):
+            self._drawing = background_tasks.create(self._keep_drawing())
 
-    def _unless_paused(self, scene: dict[str, Any]) -> dict[str, Any]:
-        """A table that is waiting for friends, or has stopped at the cap, says so instead."""
-        record = self._table.record
-        if record.is_capped:
-            text = f"Nobody had won after {MOVE_CAP:,} moves, so the game was stopped."
-            ending = {"title": "No winner", "text": text, "icon": "all_inclusive", "won": False}
-            return {**paused(scene, "The game was stopped."), "ending": ending}
-        if record.free_seats:
-            prompt = f"Waiting for {counted(len(record.free_seats), 'more player')}."
-            invitation = {"origin": self._site.shared_address, "path": f"/join/{record.invitation}"}
-            return {**paused(scene, prompt), "invitation": invitation}
+    async def _keep_drawing(self) -> None:
+        """One scene at a time, however fast the table changes."""
+        table = self._table
+        while self._is_stale:
+            self._is_stale = False
+            seen = Viewpoint(table.record, table.story, self._seat, table.absent, table.is_hurried)
+            scene = await asyncio.to_thread(self._scene, seen)
+            if self._client.is_deleted:
+                return
+            self._felt.show(scene | {"trouble": table.trouble})
+            self._fit_bar(seen.record, seen.seat)
+
+    def _scene(self, seen: Viewpoint) -> dict[str, object]:
+        scene = seen.scene()
+        scene["momentSeconds"] = 0 if seen.is_hurried else self._table.pace * PAUSES_A_MOMENT
+        if seen.record.free_seats and seen.seat is not None:
+            scene["invitation"] = self._links.invitation()
         return scene
+
+    def _fit_bar(self, record: Record, seat: int | None) -> None:
+        is_in = seat is not None and seat in record.game.players_in and not record.seats[seat].bot
+        can_give_up = is_in and record.is_playing
+        if not can_give_up or record.game_number != self._game_shown:
+            self._give_up_dialog.close()
+        self._give_up.set_visibility(can_give_up)
+        self._way_to_draft.set_visibility(seat == 0 and record.draft is not None)
+        self._game_shown = record.game_number

@@ -11,7 +11,18 @@ class _Drawn(ui.element, dependencies=["static/ono-card.js"]):
 
 
 class Felt(_Drawn, component="static/felt.js", dependencies=["static/ono-*.js"]):
-    """Shows a scene. Emits `play` with a move and its number, and `act` with a button's action."""
+    """Shows a scene, and emits what its viewer does.
+
+    `play` has a move, the game's number and the move's; `act` has an action and the game's number.
+    """
+
+
+class LinkList(_Drawn, component="static/links.js", dependencies=["static/ono-link.js"]):
+    """Shows what `Links.all_for` returns."""
+
+
+class TableList(_Drawn, component="static/tables.js"):
+    """Shows what `rows_of` returns. Emits `remove` with a seat's key."""
 
 
 class Rulebook(_Drawn, component="static/rulebook.js"):

@@ -5,9 +5,12 @@ import signal
 import subprocess
 import sys
 
-from ono99core.frontends.web.records import Record, Seat, bot, new_key
+from playwright.sync_api import expect
+
+from ono99core.frontends.web.records import Record, Seat, bot
 
 PATIENCE = 120  # Seconds. Only a failure waits this long.
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
 ENDLESS = """
 name: Endless
@@ -23,10 +26,13 @@ def key_of(name):
 
 
 def record_of(game, *people):
-    """People take the first seats, each with `key_of` their name. None is a free seat."""
+    """People take the first seats, each with `key_of` their name. None is a free seat.
+
+    The invitation is `key_of("join FIRST")`.
+    """
     seats = [Seat(name=name, key=key_of(name)) if name else Seat() for name in people]
     bots = map(bot, range(len(people), game.players))
-    return Record(game, (*seats, *bots), "greedy", new_key())
+    return Record(game, (*seats, *bots), "greedy", key_of(f"join {people[0]}"))
 
 
 class Server:
@@ -85,3 +91,41 @@ class Server:
             self.kill()
         assert self._process.returncode == 0
         assert "Traceback" not in self.log.read_text(), self.log.read_text()
+
+
+# In a browser
+
+
+def sit(visit, server, name, **options):
+    return at_table(visit(server, f"/seat/{key_of(name)}", **options))
+
+
+def connected(page):
+    page.wait_for_function("window.did_handshake")
+
+
+def at_table(page):
+    expect(page.locator(".game")).to_be_visible()
+    connected(page)
+    return page
+
+
+def own_key(page):
+    return at_table(page).wait_for_function("history.state?.seat").json_value()
+
+
+def choose(page, field, option):
+    page.get_by_role("combobox", name=field).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def at_move(page, number):
+    expect(page.locator(".game")).to_have_attribute("data-move", str(number))
+
+
+def hand_on(page):
+    return page.locator(".hand .name").all_text_contents()

@@ -1,28 +1,39 @@
 import asyncio
+import gc
 import json
 import os
 import shutil
+import weakref
+from dataclasses import replace
 
 import pytest
 
 import ono99core as ono
-from ono99core.frontends.web.records import Record, Seat, new_key, person
+from ono99core.frontends.web.own_tables import rows_of
+from ono99core.frontends.web.records import Record, Seat, names_of, new_key, person, table_id
 from ono99core.frontends.web.room import Room
+from ono99core.frontends.web.table import Watcher
 from tests.frontends.web.support import key_of, record_of
 from tests.support import ROOT
 
 FROZEN = ROOT / "tests/frozen/table-format-1.json"
+FROZEN_2 = ROOT / "tests/frozen/table-format-2.json"
 CLASSIC = ono.load_rules("classic")
 
 
-def playing(name):
-    return record_of(ono.Game(CLASSIC, 2), name)
+def playing(*names, draft=None):
+    return replace(record_of(ono.Game(CLASSIC, 2, dealer=1), *names), draft=draft)
 
 
 def finished(name):
     record = playing(name)
     record.game.play("forfeit@1")
     return record
+
+
+def keep(folder, *records):
+    for record in records:
+        (folder / f"table-{record.seats[0].name}.json").write_text(record.to_json())
 
 
 def open_all(room, *records):
@@ -32,16 +43,46 @@ def open_all(room, *records):
     return asyncio.run(run())
 
 
-def test_a_table_stored_by_the_first_release_still_loads(tmp_path):
+def table_of(room, name):
+    return asyncio.run(room.by_key(key_of(name)))
+
+
+def hosts_in(folder):
+    records = (Record.from_json(path.read_bytes()) for path in folder.glob("table-*.json"))
+    return sorted(record.seats[0].name for record in records)
+
+
+def look_at(table):
+    table.watch(watcher := Watcher(lambda: None, is_connected=False))
+    return watcher
+
+
+def test_a_table_stored_by_the_first_release_opens_and_is_migrated_when_it_changes(tmp_path):
     shutil.copy(FROZEN, tmp_path)
-    room = Room(tmp_path, 5, 0)
-    record = room.by_invitation(key_of("invitation")).record
-    assert room.warnings == []
-    assert record.seat_of(key_of("guest")) == 1
-    assert record.names(1) == ["Host", "You", "Wren"]
-    assert (record.skill, record.bot_is_to_move) == ("search", True)
-    assert (record.game.round, record.game.tokens) == (3, (0, 1, 0))
-    assert record.game.hands == (("3", "7"), ("7", "7"), ("3", "7"))
+    with Room(tmp_path, 5, 0) as room:
+        assert room.warnings == []
+        (row,) = rows_of(asyncio.run(room.listing([key_of("guest")])))
+        assert (row["game"], row["company"]) == ("Twenty", "with Host and Wren")
+        assert row["stage"] == "Round 3, Wren to play"
+        table = asyncio.run(room.by_invitation(key_of("invitation")))
+        assert table.path.read_bytes() == FROZEN.read_bytes()
+        asyncio.run(table.fill_with_bots())
+    assert json.loads(table.path.read_text())["notes"]["table"] == 2
+    for record in (table.record, table_of(Room(tmp_path, 5, 0), "host").record):
+        assert record.seat_of(key_of("guest")) == 1
+        assert names_of(record.seats, 1) == ["Host", "You", "Wren"]
+        assert (record.skill, record.bot_is_to_move, record.game_number) == ("search", True, 1)
+        assert (record.game.round, record.game.tokens) == (3, (0, 1, 0))
+        assert record.game.hands == (("3", "7"), ("7", "7"), ("3", "7"))
+
+
+def test_a_table_of_format_2_opens_whole(tmp_path):
+    shutil.copy(FROZEN_2, tmp_path)
+    table = asyncio.run(Room(tmp_path, 5, 0).by_id("109c6fcc6487c4cf3685db576e6eaeeb"))
+    record = table.record
+    assert (record.game_number, record.draft, record.last_result.winners) == (2, "draft1", (1,))
+    assert record.seats[1] == Seat(name="Guest", key=key_of("guest"), bot=True)
+    assert (record.game.moves, record.game.round) == (("7",) * 6, 3)
 
 
 def test_a_stored_table_is_private_and_an_ordinary_save(tmp_path, ono99):
@@ -51,34 +92,42 @@ def test_a_stored_table_is_private_and_an_ordinary_save(tmp_path, ono99):
     assert "won the game" in ono99("replay", table.path).output
 
 
-def with_notes(**changes):
-    save = json.loads(FROZEN.read_text())
+def with_notes(frozen=FROZEN, **changes):
+    save = json.loads(frozen.read_text())
     return json.dumps({**save, "notes": save["notes"] | changes}).encode()
 
 
-@pytest.mark.parametrize(
-    "damaged",
-    [
-        b"",
-        b"\xff\xfe\x00junk",
-        FROZEN.read_bytes()[:300],
-        FROZEN.read_bytes().replace(b'"moves": ["7"', b'"moves": ["3"'),
-        ono.Game(CLASSIC, 2).to_json().encode(),
-        with_notes(table=2),
-        with_notes(seats=[]),
-        with_notes(skill="os:system"),
-        with_notes(invitation=""),
-    ],
-    ids=["empty", "binary", "cut", "edited", "no notes", "newer", "seats", "skill", "weak key"],
-)
-def test_a_damaged_table_is_reported_and_left_alone(tmp_path, damaged):
+DAMAGED = {
+    "empty": b"",
+    "binary": b"\xff\xfe\x00junk",
+    "cut": FROZEN_2.read_bytes()[:300],
+    "edited": FROZEN.read_bytes().replace(b'"moves": ["7"', b'"moves": ["3"'),
+    "no notes": ono.Game(CLASSIC, 2).to_json().encode(),
+    "newer": with_notes(FROZEN_2, table=99),
+    "seats": with_notes(seats=[]),
+    "turn": with_notes(FROZEN_2, progress={"round": 1, "turn": 3, "is_finished": False}),
+    "skill": with_notes(skill="os:system"),
+    "weak key": with_notes(invitation=""),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGED)
+def test_a_damaged_table_is_reported_and_left_alone(tmp_path, damage):
     path = tmp_path / "table-damaged.json"
-    path.write_bytes(damaged)
-    (tmp_path / "table-good.json").write_text(finished("good").to_json())
+    path.write_bytes(DAMAGED[damage])
+    keep(tmp_path, finished("good"))
     room = Room(tmp_path, 1, 0)
     assert [path.name in warning for warning in room.warnings] == [True]
-    assert room.by_key(key_of("good"))
+    assert table_of(room, "good")
     open_all(room, playing("newcomer"))
+    assert path.read_bytes() == DAMAGED[damage]
+
+
+def test_damage_that_only_a_replay_finds_is_reported_when_the_table_is_opened(tmp_path, caplog):
+    damaged = FROZEN_2.read_bytes().replace(b'"moves": ["7"', b'"moves": ["3"')
+    (path := tmp_path / "table-damaged.json").write_bytes(damaged)
+    assert table_of(Room(tmp_path, 1, 0), "host") is None
+    assert f"{path}: the save was edited or damaged" in caplog.text
     assert path.read_bytes() == damaged
 
 
@@ -86,10 +135,10 @@ def test_a_damaged_table_is_reported_and_left_alone(tmp_path, damaged):
 def test_only_the_whole_key_opens_a_seat(tmp_path, key):
     room = Room(tmp_path, 5, 0)
     (table,) = open_all(room, playing("host"))
-    assert room.by_key(key_of("host")) is table
-    assert room.by_key(key) is None
-    assert room.by_key(table.record.invitation) is None
-    assert room.by_invitation(key) is None
+    assert table_of(room, "host") is table
+    for wrong in (key, table.record.invitation, table_id(table.record.invitation)):
+        assert asyncio.run(room.by_key(wrong)) is None
+    assert asyncio.run(room.by_invitation(key)) is None
 
 
 def test_keys_are_long_and_fresh():
@@ -101,39 +150,106 @@ def test_keys_are_long_and_fresh():
 def test_a_double_click_opens_one_table(tmp_path):
     first, second = open_all(Room(tmp_path, 5, 0), playing("host"), playing("host"))
     assert first is second
-    assert list(tmp_path.iterdir()) == [first.path]
+    assert hosts_in(tmp_path) == ["host"]
 
 
-def test_a_full_room_refuses_a_table_and_says_what_to_do(tmp_path):
-    room = Room(tmp_path, 2, 0)
-    open_all(room, playing("a"), playing("b"))
+def test_one_folder_has_one_server_at_a_time(tmp_path):
+    with Room(tmp_path, 5, 0), pytest.raises(ono.OnoError, match="--data") as refusal:
+        Room(tmp_path, 5, 0)
+    assert refusal.value.code == "folder_in_use"
+    assert Room(tmp_path, 5, 0).warnings == []
+
+
+def test_an_idle_table_leaves_memory_and_comes_back_from_disk(tmp_path):
+    room = Room(tmp_path, 5, 0)
+    table = open_all(room, playing("a", "b"))[0]
+    asyncio.run(table.play(key_of("a"), table.record.game.legal_moves()[0], 1, 0))
+    memory = weakref.ref(table)
+    del table
+    gc.collect()
+    assert memory() is None
+
+    async def come_back_together():
+        return await asyncio.gather(*(room.by_key(key_of(name)) for name in "ab"))
+
+    first, second = asyncio.run(come_back_together())
+    assert first is second
+    assert first.record.game.move_number == 1
+
+
+def test_starting_and_listing_replay_no_game(tmp_path, monkeypatch):
+    keep(tmp_path, playing("a"))
+    monkeypatch.setattr(ono.Game, "from_json", None)
+    assert len(asyncio.run(Room(tmp_path, 5, 0).listing([key_of("a"), "unknown"]))) == 1
+
+
+def test_unfinished_games_are_listed_first_however_many_are_newer(tmp_path):
+    names = [f"over{number}" for number in range(25)]
+    keep(tmp_path, playing("old", "Sam"), playing("waits", None), *map(finished, names))
+    os.utime(tmp_path / "table-old.json", (0, 0))
+    keys = map(key_of, [*names, "old", "waits", "Sam"])
+    rows = rows_of(asyncio.run(Room(tmp_path, 99, 0).listing(keys)))
+    assert [(row["company"], row["stage"]) for row in rows] == [
+        ("", "Waiting for friends"),
+        ("with Sam", "Round 1, your turn"),
+        ("with old", "Round 1, old to play"),
+        *[("with Robin", "Finished")] * 25,
+    ]
+
+
+def test_a_table_goes_with_the_last_person_to_leave_it(tmp_path):
+    room = Room(tmp_path, 5, 0)
+    (table,) = open_all(room, playing("a", "b"))
+    asyncio.run(table.leave(key_of("a")))
+    assert (table_of(room, "a"), table_of(room, "b")) == (None, table)
+    assert table.record.seats[0].bot
+    asyncio.run(table.leave(key_of("b")))
+    assert (table_of(room, "b"), hosts_in(tmp_path)) == (None, [])
+    with pytest.raises(ono.OnoError, match="removed"):
+        asyncio.run(table.sit("c", key_of("c")))
+
+
+def test_a_trial_replaces_its_drafts_last_one_unless_that_is_open_or_shared(tmp_path):
+    keep(tmp_path, playing("first", draft="x"), playing("other", draft="y"), playing("plain"))
+    room = Room(tmp_path, 9, 0)
+    open_all(room, playing("shared", "friend", draft="x"))
+    (opened,) = open_all(room, playing("opened", draft="x"))
+    watcher = look_at(opened)
+    open_all(room, playing("third", draft="x"))
+    assert hosts_in(tmp_path) == ["opened", "other", "plain", "shared", "third"]
+    opened.unwatch(watcher)
+    open_all(room, playing("last", draft="x"))
+    assert hosts_in(tmp_path) == ["last", "other", "plain", "shared"]
+
+
+def test_a_full_room_clears_no_open_table_and_says_what_to_do(tmp_path):
+    keep(tmp_path, playing("live"), finished("over"), playing("abandoned"))
+    os.utime(tmp_path / "table-abandoned.json", (0, 0))
+    room = Room(tmp_path, 3, 0)
+    tables = [table_of(room, name) for name in ("over", "abandoned")]
+    for table in tables:
+        look_at(table)
     with pytest.raises(ono.OnoError, match="--max-tables") as refusal:
         open_all(room, playing("c"))
     assert refusal.value.code == "too_many_tables"
-    assert len(list(tmp_path.iterdir())) == 2
+    assert hosts_in(tmp_path) == ["abandoned", "live", "over"]
 
 
 def test_a_full_room_clears_finished_tables_and_then_abandoned_ones(tmp_path):
-    for record in (playing("abandoned"), playing("live"), finished("over")):
-        (tmp_path / f"table-{record.seats[0].name}.json").write_text(record.to_json())
+    keep(tmp_path, playing("abandoned"), playing("live"), finished("over"))
     os.utime(tmp_path / "table-abandoned.json", (0, 0))
     room = Room(tmp_path, 3, 0)
-    abandoned = room.by_key(key_of("abandoned"))
-
-    def left():
-        return [name for name in ("abandoned", "live", "over") if room.by_key(key_of(name))]
-
+    abandoned = table_of(room, "abandoned")
     open_all(room, playing("a"))
-    assert left() == ["abandoned", "live"]
+    assert hosts_in(tmp_path) == ["a", "abandoned", "live"]
     open_all(room, playing("b"))
-    assert left() == ["live"]
-    with pytest.raises(ono.OnoError, match="cleared away"):
-        asyncio.run(abandoned.play(0, "forfeit@0", None))
-    assert len(list(tmp_path.iterdir())) == 3
+    assert table_of(room, "abandoned") is None
+    with pytest.raises(ono.OnoError, match="removed"):
+        asyncio.run(abandoned.play(key_of("abandoned"), "forfeit@0", 1, None))
+    assert hosts_in(tmp_path) == ["a", "b", "live"]
 
 
 def test_nobody_can_pass_for_the_viewer_or_another_player():
     typed = ["Sam", " sam\n", "you", "\x1b\ud800", "x" * 99]
     seats = tuple(person(name, new_key(), seat) for seat, name in enumerate(typed))
-    record = Record(ono.Game(CLASSIC, 6), (*seats, Seat()), "safe", new_key())
-    assert record.names(5) == ["Sam 1", "sam 2", "you 3", "Player 4", "x" * 20, "You"]
+    assert names_of((*seats, Seat()), 5) == ["Sam 1", "sam 2", "you 3", "Player 4", "x" * 20, "You"]

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 import ono99core as ono
+from ono99core.frontends.web.records import table_id
 from tests.frontends.web.support import PATIENCE, Server, key_of
 
 HANDSHAKE = {
@@ -44,9 +45,23 @@ def test_a_damaged_table_is_named_and_the_others_are_served(server):
     assert get(server, f"/seat/{key_of('host')}").status == 200
 
 
+def test_a_link_to_watch_from_the_first_release_still_works(server):
+    assert get(server, f"/watch/{key_of('join host')}").status == 200
+
+
+def test_a_second_server_on_the_same_folder_says_so(server, ono99):
+    result = ono99("web", "--port", 0, "--data", server.data)
+    assert result.exit_code == 2
+    assert f"another 'ono99 web' is keeping its tables in {server.data}" in result.stderr
+
+
 @pytest.mark.parametrize(
     "path",
-    ["/seat/guess", "/join/guess", f"/watch/{key_of('host')}", "/static/../room.py", "/docs"],
+    [
+        *("/seat/guess", "/join/guess", "/table/guess", "/static/../room.py", "/docs"),
+        *(f"/watch/{key_of('host')}", f"/table/{key_of('host')}"),
+        *(f"/join/{table_id(key_of('join host'))}", f"/seat/{table_id(key_of('join host'))}"),
+    ],
 )
 def test_a_wrong_link_finds_nothing(server, path):
     assert get(server, path).status == 404

@@ -6,9 +6,19 @@ from playwright.sync_api import expect
 
 import ono99core as ono
 from ono99core.frontends.web.records import MOVE_CAP
-from tests.frontends.web.support import ENDLESS, Server, key_of
+from tests.frontends.web.support import (
+    ENDLESS,
+    PHONE,
+    Server,
+    at_move,
+    at_table,
+    choose,
+    hand_on,
+    key_of,
+    own_key,
+    sit,
+)
 
-PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 MARKUP = "<img src=x onerror=throw(1)>"
 
 # Every card is one of a kind, so that its name in a browser's traffic gives it away.
@@ -67,35 +77,6 @@ def slow(tmp_path_factory):
         yield server
 
 
-def sit(visit, server, name, **options):
-    page = visit(server, f"/seat/{key_of(name)}", **options)
-    connected(page)
-    return page
-
-
-def connected(page):
-    page.wait_for_function("window.did_handshake")
-
-
-def own_key(page):
-    expect(page.locator(".game")).to_be_visible()
-    connected(page)
-    return page.url.rpartition("/")[2]
-
-
-def choose(page, field, option):
-    page.get_by_role("combobox", name=field).click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def at_move(page, number):
-    expect(page.locator(".game")).to_have_attribute("data-move", str(number))
-
-
-def hand_on(page):
-    return page.locator(".hand .name").all_text_contents()
-
-
 def test_a_whole_game_against_a_bot_from_the_keyboard(visit, quick):
     page = visit(quick, "/")
     choose(page, "Game", "O'NO 99 · classic")
@@ -118,10 +99,14 @@ def test_a_whole_game_against_a_bot_from_the_keyboard(visit, quick):
     expect(page.get_by_role("heading", name=title)).to_be_visible()
     expect(page.get_by_role("log")).to_contain_text("won the game")
     assert len(list(quick.data.glob("table-*.json"))) == before + 1
-    page.get_by_role("button", name="Play again").click()
+    again = page.get_by_role("button", name="Play again")
+    expect(again).to_be_focused()
+    expect(again).to_be_enabled()
+    page.keyboard.press("Enter")
     expect(page.locator(".prompt.own")).to_be_visible()
+    expect(page.locator(".slot:focus")).to_have_count(1)
     page.get_by_role("link", name="Home").click()
-    expect(page.get_by_role("link", name="2 players, round 1")).to_be_visible()
+    expect(page.get_by_role("link", name="with Robin Round 1, your turn")).to_be_visible()
 
 
 def test_two_browsers_at_one_table_are_sent_nothing_hidden(visit, quick):
@@ -136,13 +121,12 @@ def test_two_browsers_at_one_table_are_sent_nothing_hidden(visit, quick):
     onlooker = visit(quick, invitation, listen=True)
     expect(onlooker.get_by_text("Every seat at this table is taken")).to_be_visible()
     onlooker.get_by_role("link", name="Watch").click()
-    expect(onlooker.locator(".game")).to_be_visible()
-    connected(onlooker)
+    at_table(onlooker)
     viewers = {0: host, 1: guest, None: onlooker}
 
     game = quick.record(keys[0]).game
     for page in (pages[1 - game.turn], onlooker):  # They send the mover's own card.
-        send = "move => getElement(document.querySelector('.game')).$emit('play', move, 0)"
+        send = "move => getElement(document.querySelector('.game')).$emit('play', move, 1, 0)"
         page.evaluate(send, game.legal_moves()[0])
     expect(pages[1 - game.turn].get_by_text("It is not your turn")).to_be_visible()
 
@@ -198,13 +182,17 @@ def test_a_double_click_a_reload_and_a_crash_lose_and_repeat_nothing(visit, slow
         at_move(page, 1)
     hand = hand_on(page)
     page.reload()
-    connected(page)
+    at_table(page)
     assert hand_on(page) == hand
 
     with page.expect_event("load"):  # The page finds the new server by itself.
         slow.kill()
+        notice = page.get_by_text("Connection lost")
+        expect(notice).to_be_visible()
+        box = page.locator("#popup").bounding_box()
+        assert box["y"] + box["height"] < page.locator(".felt").bounding_box()["y"]
         slow.start()
-    connected(page)
+    at_table(page)
     assert hand_on(page) == hand
     expect(page.locator(".prompt")).to_have_text("Your turn: play 1 more card.")
     page.get_by_role("button", name="2, makes 12").first.click()
@@ -238,6 +226,12 @@ def test_one_of_a_hundred_and_one_choices_from_the_keyboard(visit, slow):
     expect(page.locator(".total")).to_have_text("99")
     page.keyboard.press("?")
     expect(page.get_by_role("dialog", name="Rules")).to_contain_text("any number from 0 to 100")
+    page.set_viewport_size({"width": 600, "height": 400})
+    expect(page.locator(".sheet-body")).to_be_focused()
+    page.keyboard.press("PageDown")
+    page.wait_for_function("document.querySelector('.sheet-body').scrollTop > 0")
+    page.keyboard.press("Escape")
+    expect(page.locator(".slot").first).to_be_focused()
 
 
 def test_a_stuck_player_is_told_and_can_go_on(visit, slow):

@@ -1,12 +1,14 @@
 // The table. It draws the scene that the server sends, and knows nothing of the rules.
 
+import Actions from "ono-actions";
 import Card from "ono-card";
 import Hand from "ono-hand";
-import { Ending, Invitation, Moment } from "ono-notices";
+import SharedLink from "ono-link";
+import { Ending, Moment } from "ono-notices";
 import Seat from "ono-seat";
 
 export default {
-  components: { Card, Ending, Hand, Invitation, Moment, Seat },
+  components: { Actions, Card, Ending, Hand, Moment, Seat, SharedLink },
   // A still table shows a position: it takes no moves, and its moments do not pass.
   props: { shown: Object, isStill: Boolean },
   emits: ["play", "act"],
@@ -36,7 +38,7 @@ export default {
       return { "--filled": filled, "--digits": Math.max(String(total).length, 2.4) };
     },
     isCovered() {
-      return Boolean(this.scene.invitation || this.moment || this.scene.ending);
+      return Boolean(this.moment || this.scene.ending);
     },
     // Others' turns go unannounced: the log tells what they do.
     announcement() {
@@ -45,11 +47,29 @@ export default {
       return this.isOwnTurn ? `${prompt} The total is ${total}.` : "";
     },
     isOwnTurn() {
-      return this.scene.turn !== null && this.scene.turn === this.scene.seat;
+      const { turn, seat, seats } = this.scene;
+      return turn !== null && turn === seat && seats[seat].kind !== "stand-in";
+    },
+    // The last result stays in sight until its reader has had a turn in the new game.
+    showsLastResult() {
+      const { lastResult, ending, moveNumber, seat, seats } = this.scene;
+      return lastResult && !ending && (moveNumber < seats.length || seats[seat]?.kind === "stand-in");
+    },
+    // When this changes, there is something else to do next.
+    stage() {
+      if (!this.scene || this.isStill) return null;
+      const { gameNumber, ending, isWaiting, actions } = this.scene;
+      const own = actions.filter((action) => !action.name.startsWith("hand:")).map((action) => action.name);
+      return [gameNumber, Boolean(ending && !this.moment), Boolean(isWaiting), own].join();
     },
   },
   watch: {
+    async stage(now, before) {
+      await this.$nextTick();
+      if (before) this.focusNext();
+    },
     "scene.moveNumber"(now, before) {
+      if (before === undefined) return;
       const { moment, momentSeconds } = this.scene;
       if (!moment && now > before && this.scene.discards.at(-1)?.seat !== this.scene.seat) return;
       clearTimeout(this.timer);
@@ -57,12 +77,28 @@ export default {
       this.timer = setTimeout(() => (this.passing = null), momentSeconds * 1000);
     },
   },
+  mounted() {
+    if (!this.isStill) window.addEventListener("keydown", this.onKey);
+  },
+  unmounted() {
+    window.removeEventListener("keydown", this.onKey);
+  },
   methods: {
     sideOf(number) {
       return Object.keys(this.sides).find((side) => this.sides[side].some((seat) => seat.number === number));
     },
-    offers(action) {
-      return this.scene.actions?.includes(action);
+    onKey(event) {
+      if (event.key !== "?" || document.querySelector(".q-dialog, dialog[open]")) return;
+      document.querySelector('[aria-keyshortcuts="?"]').click();
+    },
+    act(name) {
+      this.$emit("act", name, this.scene.gameNumber);
+      if (name.startsWith("hand:")) this.focusNext();
+    },
+    focusNext() {
+      if (document.querySelector(".q-dialog, dialog[open]") || !this.scene) return;
+      const next = [".ending .button", ".button.primary", ".slot.safe", ".slot.costly, .slot.bust", ".slot", ".near .button", ".scroller"];
+      next.map((selector) => this.$el.querySelector(selector)).find(Boolean)?.focus({ preventScroll: true });
     },
   },
   template: `
@@ -89,23 +125,22 @@ export default {
           </div>
         </div>
         <p class="latest" :class="{ covered: isCovered }" aria-hidden="true">{{ scene.latest }}</p>
-        <Invitation v-if="scene.invitation" :invitation="scene.invitation">
-          <button v-if="offers('bots')" type="button" class="button" @click="$emit('act', 'bots')">Fill with bots</button>
-        </Invitation>
-        <Moment v-else-if="moment" :key="scene.round" :moment="moment" @click="passing = null" />
+        <Moment v-if="moment" :key="scene.round" :moment="moment" @click="passing = null" />
         <Ending v-else-if="scene.ending" :ending="scene.ending" :latest="scene.latest">
-          <button v-if="offers('again')" type="button" class="button primary" @click="$emit('act', 'again')">Play again</button>
-          <a v-if="!isStill" class="button" href="/">Another game</a>
+          <Actions v-if="!isStill" :actions="scene.actions" @act="act">Another game</Actions>
         </Ending>
       </div>
 
       <div v-if="!isStill" class="near">
         <p v-if="scene.trouble" class="trouble" role="alert">{{ scene.trouble }}</p>
+        <p v-if="showsLastResult" class="last-result">{{ scene.lastResult }}</p>
+        <p v-if="scene.seat === null" class="watching"><i class="material-icons" aria-hidden="true">visibility</i>You are watching.</p>
         <p class="prompt" :class="{ own: isOwnTurn }">{{ scene.prompt }}</p>
         <p class="unseen" role="status">{{ announcement }}</p>
-        <Hand v-if="scene.seat !== null" :scene="scene" @play="$emit('play', $event, scene.moveNumber)" />
-        <button v-if="offers('hurry')" type="button" class="button" @click="$emit('act', 'hurry')">
-          <i class="material-icons" aria-hidden="true">fast_forward</i>Skip to the end</button>
+        <SharedLink v-if="scene.invitation" :link="scene.invitation" class="invitation" />
+        <Actions v-if="!scene.ending && scene.actions.length" :actions="scene.actions" @act="act" />
+        <Hand v-if="scene.seat !== null && !scene.isWaiting" :scene="scene"
+          @play="$emit('play', $event, scene.gameNumber, scene.moveNumber)" />
       </div>
 
       <aside v-if="!isStill" class="history">
@@ -113,6 +148,7 @@ export default {
         <div class="scroller" role="log" aria-label="Moves" aria-live="polite" aria-relevant="additions" tabindex="0">
           <div class="lines"><p v-for="line in scene.log" :key="line.id + line.text" :class="line.kind">{{ line.text }}</p></div>
         </div>
+        <p v-if="scene.lastResult" class="last-result">{{ scene.lastResult }}</p>
       </aside>
     </div>`,
 };

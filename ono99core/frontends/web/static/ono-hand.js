@@ -3,7 +3,8 @@
 import Card from "ono-card";
 
 // The server refuses a second move with the same number. But its answer can come between the two
-// halves of a double click, so the hand also rests for a moment after a click has played a card.
+// halves of a double click, so the hand also rests for a moment after a click has played a card,
+// and after Play again.
 const REST_MS = 400;
 // Letters, since a digit would be taken for the name of a card.
 const KEYS = [..."abcdefghijklmnopqrstuvwxyz"];
@@ -20,6 +21,9 @@ export default {
     },
   },
   watch: {
+    "scene.gameNumber"() {
+      this.rest();
+    },
     async "scene.moveNumber"() {
       this.$refs.question.close();
       const place = this.slots().indexOf(document.activeElement);
@@ -72,7 +76,9 @@ export default {
       if (this.isResting || event.detail > 1) return;
       this.$refs.question.close();
       this.$emit("play", move);
-      if (!event.detail) return;
+      if (event.detail) this.rest();
+    },
+    rest() {
       this.isResting = true;
       setTimeout(() => (this.isResting = false), REST_MS);
     },
@@ -88,8 +94,6 @@ export default {
         const now = this.slots().indexOf(document.activeElement);
         this.focus(now < 0 ? 0 : (now + STEPS[event.key]) % this.slots().length);
         event.preventDefault();
-      } else if (event.key === "?") {
-        document.querySelector('[aria-keyshortcuts="?"]').click();
       } else if (this.scene.hand[place]) {
         this.focus(place);
         this.pick(this.scene.hand[place], event);
@@ -116,7 +120,7 @@ export default {
           :aria-keyshortcuts="KEYS[place]" @click="pick(card, $event)">
           <span class="result" :class="card.result?.kind" :title="card.result?.spoken">
             <b v-if="card.result"><i class="material-icons">{{
-              { safe: "arrow_forward", bust: "close", barred: "lock" }[card.result.kind] }}</i>{{ card.result.text }}</b>
+              { safe: "arrow_forward", costly: "warning", bust: "close", barred: "lock" }[card.result.kind] }}</i>{{ card.result.text }}</b>
             <small v-if="card.result?.note">{{ card.result.note }}</small>
           </span>
           <span class="held"><Card :face="card.face" /><span v-if="card.copies > 1" class="copies">×{{ card.copies }}</span></span>
@@ -147,7 +151,7 @@ export default {
               @click="choose(each, $event)">
               <b>{{ each.choice }}</b>
               <small v-if="each.kind === 'bust'">✕ {{ each.total }}: bust</small>
-              <small v-else-if="each.choice !== String(each.total) || card.options.length <= 12">makes {{ each.total }}</small>
+              <small v-else-if="each.choice !== String(each.total) || card.options.length <= 12">{{ each.kind === "costly" ? "⚠ " : "" }}makes {{ each.total }}</small>
               <small v-if="each.note">{{ each.note }}</small>
             </button>
           </div>

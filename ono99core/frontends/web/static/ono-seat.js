@@ -3,7 +3,8 @@
 import Card from "ono-card";
 
 const MOST_DRAWN = 5;
-const ICONS = { bot: "smart_toy", free: "event_seat" };
+const ICONS = { bot: "smart_toy", "stand-in": "smart_toy", free: "event_seat" };
+const BADGES = { away: "away", free: "free", "stand-in": "bot" };
 
 export default {
   components: { Card },
@@ -13,8 +14,9 @@ export default {
       return this.seat.won ? "emoji_events" : (ICONS[this.seat.kind] ?? "person");
     },
     badge() {
+      if (this.seat.kind === "ready") return "ready";
       if (!this.seat.isIn) return "out";
-      if (this.seat.kind === "away" || this.seat.kind === "free") return this.seat.kind;
+      if (this.seat.kind in BADGES) return BADGES[this.seat.kind];
       return this.isToMove && this.owed > 1 ? `owes ${this.owed}` : "";
     },
     drawsTokens() {

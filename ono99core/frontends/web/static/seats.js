@@ -1,20 +1,61 @@
-// The seats at which this browser has sat, so that a closed tab loses no game.
+// What this browser keeps: the keys of its seats, so that a closed tab loses no game, and its
+// player's name. A tab's own key is in its history's state, which is not copied with its address.
 
-const STORE = "ono99.seats";
+const SEATS = "ono99.seats";
+const NAME = "ono99.name";
 
-export function remembered() {
+function read(name) {
   try {
-    return JSON.parse(localStorage.getItem(STORE)) ?? [];
+    return JSON.parse(localStorage.getItem(name));
   } catch {
-    return [];
+    return null;
   }
 }
 
-export function remember(key) {
-  const keys = [key, ...remembered().filter((each) => each !== key)];
+// False if storage is off or full.
+function write(name, value) {
   try {
-    localStorage.setItem(STORE, JSON.stringify(keys.slice(0, 20)));
+    localStorage.setItem(name, JSON.stringify(value));
+    return true;
   } catch {
-    // Storage is off or full. The seat's own link still works.
+    return false;
   }
+}
+
+function keysBut(key) {
+  const keys = read(SEATS);
+  return Array.isArray(keys) ? keys.filter((each) => each !== key) : [];
+}
+
+export function ownKeys() {
+  const key = history.state?.seat;
+  return key ? [key, ...keysBut(key)] : keysBut();
+}
+
+export function ownName() {
+  return read(NAME);
+}
+
+export function remember(key) {
+  return write(SEATS, [key, ...keysBut(key)]);
+}
+
+export function forget(key) {
+  write(SEATS, keysBut(key));
+}
+
+// Ties this tab to the seat, although the browser may have another at the same table.
+export function keep(key) {
+  history.replaceState({ seat: key }, "");
+  remember(key);
+}
+
+export function enter(key, address, name) {
+  if (name) write(NAME, name);
+  location.assign(remember(key) ? address : `/seat/${key}`);
+}
+
+export function leave(key) {
+  forget(key);
+  location.replace("/");
 }
