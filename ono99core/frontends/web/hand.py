@@ -7,7 +7,7 @@ from typing import Any
 from ... import IllegalMove, Move, View
 from ...engine.labels import label_moves
 from ...rules import STUCK
-from .faces import Face
+from ..faces import Face
 
 _MOST_SHOWN_SINGLY = 8
 

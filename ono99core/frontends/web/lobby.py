@@ -9,7 +9,7 @@ from nicegui import events, html, ui
 from ... import OnoError, Ruleset
 from ...common import counted, listed
 from ...rules import USUAL_PLAYERS
-from .faces import face_of
+from ..faces import face_of
 from .frame import (
     Site,
     ask_script,

@@ -4,7 +4,7 @@ from typing import Any
 
 from ... import Ruleset
 from ...rules import rulebook_sections
-from .faces import face_of
+from ..faces import face_of
 
 
 def book_of(rules: Ruleset) -> list[dict[str, Any]]:

@@ -21,7 +21,7 @@ from ... import (
 )
 from ...common import counted, listed
 from ...rules import STUCK
-from .faces import face_of
+from ..faces import face_of
 from .hand import hand_of, is_stuck
 
 _LINES_KEPT = 60

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ono99core as ono
-from ono99core.frontends.web.faces import Face, face_of
+from ono99core.frontends.faces import Face, face_of
 from ono99core.frontends.web.rulebook import book_of
 from ono99core.frontends.web.scene import Story
 from ono99core.verify.strategies import rulesets

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ...common import read_integer
-from ...rules import Action, Branch, Card, walk_effects
+from ..common import read_integer
+from ..rules import Action, Branch, Card, walk_effects
 
 # The first of these effects that a card has gives it its colour and its Material icon.
 _BY_EFFECT = {
@@ -13,6 +13,12 @@ _BY_EFFECT = {
     "force": ("orange", "library_add"),
     "skip": ("orange", "skip_next"),
     "pick_next": ("pink", "ads_click"),
+    "swap_hands": ("pink", "swap_horiz"),
+    "go_again": ("orange", "replay"),
+    "draw": ("orange", "post_add"),
+    "refill": ("orange", "post_add"),
+    "sit_out": ("black", "logout"),
+    "score": ("gold", "star"),
     "discard_copies": ("black", "filter_none"),
     "gain": ("gold", "add_circle"),
     "others_lose": ("pink", "bolt"),
@@ -32,7 +38,11 @@ class Face(NamedTuple):
 
 
 def face_of(card: Card) -> Face:
-    effects = {each.name for each in walk_effects(card.effects) if isinstance(each, Action)}
+    actions = [each for each in walk_effects(card.effects) if isinstance(each, Action)]
+    effects = {
+        "others_lose" if each.name == "lose" and each.who != "mover" else each.name
+        for each in actions
+    }
     change, hint = _plain_change(card), ""
     if change is not None:
         kind, amount = change
