@@ -11,10 +11,11 @@ if TYPE_CHECKING:
 
 _HEADINGS = {
     "invariant": "The engine, playing this ruleset",
-    "termination": "Rounds",
+    "termination": "Rounds and games",
     "advice": "Advice",
     "claim": "Claims",
 }
+_PLAYERS = {"round-can-end": "{} players in", "round-is-bounded": "dealt to {} players"}
 
 
 def sections(report: "Report") -> dict[str, list[tuple[str, "Result"]]]:
@@ -23,7 +24,8 @@ def sections(report: "Report") -> dict[str, list[tuple[str, "Result"]]]:
     for _, alike in groupby(report.results, lambda r: (r.name, r.verdict, r.detail, r.witness)):
         first, *others = alike
         span = f"{first.players} to {others[-1].players}" if others else first.players
-        title = f"{first.name}, {span} players in" if first.players else first.name
+        players = _PLAYERS.get(first.name, "{} players").format(span)
+        title = f"{first.name}, {players}" if first.players else first.name
         found[_HEADINGS[first.kind]].append((title, first))
     return {heading: rows for heading, rows in found.items() if rows}
 
@@ -34,4 +36,11 @@ def summary(report: "Report", strict: bool = False) -> str:
     said = f"{counted(claims.total(), 'claim')}: {tally}" if claims else "The ruleset has no claims"
     others = dict.fromkeys(r.name for r in report.results if r.kind != "claim" and r.fails(strict))
     also = f" Refuted: {listed(list(others))}." if others else ""
+    undecided = Counter(
+        result.name
+        for result in report.results
+        if result.kind == "termination" and result.verdict in ("tested", "unknown")
+    )
+    if sizes := [f"{name} at {counted(n, 'table size')}" for name, n in undecided.items()]:
+        also += f" Undecided: {listed(sizes)}."
     return f"{'Passed' if report.passed(strict) else 'Failed'}. {said}.{also}"

@@ -11,14 +11,15 @@ Kind = Literal["invariant", "claim", "termination", "advice"]
 
 ROUND_CAN_END = "round-can-end"
 ROUND_IS_BOUNDED = "round-is-bounded"
+GAME_ENDS = "game-ends"
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
     """One check. `detail` says in words what the verdict rests on.
 
-    `players` is the number of players in, for the rows about termination, and `bound` the most
-    moves that a round can last. `witness` is a real game, whose last move shows the point.
+    `players` is the number of players, for the rows about termination, and `bound` the most moves
+    that a round or the game can last. `witness` is a real game, whose last move shows the point.
     """
 
     kind: Kind
@@ -34,7 +35,7 @@ class Result:
         """Whether this row fails its ruleset. With `strict`, a claim must be proved."""
         if self.kind == "claim":
             return self.verdict != "proved" if strict else self.verdict in ("refuted", "vacuous")
-        informs = self.kind == "advice" or self.name == ROUND_IS_BOUNDED
+        informs = self.kind == "advice" or self.name in (ROUND_IS_BOUNDED, GAME_ENDS)
         return self.verdict == "refuted" and not informs
 
     def to_dict(self) -> dict[str, Any]:

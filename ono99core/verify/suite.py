@@ -42,13 +42,18 @@ def verify(
         message = f"the budget must be above 0 and at most {_LONGEST_BUDGET:,} seconds"
         raise OnoError("bad_budget", f"{message}, not {quote(budget)}")
     rules = rules if isinstance(rules, Ruleset) else load_rules(rules)
-    clock, begin = Clock(budget), progress or (lambda stage: None)
+    clock = Clock(budget)
+    with clock.holding_interrupts():
+        return _run(rules, budget, clock, progress or (lambda stage: None))
+
+
+def _run(rules: Ruleset, budget: float, clock: Clock, begin: Callable[[str], object]) -> Report:
     notes: list[str] = []
 
     begin("Playing games")
     playtest = Playtest(rules)
     playtest.play_games(clock.share(1 / 6))
-    playtest.run_machine(clock.share(1 / 5))
+    playtest.play_disorderly_games(clock.share(1 / 5))
     seen = [sighting.facts for sighting in playtest.sightings]
 
     begin("Running the cards on symbols")

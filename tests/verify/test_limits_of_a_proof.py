@@ -7,7 +7,6 @@ import z3
 
 from ono99core.verify import verify
 from ono99core.verify.clock import Clock
-from ono99core.verify.playtests.playtest import Playtest
 from tests.support import refusal
 from tests.verify.rows import claiming, row, verified
 
@@ -74,11 +73,3 @@ def test_a_spent_budget_is_unknown_and_fails_only_strict():
 @pytest.mark.parametrize("budget", [0, -1, float("nan"), float("inf"), "9", None])
 def test_a_budget_is_a_number_of_seconds(budget):
     assert refusal(verify, RULES, budget=budget).code == "bad_budget"
-
-
-def test_the_state_machine_may_run_out_of_time_at_any_step(monkeypatch):
-    for steps in range(0, 60, 3):
-        left, clock = iter([1] * steps), Clock(1)
-        monkeypatch.setattr(Clock, "left", property(lambda _, left=left: next(left, 0)))
-        Playtest(RULES).run_machine(clock)
-        assert clock.ran_out

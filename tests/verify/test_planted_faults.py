@@ -7,9 +7,7 @@ import pytest
 
 import ono99core as ono
 from ono99core.engine import events, game, kernel, legality, saves, table, view
-from ono99core.verify.clock import Clock
-from ono99core.verify.playtests.playtest import Playtest
-from tests.support import CLASSIC, ROOT
+from tests.support import ROOT
 from tests.verify.rows import failures, row, verified
 
 CLASSIC_TEXT = (ROOT / "ruleset/classic.yaml").read_text(encoding="utf-8")
@@ -171,17 +169,3 @@ def test_a_kernel_that_hashes_a_symbol_proves_nothing(plant):
     plant(kernel._bounded, "return min(", "return 200 if total in {-12345} else min(")
     with pytest.raises(TypeError, match="unhashable"):
         verified(ono.parse_rules(SMALL_TABLES))
-
-
-@pytest.mark.parametrize("steps", range(6))
-def test_a_fault_is_kept_if_the_time_runs_out_while_it_shrinks(plant, monkeypatch, steps):
-    plant(*FAULTS["a card is not discarded"][:3])
-    playtest, clock, left = Playtest(CLASSIC), Clock(1), iter([1] * steps)
-
-    def time_left(_):
-        return next(left, 0) if playtest.record.broken else 1
-
-    monkeypatch.setattr(Clock, "left", property(time_left))
-    playtest.run_machine(clock)
-    assert clock.ran_out
-    assert list(playtest.record.broken) == ["cards-are-conserved"]

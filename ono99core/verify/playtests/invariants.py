@@ -35,10 +35,10 @@ def _tested(playtest: Playtest, name: str) -> Result:
         # An engine that is broken may not get through its own game again.
         with suppress(Exception):
             detail += f" {tell(broken.game)}"
-        return Result("invariant", name, "refuted", "hypothesis", detail, witness=broken.game)
+        return Result("invariant", name, "refuted", "play", detail, witness=broken.game)
     if playtest.sightings and name in playtest.record.tested:
-        return Result("invariant", name, "tested", "hypothesis", INVARIANTS[name])
-    return Result("invariant", name, "unknown", "hypothesis", "The games stopped before this.")
+        return Result("invariant", name, "tested", "play", INVARIANTS[name])
+    return Result("invariant", name, "unknown", "play", "The games stopped before this.")
 
 
 def _token_rule(rules: Ruleset, prover: "Prover | None") -> Result:

@@ -1,31 +1,27 @@
-"""Tests the invariants: whole seeded games at every table size, then the state machine."""
+"""Tests the invariants on seeded games: whole ones at every table size, then disorderly ones.
 
-import tempfile
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+It leaves Hypothesis alone, which would reseed the program's global `random`.
+"""
+
+from contextlib import suppress
 from itertools import cycle
 from random import Random
 from typing import NamedTuple
-
-from hypothesis import HealthCheck, Phase, Verbosity, configuration, seed, settings
-from hypothesis.errors import Flaky
-from hypothesis.stateful import invariant, run_state_machine_as_test
 
 from ...engine import Game
 from ...rules import Ruleset
 from ..clock import Clock, OutOfTime
 from ..facts import Facts, spread
-from .machine import GameMachine
+from . import trials
 from .referee import Broken, Record, Referee
 
 _MOVES = 2_000
 _LONGEST_GAME = 200
 _MOST_GAMES = 60
 _TABLES_EMPTIED = 7
-_MACHINE_GAMES = 30
-
-_HYPOTHESIS = threading.Lock()
+_DISORDERLY_GAMES = 30
+_TRIALS_IN_A_GAME = 40
+_GAMES_FOR_A_SHORTER_FAULT = 200
 
 
 class Sighting(NamedTuple):
@@ -37,10 +33,6 @@ class Sighting(NamedTuple):
 
     def witness(self) -> Game:
         return self.game.rewind(self.move_number)
-
-
-class _Stop(BaseException):
-    """Hypothesis would take an `Exception` for a failure, and try to shrink it."""
 
 
 class Playtest:
@@ -88,47 +80,28 @@ class Playtest:
             if not game.over:
                 referee.play(game.legal_moves()[0])
 
-    def run_machine(self, clock: Clock) -> None:
-        @seed(0)
-        class Machine(GameMachine):
-            ruleset, _record = self.rules, self.record
+    def play_disorderly_games(self, clock: Clock) -> None:
+        """Games with forfeits and illegal moves. After a fault, more look for a shorter game."""
+        with suppress(OutOfTime):
+            for number in range(_GAMES_FOR_A_SHORTER_FAULT):
+                if number >= _DISORDERLY_GAMES and not self.record.broken:
+                    break
+                with suppress(Broken):
+                    self._play_disorderly_game(number, clock)
 
-            @invariant(check_during_init=True)
-            def is_in_time(self) -> None:
-                if not clock.left:
-                    raise _Stop
-
-        options = settings(
-            settings.get_profile("default"),
-            max_examples=_MACHINE_GAMES,
-            stateful_step_count=25,
-            database=None,
-            deadline=None,
-            phases=(Phase.generate, Phase.shrink),
-            report_multiple_bugs=False,
-            suppress_health_check=list(HealthCheck),
-            verbosity=Verbosity.quiet,
-        )
-        try:
-            if not clock.left:
-                raise _Stop
-            with _HYPOTHESIS, _temporary_storage(), suppress(Broken):
-                run_state_machine_as_test(Machine, settings=options)
-        except (_Stop, Flaky):
-            # To Hypothesis, a game that is stopped short of an earlier one looks inconsistent.
-            if clock.left:
-                raise
-            clock.give_up()
-
-
-@contextmanager
-def _temporary_storage() -> Iterator[None]:
-    """Even with no database, Hypothesis would leave a cache in the user's folder."""
-    storage = configuration.storage_directory(intent_to_write=False)
-    with tempfile.TemporaryDirectory(prefix="ono99-") as folder:
-        configuration.set_hypothesis_home_dir(folder)
-        try:
-            yield
-        finally:
-            # Older releases of Hypothesis return the path itself.
-            configuration.set_hypothesis_home_dir(getattr(storage, "path", storage))  # type: ignore[arg-type]
+    def _play_disorderly_game(self, number: int, clock: Clock) -> None:
+        clock.check()
+        random, players = Random(number), self.rules.players
+        referee = Referee(self.rules, random.randint(players.min, players.max), number, self.record)
+        usual = (*[trials.play] * 12, trials.forfeit, trials.play_nonsense, trials.look)
+        for _ in range(_TRIALS_IN_A_GAME):
+            clock.check()
+            was_over, pick = referee.game.over, random.randrange(10_000)
+            if random.randrange(6):
+                random.choice(usual)(referee, pick)
+            else:
+                choice, target = (random.choice((None, random.randrange(9))) for _ in range(2))
+                trials.play_illegally(referee, pick, choice, target)
+            if was_over:
+                break
+        referee.check_save()

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from pydantic import BaseModel
+
 from ...common import fold, quote
 from ...engine import Situation, resolve
 from ...rules import Branch, Card, Choice, Effect, Expression, Ruleset
@@ -39,7 +41,7 @@ def _on_cards(prover: "Prover", seen: Sequence[Facts]) -> Iterator[tuple[str, st
 def _on_eliminations(prover: "Prover", seen: Sequence[Facts]) -> Iterator[tuple[str, str]]:
     if prover.rules_out(lambda move: move["eliminated"] or move["rival_eliminated"]):
         never_ends = prover.rules_out(lambda move: move["game_ends"])
-        so = "the game ends only if players forfeit" if never_ends else "everyone wins together"
+        so = "the game ends only if players forfeit" if never_ends else "if a game ends, all win"
         yield "nobody-is-eliminated", f"Nobody can be eliminated, so {so}."
 
 
@@ -79,7 +81,7 @@ class _WatchedRules:
         bust = {"effects": self._watch(rules.bust.effects, "the effects of a bust", None)}
         after_card = self._watch(rules.after_card, "'after_card'", None)
         changes = {"bust": rules.bust.model_copy(update=bust), "after_card": after_card}
-        self._rules = rules.model_copy(update=changes)
+        self._rules = BaseModel.model_copy(rules, update=changes)
 
     def arms_for(self, card: Card | None) -> list[_Arm]:
         return self._arms.get(None, []) + (self._arms.get(card.name, []) if card else [])
