@@ -3,6 +3,7 @@
 from .errors import OnoError, closest, suggest
 from .package import data_folder, install_advice, require_extra
 from .text import DASHES, UNPRINTABLE, counted, fold, listed, plain, printable, quote, read_integer
+from .typed import loosely
 
 __all__ = [
     "DASHES",
@@ -14,6 +15,7 @@ __all__ = [
     "fold",
     "install_advice",
     "listed",
+    "loosely",
     "plain",
     "printable",
     "quote",

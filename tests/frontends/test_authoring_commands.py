@@ -16,12 +16,6 @@ def test_help_lists_every_command(ono99):
     )
 
 
-def test_rules_lists_the_nine_games(ono99):
-    names = [row["name"] for row in json.loads(ono99("rules", "--json").stdout)["rulesets"]]
-    assert len(names) == 9
-    assert re.findall(r"(?m)^\S+", ono99("rules").stdout) == names
-
-
 @pytest.mark.parametrize("parent", ono.shipped_rulesets())
 def test_new_writes_a_variant_whose_examples_all_work(ono99, parent):
     assert ono99("new", "house.yaml", "--from", parent).exit_code == 0

@@ -7,7 +7,7 @@ import click
 
 from ...common import OnoError
 from ...rules import shipped_rulesets, starter_text
-from ..files import file_error, for_a_shell
+from ..files import for_a_shell, write_new
 from .output import read_rules
 
 
@@ -29,14 +29,7 @@ def command(file: Path, parent: str) -> None:
     if parent.lower() not in shipped_rulesets():
         relative = os.path.relpath(Path(parent).resolve(), file.parent.resolve())
         parent = f"./{Path(relative).as_posix()}"
-    text = starter_text(parent, file.stem, rules)
-    try:
-        with file.open("x", encoding="utf-8", errors="backslashreplace") as opened:
-            opened.write(text)
-    except FileExistsError:
-        raise OnoError("file_exists", f"{file} already exists; choose another name") from None
-    except OSError as error:
-        raise file_error("write", file, error) from None
+    write_new(file, starter_text(parent, file.stem, rules))
     name = for_a_shell(file)
     click.echo(f"Wrote {name}. Edit it, then try:")
     for step in ("check", "explain", "play", "verify"):

@@ -1,6 +1,10 @@
 """What every subcommand shares: exit statuses, JSON, and a console on which text stays text."""
 
 import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -8,6 +12,7 @@ import click
 from ...common import OnoError
 from ...engine import SetupError
 from ...rules import RulesError, Ruleset, load_rules
+from ..files import file_error, is_disk_full
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -36,6 +41,29 @@ def console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+@contextmanager
+def naming_a_full_disk() -> Iterator[None]:
+    """Ends the program with a line, and no traceback, if there is no room for what it writes."""
+    try:
+        try:
+            yield
+        finally:
+            with suppress(BrokenPipeError, ValueError, AttributeError):  # It is closed, or absent.
+                sys.stdout.flush()
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        with suppress(OSError):
+            click.echo(
+                f"ono99: {file_error('write', error.filename or 'the output', error)}", err=True
+            )
+        # As it exits, Python would try again to write what is left, and complain.
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError, ValueError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        sys.exit(BAD_CALL)
 
 
 def exit_status(error: OnoError) -> int:
