@@ -1,0 +1,88 @@
+"""Why a round without refills ends: no card is laid twice, so only being stuck could go on."""
+
+from functools import cached_property
+
+from ..facts import Facts
+from . import kinds
+from .kinds import Kinds
+
+
+def _waits(move: Facts) -> bool:
+    """Whether the mover is stuck, and keeps both their hand and their place in the round."""
+    leaves = move["eliminated"] or move["sits_out"]
+    return kinds.is_stuck(move) and not leaves and kinds.in_mid_round(move)
+
+
+class FiniteHands:
+    """The lemmas about rounds in which no discard comes back. Forfeits are left aside."""
+
+    def __init__(self, moves: Kinds) -> None:
+        self.moves, self.rules = moves, moves.rules
+
+    def bound(self, players: int) -> int | None:
+        """The most moves in a round that is dealt to that many players, or None to decline.
+
+        Every move but a wait uses up a card, and whoever waits holds one that is not used up yet.
+        """
+        rules = self.rules
+        if rules.draw == "never" and not self._draws_more:
+            cards = players * rules.hand_size_for(players)
+        elif not rules.reshuffle:
+            cards = rules.deck_size
+        else:
+            return None
+        if not self.moves.happens(_waits):
+            return cards
+        if self._a_wait_frees_the_next_player:
+            return 2 * cards
+        if self._each_wait_costs:
+            return cards + players * (rules.tokens.start + 1)
+        return players * cards if self._someone_can_always_play(players) else None
+
+    @cached_property
+    def _draws_more(self) -> bool:
+        return self.moves.happens(kinds.draws_more, kinds.in_mid_round)
+
+    @cached_property
+    def _a_wait_frees_the_next_player(self) -> bool:
+        """Whether nobody can be stuck at any total that a wait leaves."""
+        total = self.rules.total
+        high = self.moves.most("total", total.start, total.highest, _waits)
+        low = -self.moves.most("total", -total.start, -total.lowest, _waits, sign=-1)
+        return not self.moves.happens(kinds.is_stuck, lambda m: low <= m["total_before"] <= high)
+
+    @cached_property
+    def _each_wait_costs(self) -> bool:
+        """Whether each wait uses up a token or a player, of which there are never more."""
+        is_free = self.moves.happens(_waits, lambda m: not (kinds.costs(m) or kinds.eliminates(m)))
+        return not is_free and not self.moves.happens(kinds.earns, kinds.in_mid_game)
+
+    def _someone_can_always_play(self, players: int) -> bool:
+        """Whether the players are never all stuck at once, and each gets a turn while others wait.
+
+        If they were, the hands would hold only cards that can be illegal. With too few of those to
+        fill the hands, the stock has run out and every other card has been laid; and that may add
+        up to a total at which nobody is stuck.
+        """
+        rules, moves = self.rules, self.moves
+        if rules.draw != "after_card" or rules.turn_up or self._draws_more:
+            return False
+        if moves.happens(kinds.shrinks) or moves.happens(kinds.discards_copies, kinds.in_mid_round):
+            return False
+        if moves.happens(
+            _waits, lambda m: kinds.changes_order(m) or m["total"] < m["total_before"]
+        ):
+            return False
+        risky = {card.name for card in rules.cards if not moves.prover.is_always_legal(card)}
+        if sum(name in risky for name in rules.deck) >= players * rules.hand_size_for(players):
+            return False
+        # A card that reaches the highest total may add less than elsewhere, so that counts too.
+        highest = rules.total.highest
+        plays = [(card, None) for card in rules.cards]
+        gains = moves.least_gains(kinds.goes_on, lambda m: m["total"] < highest, plays=plays)
+        falls = rises = 0.0
+        for card, gain in zip(rules.cards, gains, strict=True):
+            falls += card.count * min(gain, 0)
+            rises += 0 if card.name in risky else card.count * max(gain, 0)
+        lowest = min(rules.total.start + rises, highest) + falls
+        return not moves.happens(kinds.is_stuck, lambda m: m["total_before"] >= int(lowest))

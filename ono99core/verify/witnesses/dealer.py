@@ -1,0 +1,96 @@
+"""A dealer whose cards have no names until they are needed, and the shuffles that bear it out."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ...engine import Dealer, Pile
+
+# Named cards are numbers below this. A *blank* is a number that tells a shuffle and a place in it.
+_FIRST_BLANK = 256
+
+
+class _Note(NamedTuple):
+    """A shuffle of these cards, or a blank and the card that it became."""
+
+    earlier: "_Note | None"
+    fact: dict[int, int] | tuple[int, int]
+
+
+def is_blank(card: int) -> bool:
+    return card >= _FIRST_BLANK
+
+
+class OpenDealer(Dealer):
+    """Turns each new stock into blanks. A hand keeps its order, so the newest blank is its last.
+
+    `turns_up` is the card to turn up after a deal; once there is none left, the next kind is taken.
+    """
+
+    def __init__(self, deck_size: int, turns_up: int) -> None:
+        super().__init__()
+        self._deck_size, self._turns_up = deck_size, turns_up
+        # For each shuffle that still has blanks, how many of each card they hide. Copies share
+        # these dicts, so they are replaced and never changed.
+        self.hidden: dict[int, dict[int, int]] = {}
+        self._notes: _Note | None = None
+
+    def copy(self) -> "OpenDealer":
+        twin = object.__new__(OpenDealer)
+        twin.__dict__.update(self.__dict__)
+        return twin
+
+    def shuffle(self, stock: Pile) -> None:
+        if stock.size == self._deck_size:
+            self.hidden = {}
+        # The hand of a player who left the round comes back without ever having been named.
+        cards = [self.name(c, max(self.could_be(c))) if is_blank(c) else c for c in stock.cards]
+        counts = dict(Counter(sorted(cards)))
+        self.hidden = {**self.hidden, self.shuffles: counts}
+        self._notes = _Note(self._notes, counts)
+        top = _FIRST_BLANK + self.shuffles * self._deck_size
+        stock.set_cards(range(top + stock.size - 1, top - 1, -1))
+        super().shuffle(stock)
+
+    def turn_up(self, stock: Pile, discards: Pile) -> int:
+        blank = stock.cards[-1]
+        card = min(self.could_be(blank), key=lambda card: (card < self._turns_up, card))
+        stock.cards[-1] = self.name(blank, card)
+        return super().turn_up(stock, discards)
+
+    def shuffle_of(self, blank: int) -> int:
+        """The number of the shuffle that a blank comes from. For a named card it is below 0."""
+        return (blank - _FIRST_BLANK) // self._deck_size
+
+    def could_be(self, card: int) -> Mapping[int, int]:
+        """The cards that a blank could be, with how many are left. A named card is itself."""
+        return self.hidden[self.shuffle_of(card)] if is_blank(card) else {card: 1}
+
+    def name(self, blank: int, card: int) -> int:
+        """Decides what the blank is, and returns that card for the caller to put in its place."""
+        shuffle, self.hidden = self.shuffle_of(blank), dict(self.hidden)
+        left = self.hidden[shuffle] = dict(self.hidden[shuffle])
+        left[card] -= 1
+        if not left[card]:
+            del left[card]
+        if not left:
+            del self.hidden[shuffle]
+        self._notes = _Note(self._notes, (blank, card))
+        return card
+
+    def orders(self) -> Iterator[list[int]]:
+        """For each shuffle, the cards to stack on top so that every named one is in its place."""
+        shuffled: list[dict[int, int]] = []
+        named: list[dict[int, int]] = [{} for _ in range(self.shuffles)]
+        note = self._notes
+        while note:
+            note, fact = note
+            if isinstance(fact, dict):
+                shuffled.append(fact)
+            else:
+                shuffle, place = divmod(fact[0] - _FIRST_BLANK, self._deck_size)
+                named[shuffle][place] = fact[1]
+        for cards, places in zip(reversed(shuffled), named, strict=True):
+            others = (Counter(cards) - Counter(places.values())).elements()
+            depth = max(places, default=-1) + 1
+            yield [places[place] if place in places else next(others) for place in range(depth)]
