@@ -1,6 +1,6 @@
 """Hypothesis strategies for rulesets and games, for this suite and for your own tests."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from hypothesis import strategies as st
@@ -12,6 +12,8 @@ from ..rules import EFFECTS, FORFEIT, STUCK, VARIABLES, WHO, Place, Ruleset, rul
 __all__ = ["games", "rulesets"]
 
 _Data = dict[str, Any]
+# Gives an integer from the first to the second, as `random.randint` does.
+_Integers = Callable[[int, int], int]
 
 _NAMES = ("a", "7", "-3", "Wild", "two words", "\xe9")
 _CHOICES: list[Any] = [*[None] * 5, [1, -2], {"min": 0, "max": 2}, ["up", "Down"]]
@@ -31,11 +33,8 @@ _NEWER_BUSTS: tuple[list[Any], ...] = (
 class _Picker:
     """Every draw is a small integer, which Hypothesis makes and shrinks quickly."""
 
-    def __init__(self, draw: st.DrawFn) -> None:
-        self.draw = draw
-
-    def integer(self, least: int, most: int) -> int:
-        return self.draw(st.integers(least, most))
+    def __init__(self, integer: _Integers) -> None:
+        self.integer = integer
 
     def pick(self, options: Sequence[Any]) -> Any:
         return options[self.integer(0, len(options) - 1)]
@@ -49,13 +48,13 @@ class _Writer(_Picker):
 
     def __init__(
         self,
-        draw: st.DrawFn,
+        integer: _Integers,
         place: Place,
         cards: Sequence[str],
         is_new: bool,
         barred: Sequence[str] = (),
     ) -> None:
-        super().__init__(draw)
+        super().__init__(integer)
         kinds = {
             name: spec.kind
             for name, spec in VARIABLES.items()
@@ -156,13 +155,13 @@ def _card(write: _Writer, name: str) -> _Data:
     }
 
 
-def _claim(draw: st.DrawFn, cards: Sequence[_Data], is_new: bool) -> _Data:
+def _claim(integer: _Integers, cards: Sequence[_Data], is_new: bool) -> _Data:
     names = [card["name"] for card in cards]
-    write = _Writer(draw, Place.CLAIM, (STUCK, *names), is_new)
+    write = _Writer(integer, Place.CLAIM, (STUCK, *names), is_new)
     form = write.pick(("always", "never", "possible") * 2 + ("same",))
     card = write.pick(cards)
     if form == "same":
-        write = _Writer(draw, Place.WHEN_OF_SAME, names, is_new)
+        write = _Writer(integer, Place.WHEN_OF_SAME, names, is_new)
     elif is_new and card["choices"] and write.integer(0, 2) == 2:
         write.allow_choice(card["choices"])
         return {form: write.condition(), "when": f"card == '{card['name']}'"}
@@ -222,7 +221,7 @@ def _smallest_deck(settings: _Data) -> int:
 
 @st.composite
 def rulesets(
-    draw: st.DrawFn, claims: int = 0, *, format: int = 1, table_claims: bool | None = None
+    draw: st.DrawFn, claims: int = 0, *, format: int = 2, table_claims: bool | None = None
 ) -> Ruleset:
     """Small valid rulesets that mix every effect, setting, variable and kind of choice.
 
@@ -233,7 +232,18 @@ def rulesets(
     """
     if format not in (1, 2):
         raise InvalidArgument(f"format must be 1 or 2, not {format!r}")
-    choose = _Picker(draw)
+
+    def integer(least: int, most: int) -> int:
+        return draw(st.integers(least, most))
+
+    return pick_ruleset(integer, claims, format=format, table_claims=table_claims)
+
+
+def pick_ruleset(
+    integer: _Integers, claims: int = 0, *, format: int, table_claims: bool | None = None
+) -> Ruleset:
+    """One of `rulesets`, chosen by any source of integers, with no run of Hypothesis."""
+    choose = _Picker(integer)
     is_new = format == 2 and choose.integer(0, 4) < 4
     settings = _newer_settings(choose, _settings(choose)) if is_new else _settings(choose)
     barred = ["score"] * (not settings.get("points"))
@@ -241,7 +251,7 @@ def rulesets(
     names = _NAMES[: choose.integer(1, len(_NAMES))]
 
     def writer(place: Place) -> _Writer:
-        return _Writer(draw, place, names, is_new, barred)
+        return _Writer(integer, place, names, is_new, barred)
 
     cards = [_card(writer(Place.CARD), name) for name in names]
     for extra in range(_smallest_deck(settings) - sum(card["count"] for card in cards)):
@@ -255,7 +265,7 @@ def rulesets(
             "cards": cards,
             "after_card": writer(Place.CARD).effects() if choose.integer(0, 2) == 2 else [],
             "claims": [
-                {"name": f"claim {number}", **_claim(draw, cards, has_new_claims)}
+                {"name": f"claim {number}", **_claim(integer, cards, has_new_claims)}
                 for number in range(claims)
             ],
         }
