@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import ono99core as ono
-from ono99core.rules import EFFECTS
+from ono99core.rules import EFFECTS, WHO
 from ono99core.verify.strategies import rulesets
 from tests.support import CLASSIC, refusal, variant, with_card
 
@@ -41,6 +41,29 @@ def test_only_what_applies_is_told():
         ("[set: total * 2]", "Doubles the total."),
         ("[set: (total + 1) * 2]", "Sets the total to (the total plus 1) times 2."),
         ("[set: total + 1 * 2]", "Sets the total to the total plus (1 times 2)."),
+        ("[lose: total - 90]", "Costs you as many tokens as (the total minus 90) (at least 0)."),
+        ("[add: 1, lose: total - 200]", "Adds 1 to the total."),
+        ("[{draw: 2, who: next}]", "Makes the next player draw two cards."),
+        ("[{if: true, then: [reverse], else: [win]}]", "Reverses the direction of play."),
+        (
+            "[{if: total % 2 == 1, then: [], else: [add: 1]}]",
+            "If the total is even, adds 1 to the total; otherwise does nothing.",
+        ),
+        (
+            "[{if: held == 1, then: [win], else: [{if: card == last_card, then: [gain: 1]}]}]",
+            "If this is your last card, wins you the game; otherwise, if this card matches the "
+            "one played before it, wins you one token.",
+        ),
+        (
+            "[add: 3, {if: not total jumps over multiples of 5, then: [go_again]}]",
+            "Adds 3 to the total. Then, if the total does not jump over a multiple of 5, gives "
+            "you another turn.",
+        ),
+        (
+            "[add: 3, {if: total == 9, then: [gain: 1], say: Nine is lucky}]",
+            "Adds 3 to the total. Nine is lucky.",
+        ),
+        ("[set: 100]", "Sets the total to 100. That always busts."),
         ("[lose: players_in]", "Costs you as many tokens as the number of players in."),
         (
             "[add: 1, {if: total % 11 == 0, then: [gain: 1], else: [end_round]}]",
@@ -49,7 +72,7 @@ def test_only_what_applies_is_told():
         ),
         (
             "[{if: 5 < total and (total == 7 or total >= 9), then: [win]}]",
-            "If the total is above 5 and (the total is 7 or the total is at least 9), "
+            "If the total is above 5 and (the total is 7 or is at least 9), "
             "wins you the game; otherwise does nothing.",
         ),
     ],
@@ -62,7 +85,54 @@ def test_each_effect_has_a_sentence_of_its_own():
     written = [
         f"[{name}: 2]" if spec.takes_amount else f"[{name}]" for name, spec in EFFECTS.items()
     ]
-    assert len({ono.explain_card(with_card(each), "x") for each in written}) == len(EFFECTS)
+    written += [f"[{{gain: 2, who: {who}}}]" for who in WHO if who != "mover"]
+    texts = {ono.explain_card(with_card(each, "points: {}"), "x") for each in written}
+    assert len(texts) == len(written)
+
+
+def test_say_replaces_the_wording_of_a_card_but_not_its_description():
+    rules = with_card("[add: choice]", choices="[1, 2]", say="One or two.", description="A fork.")
+    assert ono.explain_card(rules, "x") == "A fork. One or two."
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "unsaid"),
+    [
+        ("cards: {-10: {count: 0}}", [], ["below 0", "stops the total"]),
+        ("total: {floor: 0}", ["never goes below 0"], ["may go below"]),
+        (
+            "total: {floor: -5, below_floor: bust}",
+            ["above 99 or below -5, you go bust"],
+            ["stops there"],
+        ),
+        ("total: {limit: none}", ["Nothing in these rules ends"], ["bust", "token", "round"]),
+        ("bust: {effects: [lose: 1, end_game]}", ["everyone wins together"], ["last player"]),
+        ("bust: {effects: [lose: 4, end_game]}", ["still in then wins"], ["last player"]),
+        ("bust: {effects: [lose: total - 99, end_round]}", [], ["token", "last player"]),
+        ("bust: {effects: [lose: attempted_total - 99]}", ["The last player in wins"], []),
+        ("bust: {effects: [gain: 1, end_game]}", ["only a tally"], ["try not to"]),
+        ("bust: {effects: [win]}", ["If you go bust, the game ends at once"], ["try not to"]),
+        ("bust: {voluntary: false, effects: []}", ["If you cannot, you pass"], ["bust"]),
+        ("points: {rounds: 3}", ["ends after three rounds"], ["last player", "point"]),
+        ("points: {rounds: 4}", ["The last player in wins"], []),
+        ("after_card: [add: 1]", ["above 99, it stops there"], ["does more"]),
+        (
+            "points: {goal: 5, winner: fewest}\nafter_card: [score: 1]",
+            ["as soon as a player has five points", "still in, the player with the fewest points"],
+            [],
+        ),
+    ],
+)
+def test_the_rulebook_says_only_what_is_so(text, said, unsaid):
+    book = flat(variant(text))
+    assert [each for each in said if each not in book] == []
+    assert [each for each in unsaid if each in book.replace("ends the round", "")] == []
+
+
+def test_names_in_wide_letters_keep_the_column_straight():
+    lines = ono.rulebook(variant("cards: {\u86d9: {count: 1, effects: []}}")).splitlines()
+    assert "\u86d9       x1   Does nothing." in lines
+    assert "hold     x4   Does nothing." in lines
 
 
 def test_an_unknown_card_is_refused():

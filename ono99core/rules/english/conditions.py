@@ -1,13 +1,11 @@
-"""Expressions and effects in plain English, addressed to the player who moves."""
-
-from itertools import groupby
+"""Expressions in plain English, addressed to the player who moves."""
 
 from ...common import listed
-from ..models.effects import Action, Branch, Effect
 from ..models.expressions import (
     Arithmetic,
     Comparison,
     Constant,
+    Crossing,
     Logic,
     Node,
     Options,
@@ -15,25 +13,10 @@ from ..models.expressions import (
     Variable,
     integer_constant,
 )
+from ..models.variables import VARIABLES
+from ..spans import OPPOSITE
 
 _SMALL = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NOUNS = {
-    "total": "the total",
-    "total_before": "the total before this card",
-    "players_in": "the number of players in",
-    "owed": "the number of cards you owe (this one included)",
-    "played": "the number of cards you played earlier in this turn",
-    "copies": "the number of these you hold (this one included)",
-    "card": "the card",
-    "choice": "your choice",
-}
-# For a variable that counts things: the sentence round a quantity, and what is counted.
-_COUNTS = {
-    "players_in": ("there are {} in", "player"),
-    "owed": ("you owe {} (this one included)", "card"),
-    "played": ("you played {} earlier in this turn", "card"),
-    "copies": ("you hold {} of this kind (this one included)", "card"),
-}
 _QUANTITIES = {
     "==": "exactly",
     "!=": "any number but",
@@ -60,23 +43,22 @@ _OPERATIONS = {
     "//": "{} divided by {} (rounded down)",
     "%": "the remainder when {} is divided by {}",
 }
-_PLAIN_EFFECTS = {
-    "reverse": "reverses the direction of play",
-    "pick_next": "lets you pick another player to go next",
-    "end_turn": "ends your turn, even if you owe more cards",
-    "discard_copies": "discards your other cards of this kind with it",
-    "eliminate": "puts you out of the game",
-    "win": "wins you the game",
-    "end_round": "ends the round",
-    "end_game": "ends the game",
-}
-# The phrase, and what its amount counts.
-_COUNTED_EFFECTS = {
-    "skip": ("skips {}", "player"),
-    "force": ("makes the next player owe {}", "card"),
-    "lose": ("costs you {}", "token"),
-    "others_lose": ("costs every other player {}", "token"),
-    "gain": ("wins you {}", "token"),
+# Comparisons that players have a phrase for, by their two sides and the symbol between.
+_IDIOMS = {
+    ("total", "==", "total_before"): "the total has not changed",
+    ("total", "!=", "total_before"): "the total has changed",
+    ("total", ">", "total_before"): "the total has gone up",
+    ("total", "<=", "total_before"): "the total has not gone up",
+    ("total", "<", "total_before"): "the total has gone down",
+    ("total", ">=", "total_before"): "the total has not gone down",
+    ("card", "==", "last_card"): "this card matches the one played before it",
+    ("card", "!=", "last_card"): "this card does not match the one played before it",
+    ("last_card", "==", ""): "nobody played a card before this in the round",
+    ("last_card", "!=", ""): "somebody played a card before this in the round",
+    ("held", "==", 1): "this is your last card",
+    ("held", "!=", 1): "this is not your last card",
+    ("held", ">", 1): "this is not your last card",
+    ("owed", "==", 1): "you owe no card but this one",
 }
 
 
@@ -85,123 +67,93 @@ def spelled(number: int, noun: str) -> str:
     return f"{word} {noun}{'' if number == 1 else 's'}"
 
 
-def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
-
-
-def effects_text(effects: tuple[Effect, ...], subject: str = "") -> str:
-    """With no subject, as on a card: "Adds 5 to the total." Else give it with its space: "it "."""
-    match effects:
-        case [Branch(otherwise=()) as branch] if not subject:
-            return sentence(f"{_branch(branch, subject)}; otherwise does nothing")
-    first, *rest = _steps(effects, subject)
-    return " ".join(map(sentence, [first, *(f"then, {step}" for step in rest)]))
-
-
-def _steps(effects: tuple[Effect, ...], subject: str, nested: bool = False) -> list[str]:
-    steps = []
-    for kind, run in groupby(effects, key=type):
-        phrases = [_action(e) if isinstance(e, Action) else _branch(e, subject) for e in run]
-        if kind is Action:
-            steps.append(subject + listed(phrases))
-        else:
-            steps += [f"({phrase})" if nested else phrase for phrase in phrases]
-    return steps or [f"{subject}does nothing"]
-
-
-def _branch(branch: Branch, subject: str) -> str:
-    test = condition(branch.condition.tree)
-    opening = f"if {test}"
-    if branch.condition.variables == {"players_in"} and test.count("there are ") == 1:
-        opening = opening.replace("if there are ", "with ")
-    text = f"{opening}, {', then '.join(_steps(branch.then, subject, nested=True))}"
-    if branch.otherwise:
-        text += f"; otherwise {', then '.join(_steps(branch.otherwise, subject, nested=True))}"
-    return text
-
-
-def _action(action: Action) -> str:
-    if action.amount is None:
-        return _PLAIN_EFFECTS[action.name]
-    tree, constant = action.amount.tree, action.amount.constant
-    if action.name in _COUNTED_EFFECTS:
-        phrase, noun = _COUNTED_EFFECTS[action.name]
-        if constant is None:
-            return phrase.format(f"as many {noun}s as {_operand(tree)}")
-        return phrase.format(spelled(constant, noun))
-    match action.name, action.amount.text.replace(" ", ""):
-        case ("set", "total*2" | "2*total") | ("add", "total"):
-            return "doubles the total"
-        case "set", "total//2":
-            return "halves the total, rounding down"
-        case "set", _:
-            return f"sets the total to {_value(tree)}"
-    if constant is not None and constant < 0:
-        return f"takes {-constant} off the total"
-    return f"adds {_operand(tree)} to the total"
-
-
-def condition(node: Node) -> str:
+def condition(node: Node, truth: bool = True) -> str:
+    """A clause that says that the condition holds, or with `truth` false that it does not."""
     match node:
-        case Logic(operators=(word, *_)):
-            parts = (
-                f"({condition(each)})" if _is_compound(each) else condition(each)
-                for each in node.operands
-            )
-            return f" {word} ".join(parts)
-        case Prefix(operands=(operand,)):
-            inner = f"({condition(operand)})" if _is_compound(operand) else condition(operand)
-            return f"it is not so that {inner}"
-        case Comparison(operators=symbols, operands=operands):
-            return " and ".join(map(_comparison, operands, symbols, operands[1:]))
-    return (
-        "this rule applies (it always does)"
-        if node.evaluate({})
-        else "this rule applies (it never does)"
-    )
+        case Prefix(operands=(inner,)):
+            return condition(inner, not truth)
+        case Logic() | Comparison() if not truth and _is_compound(node):
+            return f"it is not so that ({condition(node)})"
+        case Logic(operators=(word, *_), operands=parts):
+            said = [f"({condition(p)})" if _is_compound(p) else condition(p) for p in parts]
+            return _joined(said, word)
+        case Comparison(operators=symbols, operands=sides):
+            signs = symbols if truth else [OPPOSITE[symbol] for symbol in symbols]
+            return _joined(list(map(_comparison, sides, signs, sides[1:])), "and")
+        case Crossing(verb=verb, numbers=numbers, step=step):
+            marks = f"a multiple of {step}" if step else listed(list(map(str, numbers)), "or")
+            verb = verb if truth else f"does not {verb.replace('s ', ' ')}"
+            return f"the total {verb} {marks or 'a number of an empty list'}"
+        case Variable(name=name):
+            return f"{'' if truth else 'it is not so that '}{VARIABLES[name].words}"
+    return f"this rule applies (it {'always' if node.evaluate({}) == truth else 'never'} does)"
 
 
 def _is_compound(node: Node) -> bool:
     return isinstance(node, Logic) or (isinstance(node, Comparison) and len(node.operators) > 1)
 
 
+def _joined(clauses: list[str], word: str) -> str:
+    """Names the total once where it is the subject of every clause."""
+    verbs = ("is", "has", "lands", "jumps", "does")
+    if all(clause.startswith(tuple(f"the total {v} " for v in verbs)) for clause in clauses):
+        clauses = [clauses[0], *(clause.removeprefix("the total ") for clause in clauses[1:])]
+    return f" {word} ".join(clauses)
+
+
 def _comparison(left: Node, symbol: str, right: Node) -> str:
+    mirrored = _MIRRORED.get(symbol, symbol)
+    for key in ((_atom(left), symbol, _atom(right)), (_atom(right), mirrored, _atom(left))):
+        if key in _IDIOMS:
+            return _IDIOMS[key]
     if isinstance(left, Constant) and not isinstance(right, Constant | Options):
-        left, symbol, right = right, _MIRRORED.get(symbol, symbol), left
+        left, symbol, right = right, mirrored, left
     number, equality = integer_constant(right), symbol in ("==", "!=")
-    match left, right:
-        case Variable(name=name), _ if name in _COUNTS and number is not None:
-            frame, noun = _COUNTS[name]
-            return frame.format(f"{_QUANTITIES[symbol]} {spelled(number, noun)}")
-        case Variable(name="total"), Variable(name="total_before") if equality:
-            return "the total has not changed" if symbol == "==" else "the total has changed"
-        case Arithmetic(operators=("%",), operands=(value, divisor)), _ if equality and number == 0:
-            return f"{_operand(value)} {_RELATIONS[symbol]} a multiple of {_value(divisor)}"
-    return f"{_value(left)} {_RELATIONS[symbol]} {_value(right)}"
+    match left:
+        case Variable(name=name) if (counts := VARIABLES[name].counts) and number is not None:
+            frame, noun = counts
+            text = frame.format(f"{_QUANTITIES[symbol]} {spelled(number, noun)}")
+            return text.replace("there are ", "there is ") if number == 1 else text
+        case Arithmetic(operators=("%",), operands=(dividend, divisor)) if equality:
+            if integer_constant(divisor) == 2 and number in (0, 1):
+                is_even = (symbol == "==") == (number == 0)
+                return f"{operand(dividend)} is {'even' if is_even else 'odd'}"
+            if number == 0:
+                return f"{operand(dividend)} {_RELATIONS[symbol]} a multiple of {value(divisor)}"
+    return f"{value(left)} {_RELATIONS[symbol]} {value(right)}"
 
 
-def _value(node: Node) -> str:
+def _atom(node: Node) -> str | int | None:
+    """A variable's name, an integer or the empty word. Any other word could pass for a variable."""
+    if isinstance(node, Variable):
+        return node.name
+    return "" if isinstance(node, Constant) and node.value == "" else integer_constant(node)
+
+
+def value(node: Node) -> str:
+    """A noun phrase for what the expression works out."""
     match node:
         case Constant(value=bool(truth)):
             return "true" if truth else "false"
-        case Constant(value=str(), text=text):
-            return text
+        case Constant(value=str(word), text=text):
+            return text if word else "none"
         case Constant(value=number):
             return str(number)
-        case Variable(name=name):
-            return _NOUNS[name]
+        case Variable(name=name) if VARIABLES[name].kind is not bool:
+            return VARIABLES[name].words
         case Options(items=items):
-            return listed([_value(item) for item in items], "or") or "in an empty list"
-        case Prefix(operators=("-" | "+" as sign,), operands=(operand,)):
-            return f"minus {_operand(operand)}" if sign == "-" else _value(operand)
+            return listed([value(item) for item in items], "or") or "in an empty list"
+        case Prefix(operators=("-" | "+" as sign,), operands=(inner,)):
+            return f"minus {operand(inner)}" if sign == "-" else value(inner)
         case Arithmetic(operators=symbols, operands=(first, *rest)):
-            text = _operand(first)
-            for index, (symbol, operand) in enumerate(zip(symbols, rest, strict=True)):
+            text = operand(first)
+            for index, (symbol, each) in enumerate(zip(symbols, rest, strict=True)):
                 before = f"({text})" if index and symbol not in "+-" else text
-                text = _OPERATIONS[symbol].format(before, _operand(operand))
+                text = _OPERATIONS[symbol].format(before, operand(each))
             return text
     return f"whether ({condition(node)})"
 
 
-def _operand(node: Node) -> str:
-    return f"({_value(node)})" if isinstance(node, Arithmetic) else _value(node)
+def operand(node: Node) -> str:
+    """As `value`, in brackets if it is a calculation."""
+    return f"({value(node)})" if isinstance(node, Arithmetic) else value(node)

@@ -1,0 +1,83 @@
+"""How a game of a ruleset can go: what decides which rules a rulebook must give."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..models.effects import Action, Effect
+from ..models.ruleset import Ruleset
+from ..reach import LiveAction, reach
+from ..spans import Known, Span, assuming
+
+
+class Course:
+    """Like `Reach`, on which it rests, it may allow what never happens, but not the reverse."""
+
+    def __init__(self, rules: Ruleset) -> None:
+        self.rules, self.reach = rules, reach(rules)
+        self.used = frozenset(live.action.name for live in self.reach.live)
+        self.has_tokens = bool(self.used & {"lose", "gain"})
+        self.has_points = "score" in self.used
+        self.draws = rules.draw != "never" or bool(self.used & {"draw", "refill"})
+        self.last_round = rules.points.rounds if rules.points else None
+
+    def of(self, name: str) -> list[LiveAction]:
+        return [live for live in self.reach.live if live.action.name == name]
+
+    @cached_property
+    def tokens_run_out(self) -> bool:
+        """Whether a player can lose enough to be out before the game ends some other way."""
+        spare = self.rules.tokens.start - (self.rules.tokens.eliminated == "at_zero")
+        # One of `after_card` is listed for every card, but runs only once in a move.
+        most: dict[int, int] = {}
+        for live in self.of("lose"):
+            times = self._most_times(live)
+            if times is None:
+                return True
+            most[id(live.action)] = max(most.get(id(live.action), 0), times * live.amount.most)
+        return sum(most.values()) > spare
+
+    @cached_property
+    def ways_out(self) -> list[LiveAction]:
+        return self.of("eliminate") + self.of("lose") * self.tokens_run_out
+
+    @cached_property
+    def goes_on_without_someone(self) -> bool:
+        return any(self._most_times(live) != 1 for live in self.ways_out)
+
+    @cached_property
+    def hands_run_out(self) -> bool:
+        rules = self.rules
+        if not rules.reshuffle and self.draws:
+            return True
+        last_card = {"held": Span(1, 1)}
+        busts_with_it = rules.bust.voluntary and self.reach.can_bust
+        is_refilled = _surely_refills(rules.after_card, last_card) and not busts_with_it
+        return rules.draw == "never" and ("discard_copies" in self.used or not is_refilled)
+
+    @cached_property
+    def rounds_end(self) -> bool:
+        asked = any(not live.beside & {"end_game", "win"} for live in self.of("end_round"))
+        return asked or self.hands_run_out or "sit_out" in self.used
+
+    def _most_times(self, live: LiveAction) -> int | None:
+        """How often in a game the action can run, where an ending beside it sets a bound."""
+        if live.beside & {"end_game", "win"}:
+            return 1
+        return self.last_round if "end_round" in live.beside else None
+
+
+def action_names(effects: Iterable[Effect]) -> set[str]:
+    """Of the effects themselves, and not of those inside an `if`."""
+    return {effect.name for effect in effects if isinstance(effect, Action)}
+
+
+def _surely_refills(effects: tuple[Effect, ...], known: Known) -> bool:
+    return any(
+        effect.name == "refill"
+        if isinstance(effect, Action)
+        else all(
+            assuming(effect.condition.tree, truth, known) is None or _surely_refills(branch, known)
+            for truth, branch in ((True, effect.then), (False, effect.otherwise))
+        )
+        for effect in effects
+    )

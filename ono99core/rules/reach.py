@@ -1,0 +1,205 @@
+"""What can happen in a game of a ruleset, by interval arithmetic and with no solver.
+
+It errs on one side only: what it rules out never happens, and what it allows may not.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..common import fold
+from .models.cards import Card
+from .models.effects import EFFECTS, Action, Effect
+from .models.limits import TOTAL_BOUND
+from .models.ruleset import Ruleset
+from .models.variables import VARIABLES, Origin
+from .spans import Known, Span, assuming, hull, span_of
+
+# A card with more choices than this is followed once, for them all.
+_MOST_CHOICES_APART = 4
+_MOST_TURNED_UP_APART = 4
+_PASSES_BEFORE_WIDENING = 2
+
+
+class LiveAction(NamedTuple):
+    """An action that may run and do something. `beside` names those sure to run if it does."""
+
+    action: Action
+    amount: Span
+    beside: frozenset[str]
+
+
+class Reach(NamedTuple):
+    """`totals` are those between moves. `always_busts` names the cards that can do nothing else.
+
+    The last two are whether the floor may stop a total, and whether the limit may.
+    """
+
+    totals: Span
+    live: tuple[LiveAction, ...]
+    always_busts: tuple[str, ...]
+    goes_above: bool
+    goes_below: bool
+    gets_stuck: bool
+    held_to_floor: bool
+    held_to_limit: bool
+
+    @property
+    def can_bust(self) -> bool:
+        return self.goes_above or self.goes_below or self.gets_stuck
+
+
+def reach(rules: Ruleset) -> Reach:
+    return rules.derived(_work_out)
+
+
+def most_left_after_a_deal(rules: Ruleset) -> int:
+    """Any table may shrink to two."""
+    tables = range(2, rules.players.max + 1)
+    return max(rules.deck_size - players * rules.hand_size_for(players) for players in tables)
+
+
+def most_turned_up(rules: Ruleset) -> int:
+    left = most_left_after_a_deal(rules)
+    return left if rules.turn_up == "rest" else min(rules.turn_up, left)
+
+
+def _work_out(rules: Ruleset) -> Reach:
+    total, passes = rules.total, 0
+    totals = Span(total.start, total.start)
+    while (found := _Pass(rules, totals).result()).totals != totals:
+        least, most = found.totals
+        if (passes := passes + 1) > _PASSES_BEFORE_WIDENING:
+            # Zero is tried first, since a rulebook tells whether the total can be negative.
+            if least < totals.least:
+                least = max(total.lowest, 0) if least >= 0 else total.lowest
+            if most > totals.most:
+                most = total.highest
+        totals = Span(least, most)
+    return found
+
+
+class _Pass:
+    """Follows every move once, from all the given totals."""
+
+    def __init__(self, rules: Ruleset, totals: Span) -> None:
+        self.rules, self.totals = rules, totals
+        self.bounds = Span(rules.total.lowest, rules.total.highest)
+        self.before: dict[str, Span | str] = {"total": totals}
+        for name, spec in VARIABLES.items():
+            if spec.origin is Origin.SITUATION and spec.kind is int:
+                least, most = spec.bounds(rules)
+                self.before[name] = Span(least or 0, TOTAL_BOUND if most is None else most)
+        self.before["total_before"] = totals
+        self.reached: list[Span | None] = [totals]
+        self.attempted: list[Span | None] = []
+        self.live: list[LiveAction] = []
+        self.goes_above = self.goes_below = self.gets_stuck = False
+        self.held_to_floor = self.held_to_limit = False
+
+    def result(self) -> Reach:
+        self._turn_up()
+        always_busts = tuple(card.name for card in self.rules.cards if self._always_busts(card))
+        if attempted := hull([*self.attempted, self.totals if self.gets_stuck else None]):
+            known = {**self.before, "attempted_total": attempted}
+            self._settle(self._run(self.rules.bust.effects, known, frozenset()))
+        return Reach(
+            totals=hull(self.reached) or self.totals,
+            live=tuple(self.live),
+            always_busts=always_busts,
+            goes_above=self.goes_above,
+            goes_below=self.goes_below,
+            gets_stuck=self.gets_stuck,
+            held_to_floor=self.held_to_floor and self.rules.total.floor is not None,
+            held_to_limit=self.held_to_limit,
+        )
+
+    def _turn_up(self) -> None:
+        count, start = most_turned_up(self.rules), self.rules.total.start
+        is_few = count <= _MOST_TURNED_UP_APART
+        totals = Span(start, start) if is_few else self.totals
+        for _ in range(count if is_few else 1):
+            before = {"total": totals, "total_before": totals}
+            made = hull(
+                self._run(card.effects, {**next(self._choices(card)), **before}, frozenset())
+                for card in self.rules.cards
+            )
+            totals = self._settle(made or totals)
+        self.live.clear()
+
+    def _always_busts(self, card: Card) -> bool:
+        """Follows the card with each choice."""
+        safe: list[Span | None] = []
+        surely_legal = False
+        for known in self._choices(card):
+            live_before, test = len(self.live), card.playable_if
+            allowed = assuming(test.tree, True, known) if test else known
+            if allowed is None:
+                continue
+            made = self._run(card.effects, allowed, _unconditional(self.rules.after_card))
+            safe.append(made.within(*self.bounds))
+            if safe[-1] is None:
+                del self.live[live_before:]
+            self.goes_above |= made.most > self.bounds.most
+            self.goes_below |= made.least < self.bounds.least
+            if safe[-1] != made:
+                self.attempted.append(made)
+            if not test or assuming(test.tree, False, known) is None:
+                surely_legal |= self.rules.bust.voluntary or safe[-1] == made
+        self.gets_stuck |= not surely_legal
+        if total := hull(safe):
+            known = {**self.before, "card": fold(card.name), "total": total}
+            self._settle(self._run(self.rules.after_card, known, _unconditional(card.effects)))
+        return bool(safe) and total is None
+
+    def _choices(self, card: Card) -> Iterator[Known]:
+        known = {**self.before, "card": fold(card.name)}
+        values = [fold(c) if isinstance(c, str) else Span(c, c) for c in card.choices or ()]
+        if 0 < len(values) <= _MOST_CHOICES_APART:
+            yield from ({**known, "choice": value} for value in values)
+        elif numbers := hull(value for value in values if isinstance(value, Span)):
+            yield {**known, "choice": numbers}
+        else:
+            yield known
+
+    def _settle(self, total: Span) -> Span:
+        self.held_to_floor |= total.least < self.bounds.least
+        self.held_to_limit |= total.most > self.bounds.most
+        self.reached.append(held := total.held_to(*self.bounds))
+        return held
+
+    def _run(self, effects: tuple[Effect, ...], known: Known, beside: frozenset[str]) -> Span:
+        """The total that the effects leave."""
+        beside |= _unconditional(effects)
+        total = known["total"]
+        assert isinstance(total, Span)
+        for effect in effects:
+            known = {**known, "total": total}
+            if isinstance(effect, Action):
+                total = self._apply(effect, known, total, beside)
+                continue
+            ends = [
+                self._run(branch, narrowed, beside)
+                for truth, branch in ((True, effect.then), (False, effect.otherwise))
+                if (narrowed := assuming(effect.condition.tree, truth, known)) is not None
+            ]
+            total = hull(ends) or total
+        return total
+
+    def _apply(self, action: Action, known: Known, total: Span, beside: frozenset[str]) -> Span:
+        spec = EFFECTS[action.name]
+        amount = (action.amount and span_of(action.amount.tree, known)) or Span(1, 1)
+        if spec.least is not None:
+            if (amount := amount.held_to(spec.least, spec.most)) == (0, 0):
+                return total
+        elif action.name == "add":
+            total = Span(total.least + amount.least, total.most + amount.most)
+        elif action.name == "set":
+            total = amount
+        self.live.append(LiveAction(action, amount, beside))
+        stops = self.rules.total.below_floor == "stop"
+        self.held_to_floor |= stops and total.least < self.bounds.least
+        return total.held_to(self.bounds.least if stops else -TOTAL_BOUND, TOTAL_BOUND)
+
+
+def _unconditional(effects: tuple[Effect, ...]) -> frozenset[str]:
+    return frozenset(effect.name for effect in effects if isinstance(effect, Action))
