@@ -12,7 +12,7 @@ from tests.support import ROOT
 def test_each_game_is_in_one_group_and_classic_is_first():
     written = tomllib.loads((ROOT / "ruleset/groups.toml").read_text(encoding="utf-8"))
     names = [name for group in shipped_groups().values() for name in group]
-    assert set(shipped_groups()) <= set(written)
+    assert list(shipped_groups()) == list(written)
     assert sorted(names) == sorted(path.stem for path in (ROOT / "ruleset").glob("*.yaml"))
     assert names == list(ono.shipped_rulesets())
     assert names[0] == "classic"

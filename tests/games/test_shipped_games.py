@@ -16,6 +16,16 @@ FACTS = {
     "one-hundred": (3, 6, 3, 100, 0, 52, 3),
     "lobo-77": (2, 8, 5, 76, None, 56, 3),
     "neu": (2, 7, 3, 101, None, 58, 3),
+    "hundert": (3, 6, "all", 100, None, 32, 0),
+    "obstacle-race": (3, 6, "all", None, None, 32, 0),
+    "jubilee": (2, 7, 8, None, 0, 61, 0),
+    "twenty-nine": (3, 5, "all", 29, None, 52, 0),
+    "twenty-one": (4, 7, "all", 21, None, 52, 0),
+    "fifty-one": (2, 4, 6, 50, None, 32, 0),
+    "knockout-99": (2, 8, 3, 99, None, 52, 0),
+    "playroom-99": (2, 6, 3, 99, None, 52, 9),
+    "boom-o": (2, 6, 7, 60, None, 81, 3),
+    "integers-25": (2, 4, "all", None, None, 52, 0),
 }
 
 
@@ -28,6 +38,10 @@ def test_each_game_has_its_figures_and_claims_and_plays_to_an_end(name):
     assert rules.claims
     for players in range(rules.players.min, rules.players.max + 1):
         assert play_on(ono.Game(rules, players, seed=1), moves=5000).winners
+
+
+def test_the_first_nine_stay_in_format_1():
+    assert {name for name, rules in GAMES.items() if rules.format == 1} >= set(list(FACTS)[:9])
 
 
 def test_1980_never_lets_a_99_be_played_and_the_loser_starts():
