@@ -1,6 +1,12 @@
 """From a file to a `Ruleset`. Names that `ono99core` does not re-export serve the other layers."""
 
-from .english.book import explain_card, rulebook, rulebook_sections
+from .english.book import (
+    explain_after_card,
+    explain_bust,
+    explain_card,
+    rulebook,
+    rulebook_sections,
+)
 from .errors import Problem, RulesError
 from .models.cards import Card, Choice
 from .models.claims import Claim
@@ -54,6 +60,8 @@ __all__ = [
     "VariableSpec",
     "all_effects",
     "constants_compared",
+    "explain_after_card",
+    "explain_bust",
     "explain_card",
     "load_rules",
     "make_rules",
