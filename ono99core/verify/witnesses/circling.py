@@ -1,6 +1,7 @@
-"""Policies for an endless round, in which the players sit on their highest cards.
+"""A policy for an endless round, in which the players sit on their highest cards.
 
-Each plays the card that they drew last, so the lowest cards go round through the reshuffles.
+Each plays the card that they drew last, so the lowest cards go round through the reshuffles. It
+plans a whole pass ahead, and so finds loops that leave no room to spare.
 """
 
 from collections import Counter
@@ -14,7 +15,6 @@ from .options import Option
 from .sketch import Sketch
 
 _NEVER = 2**60
-_FURTHEST_TOTAL_TRIED = 200
 
 
 class _Gain(NamedTuple):
@@ -22,84 +22,20 @@ class _Gain(NamedTuple):
 
     least: int
     most: int
-    forces: bool
 
 
 class Circling:
-    """Makes the policies, and keeps which cards go round."""
+    """Plays its cards from high to low, or with `random` in an order of its own."""
 
-    def __init__(self, start: Sketch, effort: Effort) -> None:
-        self.start, self.effort = start, effort
-        self.gains = _gains(start, effort)
-        self.deck = Counter({number: card.count for number, card in enumerate(start.rules.cards)})
-        sat_on = sum(max(seat.hand.size - 1, 0) for seat in start.table.seats)
-        number = self.deck.total() - sat_on
-        # A player who owes two cards may have to play one that they sit on, so the cards that force
-        # that are kept out of every other try.
-        by_gain = sorted(self.deck.elements(), key=self.gains.__getitem__)
-        forcing_last = sorted(by_gain, key=lambda card: self.gains[card].forces)
-        self._circling = [Counter(by_gain[:number]), Counter(forcing_last[:number])]
-        if self._circling[0] == self._circling[1]:
-            self._circling.pop()
-
-    def policy(self, number: int, random: Random) -> "_Plan":
-        """The first tries play their cards from high to low, and later ones in any order."""
-        which = number % len(self._circling)
-        order = [-gain.least if number == which else random.random() for gain in self.gains]
-        return _Plan(self, self._circling[which], order)
-
-    def cancel(self, drift: int, policy: object, random: Random) -> None:
-        """Swaps one card that goes round under that policy for one that is sat on."""
-        if not isinstance(policy, _Plan):
-            return
-        gains, circling = self.gains, policy.circling
-        swaps = [
-            (out, back)
-            for out in +circling
-            for back in self.deck - circling
-            if gains[out] != gains[back] and not gains[back].forces
-        ]
-        # A card is played in every pass through the stock, or in every other one.
-        times = random.choice((1, 2))
-        random.shuffle(swaps)
-        if swaps:
-            out, back = min(
-                swaps, key=lambda s: abs(drift + times * (gains[s[1]].least - gains[s[0]].least))
-            )
-            circling.update({out: -1, back: 1})
-
-
-def _gains(start: Sketch, effort: Effort) -> list[_Gain]:
-    total, table = start.rules.total, start.table.copy()
-    top = (
-        min(total.highest, total.start + _FURTHEST_TOTAL_TRIED)
-        if total.limit is None
-        else total.limit
-    )
-    table.owed, table.played = 1, 0
-    gains = []
-    for card in range(len(start.rules.cards)):
-        found, forces = [], False
-        for table.total in sorted({total.start, (total.start + top) // 2, top}):
-            options = start.options.of_card(table, card, 1)
-            effort.spend(1 + len(options) / 4)
-            safe = [o.outcome for o in options if not o.play.round_ends and not o.play.game_ends]
-            found += [min(outcome.total for outcome in safe) - table.total] if safe else []
-            forces = forces or any(outcome.forced > 1 for outcome in safe)
-        gains.append(_Gain(min(found, default=_NEVER), max(found, default=_NEVER), forces))
-    return gains
-
-
-class _Plan:
-    """How the players and the shuffles co-operate."""
-
-    def __init__(self, maker: Circling, circling: Counter[int], order: list[float]) -> None:
-        self.circling, self._order = circling, order
-        self._gains, self._effort = maker.gains, maker.effort
-        self._sat_on = maker.deck - circling
-        self._deal = min(maker.start.dealer.hidden, default=0)
+    def __init__(self, start: Sketch, random: Random | None, effort: Effort) -> None:
+        self._effort, self._gains = effort, _gains(start, effort)
+        self._order = [random.random() if random else -gain.least for gain in self._gains]
         # Of two cards that can add as little, the one that needs the right moment is never late.
-        self._rank = [(g.least, -g.most, order[card]) for card, g in enumerate(self._gains)]
+        self._rank = [(g.least, -g.most, self._order[card]) for card, g in enumerate(self._gains)]
+        deck = sorted(start.table.settings.deck.cards, key=self._gains.__getitem__)
+        number = sum(max(seat.hand.size - 1, 0) for seat in start.table.seats)
+        self._sat_on = Counter(deck[len(deck) - number :])
+        self._deal = min(start.dealer.hidden, default=0)
 
     def __call__(self, sketch: Sketch) -> Sketch | None:
         options = [option for option in sketch.moves() if _is_harmless(option)]
@@ -139,7 +75,23 @@ class _Plan:
             number -= taken
 
 
+def _gains(start: Sketch, effort: Effort) -> list[_Gain]:
+    total, table = start.rules.total, start.table.copy()
+    table.owed, table.played = 1, 0
+    gains = []
+    for card in range(len(start.rules.cards)):
+        found = []
+        for before in (total.start, (total.start + total.highest) // 2, total.highest):
+            table.total = before
+            options = start.options.of_card(table, card, 1)
+            effort.spend(1 + len(options) / 4)
+            safe = [option.outcome.total for option in options if _is_harmless(option)]
+            found += [min(safe) - before] if safe else []
+        gains.append(_Gain(min(found, default=_NEVER), max(found, default=_NEVER)))
+    return gains
+
+
 def _is_harmless(option: Option) -> bool:
     play = option.play
     ends = play.round_ends or play.game_ends or play.wins or play.eliminates or play.sits_out
-    return not ends and not (play.lost.is_any() and not play.gained.is_any())
+    return not ends and not play.lost.is_any()

@@ -9,7 +9,6 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import pairwise
 from random import Random
 
-from ...engine import NO_CARD, Table
 from .circling import Circling
 from .effort import Effort
 from .loops import Loop, first_loop
@@ -17,9 +16,10 @@ from .options import Option
 from .sketch import Sketch, turn_of
 from .sweep import one_of_each_effect
 
-_TRIES = 24
+_TRIES = 40
+_TRIES_TO_ONE_OF_CIRCLING = 5
 _MOST_SHUFFLES = 60
-_MOST_SHUFFLES_OF_A_GAME = 400
+_FURTHEST_AIM = 100
 # A blank is named up to a whole loop after it is drawn, so the real position lags by one loop.
 _VISITS = 3
 
@@ -28,30 +28,28 @@ Policy = Callable[[Sketch], Sketch | None]
 
 def find_endless_round(start: Sketch, effort: Effort) -> Loop | None:
     """A loop in the round that is being played, in which nobody leaves."""
-    circling = Circling(start, effort)
     for number in range(_TRIES):
         random = Random(number)
-        for policy in (circling.policy(number, random), _at_random(start, random, effort)):
-            if not effort:
-                return None
-            totals: list[int] = []
-            for sketch, has_looped in _follow(start, policy, _MOST_SHUFFLES, effort):
-                totals.append(sketch.table.total)
-                if has_looped and (loop := _loop_in(sketch, start, True, effort)):
-                    return loop
-                if drift := _steady_drift(totals):
-                    circling.cancel(drift, policy, random)
-                    break
+        if number % _TRIES_TO_ONE_OF_CIRCLING == 0:
+            policy: Policy = Circling(start, random if number else None, effort)
+        else:
+            policy = _Hovering(start, random, effort).in_one_round
+        sketch = _follow(start, policy, _MOST_SHUFFLES, effort)
+        loop = sketch and _loop_in(sketch, start, True, effort)
+        if loop or not effort:
+            return loop
     return None
 
 
 def find_endless_game(start: Sketch, effort: Effort) -> Loop | None:
     """A loop that may run through several rounds."""
     for number in range(_TRIES):
-        policy = _at_random(start, Random(number), effort, in_one_round=False)
-        for sketch, has_looped in _follow(start, policy, _MOST_SHUFFLES_OF_A_GAME, effort):
-            if has_looped and (loop := _loop_in(sketch, start, False, effort)):
-                return loop
+        policy = _Hovering(start, Random(number), effort).through_rounds
+        # It may take a round for each player before the same one starts again.
+        sketch = _follow(start, policy, _MOST_SHUFFLES + _VISITS * start.dealt_to, effort)
+        loop = sketch and _loop_in(sketch, start, False, effort)
+        if loop or not effort:
+            return loop
     return None
 
 
@@ -61,20 +59,23 @@ def _loop_in(sketch: Sketch, start: Sketch, in_one_round: bool, effort: Effort) 
     return game and first_loop(game, start.table.move_number, in_one_round, effort.clock)
 
 
-def _follow(
-    sketch: Sketch, policy: Policy, most: int, effort: Effort
-) -> Iterator[tuple[Sketch, bool]]:
-    """Yields after each shuffle or wait, with whether the policy has gone round a loop twice."""
+def _follow(sketch: Sketch, policy: Policy, most_shuffles: int, effort: Effort) -> Sketch | None:
+    """Plays until the policy has gone round some loop twice, if it does."""
     visits = Counter[Hashable]()
-    while effort and visits.total() < most and (following := policy(sketch)):
+    totals: list[int] = []
+    while effort and len(totals) < most_shuffles and (following := policy(sketch)):
         is_shuffled = following.dealer.shuffles != sketch.dealer.shuffles
         has_waited = following.table.discards.size == sketch.table.discards.size
         sketch = following
         if is_shuffled or has_waited:
             visits[shape := _shape(sketch)] += 1
-            yield sketch, visits[shape] == _VISITS
             if visits[shape] == _VISITS:
-                return
+                return sketch
+        if is_shuffled:
+            totals.append(sketch.table.total)
+            if _is_drifting_down(totals):
+                break
+    return None
 
 
 def _shape(sketch: Sketch) -> Hashable:
@@ -89,43 +90,53 @@ def _shape(sketch: Sketch) -> Hashable:
     return table.total, turn_of(table), table.starter, table.last_card, hands, hidden
 
 
-def _steady_drift(totals: list[int]) -> int:
-    """How far the total falls in two passes, once it has fallen for several."""
-    recent = totals[-7::2]
-    is_falling = len(totals) >= 9 and all(a > b for a, b in pairwise(recent))
-    return (recent[-1] - recent[0]) // 3 if is_falling else 0
+def _is_drifting_down(totals: list[int]) -> bool:
+    """Whether the total has fallen over each two of the last several passes."""
+    return len(totals) >= 11 and all(a > b for a, b in pairwise(totals[-9::2]))
 
 
-def _at_random(start: Sketch, random: Random, effort: Effort, in_one_round: bool = True) -> Policy:
-    """Each card has a liking of its own, and the total is drawn, more or less, to one value."""
-    total = start.rules.total
-    span = min(total.highest - total.start, 200) + 1
-    aim, pull = total.start + random.randint(-span, span), random.choice((0.0, 0.1, 1.0, 10.0))
-    liking = {card: random.random() for card in range(NO_CARD, len(start.rules.cards))}
+class _Hovering:
+    """Policies that keep the total near one value, and like each card a little more or less."""
 
-    def dislike(option: Option) -> float:
-        return pull * abs(option.outcome.total - aim) - liking[option.card]
+    def __init__(self, start: Sketch, random: Random, effort: Effort) -> None:
+        total, self._effort = start.rules.total, effort
+        room = min(total.highest - total.start, _FURTHEST_AIM)
+        self._aim = max(total.lowest, total.start + random.randint(-room, room) * 2 // 3)
+        self._liking = [random.random() for _ in range(len(start.rules.cards) + 1)]
+        self._pull = random.choice((1, 1, 1, 0))
+        # Old cards that stay in the hand are fewer things that have to come round again.
+        self._keeps_old_cards = random.random() < 0.85
+        self._avoids_forcing = random.random() < 0.6
 
-    def policy(sketch: Sketch) -> Sketch | None:
-        before = sketch.table
-        tried = one_of_each_effect(sketch, sorted(sketch.moves(), key=dislike), effort)
-        alive = (s for s in tried if not s.table.over and s.table.players_in == before.players_in)
-        if not in_one_round:
-            return min(alive, key=lambda each: _nearness_of_the_end(each.table), default=None)
-        fallback = None
-        for each in alive:
-            if (each.table.round, each.table.players_present) == (
-                before.round,
-                before.players_present,
-            ):
-                if _nearness_of_the_end(each.table) <= _nearness_of_the_end(before):
+    def in_one_round(self, sketch: Sketch) -> Sketch | None:
+        before, costly = sketch.table, None
+        for each in self._tried(sketch):
+            table = each.table
+            if table.round == before.round and table.players_present == before.players_present:
+                if _nearness_of_the_end(each) <= _nearness_of_the_end(sketch):
                     return each
-                fallback = fallback or each
-        return fallback
+                costly = costly or each
+        return costly
 
-    return policy
+    def through_rounds(self, sketch: Sketch) -> Sketch | None:
+        return min(self._tried(sketch), key=_nearness_of_the_end, default=None)
+
+    def _tried(self, sketch: Sketch) -> Iterator[Sketch]:
+        """The positions after the moves that put nobody out of the game, most liked first."""
+        newest = sketch.dealer.could_be(sketch.table.mover.hand.cards[-1])
+
+        def dislike(option: Option) -> tuple[bool, bool, float]:
+            return (
+                self._keeps_old_cards and option.card not in newest,
+                self._avoids_forcing and option.outcome.forced > 1,
+                self._pull * abs(option.outcome.total - self._aim) - self._liking[option.card],
+            )
+
+        for each in one_of_each_effect(sketch, sorted(sketch.moves(), key=dislike), self._effort):
+            if not each.table.over and each.table.players_in == sketch.table.players_in:
+                yield each
 
 
-def _nearness_of_the_end(table: Table) -> int:
-    counts_points = bool(table.settings.goal)
-    return sum(seat.points * counts_points - seat.tokens for seat in table.seats)
+def _nearness_of_the_end(sketch: Sketch) -> int:
+    counts_points = bool(sketch.table.settings.goal)
+    return sum(seat.points * counts_points - seat.tokens for seat in sketch.table.seats)

@@ -92,6 +92,7 @@ class Sketch:
         twin = object.__new__(Sketch)
         twin.options, twin.table, twin._moves = self.options, self.table.copy(), (self._moves, move)
         twin.busts, twin.dealt_to = self.busts, self.dealt_to
+        twin.table.move_number += 1
         return twin
 
     # Naming the mover's cards
