@@ -3,7 +3,7 @@
 from .errors import ILLEGAL_MOVE, REFUSED, RpcError
 from .methods import FEATURES, VERSION
 from .server import Server
-from .wire import LONGEST_LINE, read_json, read_line, serve
+from .wire import LONGEST_LINE, read_json, read_line, serve, with_integers
 
 __all__ = [
     "FEATURES",
@@ -16,4 +16,5 @@ __all__ = [
     "read_json",
     "read_line",
     "serve",
+    "with_integers",
 ]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ..common import OnoError, quote, suggest
@@ -13,7 +13,7 @@ from .errors import INVALID_PARAMS, RpcError
 VERSION = 1
 FEATURES = (
     *("full_state", "legal_moves", "forfeits", "shuffles", "any_ruleset"),
-    *("yaml", "views", "events", "saves", "errors"),
+    *("yaml", "views", "events", "saves", "errors", "format_2"),
 )
 MOST_GAMES = 10_000
 LONGEST_KEY = 200
@@ -99,6 +99,7 @@ def events(
     since: int = 0,
     seat: int | str | None = None,
     names: list[Any] | None = None,
+    language: str = "en",
     game: str = "",
 ) -> Json:
     if isinstance(seat, str) and seat != REFEREE.value:
@@ -111,7 +112,7 @@ def events(
     by_seat = dict(zip(range(found.players), names or (), strict=False))
     return {
         "events": [event.to_dict() for event in seen],
-        "sentences": [describe(event, by_seat) for event in seen],
+        "sentences": [describe(event, by_seat, language=language) for event in seen],
     }
 
 
@@ -145,7 +146,16 @@ def _rules(ruleset: str | Json) -> Ruleset:
         return _shipped(ruleset)
     if ruleset.keys() == {"yaml"}:
         return parse_rules(ruleset["yaml"])
-    return rules_from_dict(ruleset)
+    try:
+        return _resolved(json.dumps(ruleset))
+    except (TypeError, RecursionError):  # A caller in Python may pass what JSON cannot hold.
+        return rules_from_dict(ruleset)
+
+
+@lru_cache(maxsize=64)
+def _resolved(text: str) -> Ruleset:
+    """A client sends the same ruleset for game after game, and they can share its work."""
+    return rules_from_dict(json.loads(text))
 
 
 @cache

@@ -11,6 +11,7 @@ from ..engine import IllegalMove
 from ..rules import RulesError
 from .errors import ILLEGAL_MOVE, INVALID_PARAMS, METHOD_NOT_FOUND, REFUSED, RpcError
 from .methods import METHODS, Games, Json
+from .wire import with_integers
 
 _JSON_NAMES = {
     int: "an integer",
@@ -32,9 +33,10 @@ class Server:
         if method not in METHODS:
             message = f"there is no method {quote(method)}{suggest(method, METHODS)}"
             raise RpcError(METHOD_NOT_FOUND, message)
-        _check_params(method, params or {})
+        params = with_integers(params or {})
+        _check_params(method, params)
         try:
-            return METHODS[method](self._games, **(params or {}))
+            return METHODS[method](self._games, **params)
         except OnoError as error:
             raise _refusal(error) from error
 
@@ -58,7 +60,7 @@ def _kinds(annotation: Any) -> tuple[type, ...]:
     return tuple(get_origin(option) or option for option in options)
 
 
-def _check_params(method: str, params: Mapping[str, Any]) -> None:
+def _check_params(method: str, params: object) -> None:
     if not isinstance(params, Mapping):
         raise RpcError(INVALID_PARAMS, "give 'params' by name, as an object")
     known = _params_of(METHODS[method])
@@ -68,7 +70,8 @@ def _check_params(method: str, params: Mapping[str, Any]) -> None:
             raise RpcError(INVALID_PARAMS, message)
         if isinstance(value, bool) or not isinstance(value, known[name].kinds):
             wanted = listed([_JSON_NAMES[kind] for kind in known[name].kinds], "or")
-            raise RpcError(INVALID_PARAMS, f"'{name}' must be {wanted}")
+            advice = "; send a seed past 2^53 as a string" if name == "seed" else ""
+            raise RpcError(INVALID_PARAMS, f"'{name}' must be {wanted}{advice}")
     for name, param in known.items():
         if param.required and name not in params:
             raise RpcError(INVALID_PARAMS, f"'{method}' needs the param '{name}'")

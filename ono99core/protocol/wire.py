@@ -37,7 +37,7 @@ def read_json(text: bytes) -> Any:
     if len(text) > LONGEST_LINE:
         raise ValueError(f"it is longer than {LONGEST_LINE // 2**20} MiB")
     try:
-        value = json.loads(text.decode("utf-8-sig"), parse_float=_finite, parse_constant=_finite)
+        value = json.loads(text.decode("utf-8-sig"), parse_float=_number, parse_constant=_number)
     except UnicodeDecodeError:
         raise ValueError("it is not UTF-8") from None
     except json.JSONDecodeError as error:
@@ -51,10 +51,24 @@ def read_json(text: bytes) -> Any:
     return value
 
 
-def _finite(text: str) -> float:
+def _number(text: str) -> int | float:
     if not math.isfinite(number := float(text)):
         raise ValueError(text)
-    return number
+    return _whole(number)
+
+
+def _whole(number: float) -> int | float:
+    """Past 2^53 a float has lost digits, so it stands for no one integer."""
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def with_integers(value: Any) -> Any:
+    """JSON data with each whole number as an integer: some languages write 5 as 5.0."""
+    if isinstance(value, dict):
+        return {key: with_integers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [item if type(item) is str else with_integers(item) for item in value]
+    return _whole(value) if isinstance(value, float) else value
 
 
 def _check_depth(value: Any) -> None:

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 import ono99core
-from ono99core import Event, Game, Outcome, load_rules, shipped_rulesets
+from ono99core import Event, Game, load_rules, shipped_rulesets
 from ono99core.common import data_folder
 from ono99core.conformance.clauses import clauses
 from ono99core.protocol import FEATURES, Server
 from ono99core.protocol.methods import METHODS
-from ono99core.rules import EFFECTS, rules_from_dict
-from ono99core.rules.models import limits, scopes
+from ono99core.rules import EFFECTS, VARIABLES, Place, rules_from_dict, variables_in
+from ono99core.rules.models import limits
 from tests.conformance.suite import shipped
 
 SPECS = data_folder("specs")
@@ -28,8 +28,13 @@ def section(heading, page=LANGUAGE):
     return re.split(r"\n#+ ", page.partition(f"# {heading}\n")[2])[0]
 
 
+def clause(number):
+    """With the tables and paragraphs that follow it."""
+    return re.split(r"\n(?:#|\*\*L)", LANGUAGE.partition(f"**{number}.**")[2])[0]
+
+
 def words(text):
-    return set(re.findall(r"`([a-z_]+)[`:]", text))
+    return set(re.findall(r"`([a-z_][a-z_0-9]*)[`:]", text))
 
 
 def first_column(text):
@@ -120,31 +125,44 @@ def test_every_code_has_a_case_unless_no_case_could_show_it():
 
 @pytest.mark.parametrize("effect", EFFECTS)
 def test_every_effect_has_a_clause_and_a_case(effect):
-    assert effect in words(section("2. Effects"))
-    assert f'"{effect}"' in (SPECS / "cases" / "language-effects.json").read_text("utf-8")
+    is_old = EFFECTS[effect].format == 1
+    assert effect in words(section("2. Effects" if is_old else "Effects in format 2"))
+    file = "language-effects.json" if is_old else "format-2-effects.json"
+    assert f'"{effect}"' in (SPECS / "cases" / file).read_text("utf-8")
 
 
 def test_the_variables_are_those_in_the_source():
-    assert first_column(section("3. Expressions")) == {*scopes.CARD, "choice"}
-    assert first_column(section("6. Claims")) >= scopes.CLAIM.keys() - scopes.CARD.keys()
+    in_play = {*variables_in(Place.CARD), *variables_in(Place.BUST), "choice"}
+    for format, number in ((1, "L3.6"), (2, "L13.20")):
+        names = {name for name in in_play if VARIABLES[name].format == format}
+        assert first_column(clause(number)) == names
+    of_claims = VARIABLES.keys() - in_play
+    new = {name for name in of_claims if VARIABLES[name].new_in_claims}
+    assert first_column(clause("L6.2")) - in_play == of_claims - new
+    assert first_column(clause("L6.3")) - in_play == new
 
 
-def test_the_fields_of_states_views_and_outcomes_are_those_in_the_source():
-    server = Server()
-    state = server.call("new_game", {"ruleset": "classic", "players": 2}).keys()
-    view = server.call("view", {"seat": 0}).keys()
-    assert first_column(section("The position and the state", PROTOCOL)) == state
-    assert first_column(section("7. Positions")) == state - {"over", "winners"}
-    of_view, of_outcome = section("8. Views").split("**L8.2")
-    assert first_column(of_view) ^ state == view
-    assert first_column(of_outcome) == set(Outcome._fields)
+@pytest.mark.parametrize("format", [1, 2])
+def test_the_fields_of_states_views_and_outcomes_are_those_in_the_source(format):
+    def newer(number):
+        return first_column(clause(number)) if format == 2 else set()
+
+    server, ruleset = Server(), {"yaml": f"extends: classic\nreshuffle: {format == 1}"}
+    state = server.call("new_game", {"ruleset": ruleset, "players": 2, "dealer": 1}).keys()
+    view = server.call("view", {"seat": 0})
+    assert first_column(section("The position and the state", PROTOCOL)) | newer("L13.36") == state
+    assert first_column(clause("L7.1")) | newer("L13.36") == state - {"over", "winners"}
+    assert first_column(clause("L8.1")) ^ state == view.keys()
+    assert first_column(clause("L8.2")) | newer("L13.38") == view["outcomes"][0].keys()
 
 
 def test_the_events_are_those_in_the_source():
-    rows = re.findall(r"^\| `(\w+)` \|([^|]+)\|", section("9. Events"), re.MULTILINE)
-    assert {name: words(fields) | {"seq", "move_number"} for name, fields in rows} == {
-        kind.type: set(kind.__match_args__) for kind in Event.__subclasses__()
+    rows = re.findall(r"^\| `(\w+)` \|([^|]+)\|", clause("L9.2") + clause("L13.39"), re.MULTILINE)
+    schema = json.loads((SPECS / "schemas" / "event.json").read_bytes())
+    assert {name: words(fields) for name, fields in rows} == {
+        each["title"]: set(each["required"]) for each in schema["oneOf"]
     }
+    assert {name for name, _ in rows} == {kind.type for kind in Event.__subclasses__()}
 
 
 def test_the_keys_of_a_save_are_those_in_the_source():

@@ -1,15 +1,17 @@
 import json
 import re
+from itertools import product
 
 import pytest
 from jsonschema import Draft7Validator
 from referencing import Registry, Resource
 
-from ono99core import Game, load_rules, shipped_rulesets
+from ono99core import REFEREE, Game, load_rules, parse_rules, shipped_rulesets
 from ono99core.common import data_folder
 from ono99core.conformance import conform, load_cases
 from ono99core.conformance.casefile import WrittenCase, WrittenStep
 from ono99core.conformance.steps import METHODS
+from tests.support import after, play_on
 
 SPECS = data_folder("specs")
 SCHEMAS = {path.name: json.loads(path.read_bytes()) for path in (SPECS / "schemas").glob("*.json")}
@@ -22,7 +24,7 @@ def errors(name, data):
     return [error.message for error in validator.iter_errors(data)]
 
 
-@pytest.mark.parametrize("name", ["ruleset", "resolved-ruleset", "position", "save", "case"])
+@pytest.mark.parametrize("name", [file.removesuffix(".json") for file in SCHEMAS])
 def test_each_schema_is_a_schema(name):
     Draft7Validator.check_schema(SCHEMAS[f"{name}.json"])
     assert errors(name, [])
@@ -36,6 +38,49 @@ def test_real_positions_and_saves_fit(name):
     assert errors("position", game.position()) == []
     assert errors("save", json.loads(game.to_json())) == []
     assert errors("save", json.loads(Game.at(game.rules, game.position()).to_json())) == []
+
+
+BUSY = """
+extends: classic
+hand_size: 3
+turn_up: 1
+points: {goal: 2}
+tokens: {start: 0}
+bust: {effects: [lose: 1]}
+cards:
+  x: {count: 9, choices: [a, b], effects: [swap_hands, score: 1, gain: 1, discard_copies]}
+  y: {count: 9, effects: [sit_out, {draw: 99, who: next}]}
+"""
+
+
+def test_real_views_outcomes_and_events_fit():
+    dealt = [["x", "y", "2", "x", "y", "3", "x", "y", "4", "5", "6", "7"]]
+    first = Game(parse_rules(BUSY), 4, seed=1, dealer=3, shuffles=dealt)
+    games = [
+        play_on(after(first, "forfeit@3", "y"), seed=2),
+        play_on(Game(load_rules(), 2, seed=1)),
+    ]
+    examples = {}
+    for game in games:
+        for moves, seat in product({0, 1, game.move_number}, (None, 0)):
+            assert errors("view", game.rewind(moves).view(seat).to_dict()) == []
+        for event in (*game.events(), *game.events(seat=REFEREE)):
+            data = event.to_dict()
+            examples[game.rules.format, event.type, None in data.values()] = data
+    for data in examples.values():
+        assert errors("event", data) == []
+        assert errors("event", {**data, "seed": "1"})
+        assert errors("event", dict(list(data.items())[:-1]))
+    assert {kind for _, kind, _ in examples} == set(
+        SCHEMAS["event.json"]["properties"]["type"]["enum"]
+    )
+
+
+def test_a_view_with_a_secret_or_a_missing_field_does_not_fit():
+    view = Game(load_rules(), 2, dealer=1).view(0).to_dict()
+    assert errors("view", {**view, "stock": []})
+    assert errors("view", {**view, "points": [0, 0]})
+    assert errors("outcome", {**view["outcomes"][0], "bust": 0})
 
 
 @pytest.mark.parametrize("wrong", [{"direction": 0}, {"owed": 0}, {"stock": [9]}, {"totl": 1}])
