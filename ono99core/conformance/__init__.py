@@ -1,17 +1,27 @@
-"""The conformance suite: runs the cases in specs/, or an author's own, on any implementation."""
+"""The conformance suite: tests any implementation with written, generated or random cases."""
 
 from .cases import Case, load_cases, select_cases
+from .export import Export
+from .fuzzer import Fuzzed, fuzz
+from .generate import Generated, generate_cases
+from .known import KnownDifferences
 from .program import Program, ProgramError
 from .report import Report, Result
 from .runner import conform
 
 __all__ = [
     "Case",
+    "Export",
+    "Fuzzed",
+    "Generated",
+    "KnownDifferences",
     "Program",
     "ProgramError",
     "Report",
     "Result",
     "conform",
+    "fuzz",
+    "generate_cases",
     "load_cases",
     "select_cases",
 ]

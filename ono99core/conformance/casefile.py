@@ -48,13 +48,16 @@ class WrittenCase(Written):
     changes: Json | None = None
     position: Json | None = None
     steps: list[Any] = Field(min_length=1)
+    needs: list[str] = []
     recorded: bool = False
+    basic: bool = False
 
 
 class WrittenFile(Written):
     schema_address: str = Field(default="", alias="$schema")
     description: str = ""
     ruleset: Any = None
+    needs: list[str] = []
     cases: list[Any] = Field(min_length=1)
 
 

@@ -2,57 +2,22 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from ..common import OnoError, data_folder, printable, quote, suggest
-from ..rules import RulesError, Ruleset, load_rules, parse_rules, rules_from_dict, shipped_rulesets
+from ..protocol import FEATURES
+from ..rules import RulesError
 from . import clauses as spec
 from .casefile import Json, WrittenCase, bad_case, checked, read_case_file
 from .steps import METHODS, Step, read_step
+from .subject import Subject, read_source
 
-
-@dataclass
-class Subject:
-    """The ruleset that a case is about: a shipped name, a path, YAML text or resolved data."""
-
-    source: str | Path | Json
-
-    @property
-    def is_named(self) -> bool:
-        return not isinstance(self.source, dict)
-
-    @property
-    def is_yaml(self) -> bool:
-        return isinstance(self.source, dict) and self.source.keys() == {"yaml"}
-
-    @property
-    def name(self) -> str:
-        if isinstance(self.source, dict):
-            return "yaml" if self.is_yaml else self.rules.name
-        return self.source.stem if isinstance(self.source, Path) else self.source
-
-    @cached_property
-    def rules(self) -> Ruleset:
-        """Read only when needed, since a case may be about text that is invalid."""
-        if not isinstance(self.source, dict):
-            return load_rules(self.source)
-        return parse_rules(self.source["yaml"]) if self.is_yaml else rules_from_dict(self.source)
-
-    def as_param(self, known: Collection[str], any_ruleset: bool) -> str | Json | None:
-        """The form in which to send it to a program that knows those games, if there is one."""
-        if isinstance(self.source, dict) and self.is_yaml:
-            return self.source
-        if isinstance(self.source, str) and self.source in known:
-            return self.source
-        if any_ruleset:
-            return self.rules.to_dict()
-        return self.name if isinstance(self.source, Path) and self.name in known else None
+# The file that the fuzzer's cases are said to be from, and the start of their names.
+FUZZED = "fuzz"
 
 
 @dataclass(frozen=True)
@@ -66,10 +31,23 @@ class Case:
     needs: frozenset[str]
     _subject: Subject
     _steps: tuple[Step, ...]
+    basic: bool = False
+    # As it would stand in a file, if this run made it.
+    _written: Json | None = field(default=None, compare=False, repr=False)
 
     @property
     def ruleset(self) -> str:
         return self._subject.name
+
+    @property
+    def rules_source(self) -> str | Path | None:
+        """The name or path of its ruleset; None if the case has it written out."""
+        return None if isinstance(source := self._subject.source, dict) else source
+
+    @property
+    def is_fuzzed(self) -> bool:
+        """Whether the fuzzer made it just now, and it can be exported."""
+        return self._written is not None and self.id.startswith(f"{FUZZED}/")
 
     @property
     def rests_on_ruling(self) -> bool:
@@ -83,6 +61,7 @@ class Case:
             "clauses": list(self.clauses),
             "ruling": self.rests_on_ruling,
             "recorded": self.recorded,
+            "basic": self.basic,
             "needs": sorted(self.needs),
             "ruleset": self._subject.as_param([self.ruleset], any_ruleset=True),
             "steps": [step.to_dict() for step in self._steps],
@@ -132,6 +111,11 @@ def _is_of_ruleset(case: Case, word: str) -> bool:
     return case.ruleset.lower() in (word.lower(), Path(word).stem.lower())
 
 
+def is_meant_by(case: Case, word: str) -> bool:
+    """Whether the word is one of the case's names or clauses, as the filters take them."""
+    return _is_named(case, word) or _checks_clause(case, word)
+
+
 def _checks_clause(case: Case, word: str) -> bool:
     return any(spec.is_under(number, word) for number in case.clauses)
 
@@ -161,49 +145,39 @@ def _read_cases(file: Path, subjects: dict[str | Path, Subject]) -> Iterator[Cas
         with _located(f"case {quote(name) if name and isinstance(name, str) else number}"):
             written = checked(WrittenCase, data)
             given = written_file.ruleset if written.ruleset is None else written.ruleset
-            subject = Subject(source := _source(given, file.parent))
+            subject = Subject(source := read_source(given, file.parent))
             if not isinstance(source, dict):
                 subject = subjects.setdefault(source, subject)
-            yield _case(f"{file.stem}/{written.name}", written, _changed(subject, written.changes))
+            written.needs = [*written_file.needs, *written.needs]
+            yield _case(file.stem, written, subject.changed(written.changes))
 
 
-def _source(given: Any, folder: Path) -> str | Path | Json:
-    if isinstance(given, str):
-        return given.lower() if given.lower() in shipped_rulesets() else folder / given
-    if not isinstance(given, dict):
-        raise bad_case("it needs a 'ruleset': a shipped name, or the path of a YAML file")
-    if "yaml" not in given:
-        return given
-    lines = given["yaml"]
-    if len(given) > 1 or not (isinstance(lines, list) and all(isinstance(x, str) for x in lines)):
-        raise bad_case('a ruleset as text is {"yaml": [...]}, with a string for each line')
-    return {"yaml": "".join(f"{line}\n" for line in lines)}
+def recorded_case(file: str, subject: Subject, written: Json) -> Case:
+    """A case that was made just now, with this engine's answers."""
+    written = {**written, "recorded": True}
+    return replace(_case(file, checked(WrittenCase, written), subject), _written=written)
 
 
-def _changed(subject: Subject, changes: Json | None) -> Subject:
-    if changes is None:
-        return subject
-    base = subject.source
-    if not isinstance(base, dict) or subject.is_yaml:
-        base = {**subject.rules.to_dict(), "claims": []}
-    cards = [base.get("cards"), changes.get("cards", [])]
-    if not (isinstance(cards[0], list) and isinstance(cards[1], list)):
-        raise bad_case("'cards' must be a list, in the ruleset and in 'changes'")
-    return Subject({**base, **changes, "cards": cards[0] + cards[1]})
-
-
-def _case(name: str, written: WrittenCase, subject: Subject) -> Case:
+def _case(file: str, written: WrittenCase, subject: Subject) -> Case:
+    for feature in set(written.needs) - set(FEATURES):
+        raise bad_case(f"there is no feature {quote(feature)}{suggest(feature, FEATURES)}")
     for number in written.clauses:
         if number not in spec.clauses():
             raise bad_case(f"there is no clause {quote(number)}; specs/ has their numbers")
     steps = tuple(_steps(written, subject))
     if not any(step.expect or step.error or step.same_as for step in steps):
         raise bad_case("it checks nothing; give a step an 'expect' or an 'error'")
-    if not subject.is_yaml or any(METHODS[s.method].returns_state and not s.error for s in steps):
-        _ = subject.rules  # A fault in the ruleset is told now, and not in the middle of a run.
-    needs = frozenset(["yaml"] if subject.is_yaml else []).union(*(step.needs for step in steps))
-    clauses = tuple(written.clauses)
-    return Case(name, written.description, clauses, written.recorded, needs, subject, steps)
+    needs = {*written.needs, *(need for step in steps for need in step.needs)}
+    if subject.is_yaml:
+        needs.add("yaml")
+    starts = any(METHODS[step.method].returns_state and not step.error for step in steps)
+    # Reading the ruleset also tells a fault in it now, and not in the middle of a run.
+    if (starts or not subject.is_yaml) and subject.rules.format > 1:
+        needs.add("format_2")
+    if written.basic:
+        needs.discard("full_state")
+    facts = (written.description, tuple(written.clauses), written.recorded, frozenset(needs))
+    return Case(f"{file}/{written.name}", *facts, subject, steps, written.basic)
 
 
 def _steps(written: WrittenCase, subject: Subject) -> list[Step]:

@@ -20,6 +20,7 @@ class _Cards(Written):
     stock: list[str] = Field(default=[])
     discards: list[str] = Field(default=[])
     players_in: list[int] | None = None
+    sitting_out: list[int] = Field(default=[])
 
 
 def complete_position(rules: Ruleset, position: Any) -> Json:
@@ -28,12 +29,13 @@ def complete_position(rules: Ruleset, position: Any) -> Json:
     discards = cards.discards[1:] if rest_is_discarded else cards.discards
     hands = [list(hand or ()) for hand in cards.hands]
     spare = _spare_cards(rules, [*hands, cards.stock, discards])
+    players_in = range(len(hands)) if cards.players_in is None else cards.players_in
     open_seats = [
         seat
         for seat, hand in enumerate(cards.hands)
-        if hand is None and (cards.players_in is None or seat in cards.players_in)
+        if hand is None and seat in players_in and seat not in cards.sitting_out
     ]
-    for seat in (open_seats * rules.hand_size)[: len(spare)]:
+    for seat in (open_seats * rules.hand_size_for(len(players_in) or 1))[: len(spare)]:
         hands[seat].append(spare.pop())
     discards = spare + discards if rest_is_discarded else discards
     return Game.at(rules, {**position, "hands": hands, "discards": discards}, seed=0).position()

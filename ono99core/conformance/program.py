@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -119,13 +120,19 @@ class Program:
                 raise ProgramError(f"it flooded standard output, with {_excerpt(line)}")
             with contextlib.suppress(ValueError):
                 message = read_json(line)
-                if isinstance(message, dict) and message.keys() & {"jsonrpc", "id"}:
+                if isinstance(message, dict) and _is_response(message, request["id"]):
                     return message
             if not line.isspace():
                 self._stray_lines += 1
                 self._last_stray = _excerpt(line)
                 self._first_stray = self._first_stray or self._last_stray
         raise ProgramError(f"it flooded standard output with {_MOST_CHATTER_LINES:,} lines or more")
+
+
+def _is_response(message: Json, key: int) -> bool:
+    """A log line may have an `id` too. One that lacks only "jsonrpc" is told as a bad response."""
+    is_bare = message.keys() in ({"id", "result"}, {"id", "error"}, {"id", "result", "error"})
+    return "jsonrpc" in message or (is_bare and message["id"] == key)
 
 
 def _excerpt(line: bytes) -> str:
@@ -155,9 +162,11 @@ class _Process:
     def __init__(self, command: list[str]) -> None:
         pipe = subprocess.PIPE
         try:
+            # Windows by itself adds only ".exe" to a name, and so would not find npx.cmd.
+            found = [shutil.which(command[0]) or command[0], *command[1:]]
             # In a session of its own, so that its children can be stopped with it.
             self._popen = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                found, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except (OSError, ValueError) as error:
             reason = (getattr(error, "strerror", None) or str(error)).lower()

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -38,8 +38,17 @@ _SHAPES: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 _ONCE_OVER = ("over", "winners", "players_in")
 FULL_STATE = ("round", "starter", "played", "skip", "force", "picked")
-STATE = (*_SHAPES, *FULL_STATE)
-EXPECTABLE = (*STATE, "hand_sizes", "stock_size", "discards_size", "stock_top")
+FORMAT_2 = ("points", "sitting_out", "previous", "last_card", "cards_laid")
+STATE = (*_SHAPES, *FULL_STATE, *FORMAT_2)
+_SEAT_LISTS = ("players_in", "winners", "sitting_out")
+_LISTS = (*_SEAT_LISTS, "hands", "stock", "discards", "tokens", "points")
+# What a case may expect besides the fields, with the field that each is read from.
+_MEASURES = {
+    "hand_sizes": "hands",
+    **dict.fromkeys(["stock_size", "stock_top"], "stock"),
+    **dict.fromkeys(["discards_size", "discards_top"], "discards"),
+}
+EXPECTABLE = (*STATE, *_MEASURES)
 
 
 class Difference(NamedTuple):
@@ -55,7 +64,31 @@ def shown(value: Any) -> str:
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."
 
 
-def faults(rules: Ruleset, state: Any) -> tuple[str, list[Difference]] | None:
+def as_list(value: Any) -> Any:
+    """Go writes an empty list as null, and Lua as {}."""
+    return [] if value is None or value == {} else value
+
+
+def with_lists(state: Any) -> Any:
+    """A program's state, with each empty list written as one."""
+    if not isinstance(state, dict):
+        return state
+    state = {key: as_list(value) if key in _LISTS else value for key, value in state.items()}
+    if isinstance(state.get("hands"), list):
+        state["hands"] = list(map(as_list, state["hands"]))
+    return state
+
+
+def without(fields: Collection[str], result: Any) -> Any:
+    """A state, a view or what is expected of one, less those fields and their measures."""
+    if not (fields and isinstance(result, dict)):
+        return result
+    return {k: v for k, v in result.items() if k not in fields and _MEASURES.get(k) not in fields}
+
+
+def faults(
+    rules: Ruleset, state: Any, ignored: Collection[str] = ()
+) -> tuple[str, list[Difference]] | None:
     """What makes this no state of any game of the ruleset, whatever the rulings."""
     if not isinstance(state, dict):
         return "the result is not a state", [Difference("result", "an object", shown(state))]
@@ -63,13 +96,16 @@ def faults(rules: Ruleset, state: Any) -> tuple[str, list[Difference]] | None:
     malformed = [
         Difference(field, shape, shown(state.get(field, _MISSING)))
         for field, (has_shape, shape) in _SHAPES.items()
-        if (field in _ONCE_OVER or not over) and not has_shape(state.get(field))
+        if (field in _ONCE_OVER or not over)
+        and not (field in ignored or has_shape(state.get(field)))
     ]
     if malformed:
         return "the state is malformed", malformed
-    if miscounted := list(_miscounted(rules, state, may_be_put_away=over)):
+    state = without(ignored, state)
+    may_be_put_away = over or not state.keys() >= {"hands", "stock", "discards"}
+    if miscounted := list(_miscounted(rules, state, may_be_put_away)):
         return "cards were lost or made: hands, stock and discards must hold the deck", miscounted
-    if not over and (misplaced := list(_eliminated_but_playing(state))):
+    if not over and "players_in" in state and (misplaced := list(_eliminated_but_playing(state))):
         return "a seat that is not in has cards or the turn", misplaced
     return None
 
@@ -91,9 +127,9 @@ def _miscounted(rules: Ruleset, state: Json, may_be_put_away: bool) -> Iterator[
 
 def _eliminated_but_playing(state: Json) -> Iterator[Difference]:
     players_in = set(state["players_in"])
-    if state["turn"] not in players_in:
+    if "turn" in state and state["turn"] not in players_in:
         yield Difference("turn", f"one of {shown(state['players_in'])}", shown(state["turn"]))
-    for seat, hand in enumerate(state["hands"]):
+    for seat, hand in enumerate(state.get("hands", ())):
         if hand and seat not in players_in:
             yield Difference(f"hands[{seat}]", "[]", shown(hand))
 
@@ -105,7 +141,7 @@ def state_differences(expect: Json, state: Json) -> Iterator[Difference]:
             for seat, (wanted, held) in enumerate(zip(expected, got, strict=True)):
                 if wanted is not None and _unordered(wanted) != _unordered(held):
                     yield Difference(f"hands[{seat}]", shown(wanted), shown(held))
-        elif field not in ("players_in", "winners") or _unordered(expected) != _unordered(got):
+        elif field not in _SEAT_LISTS or _unordered(expected) != _unordered(got):
             yield from differences(expected, got, field)
 
 
@@ -118,6 +154,8 @@ def _measure(field: str, expected: Any, state: Json) -> Any:
                 return len(state[field.removesuffix("_size")])
             case "stock_top":
                 return state["stock"][: len(expected)]
+            case "discards_top":
+                return state["discards"][::-1][: len(expected)][::-1]
         return state[field]
     except (KeyError, TypeError):  # A finished game need not have these.
         return _MISSING
@@ -139,5 +177,12 @@ def differences(expected: Any, got: Any, field: str = "") -> Iterator[Difference
     elif _are_lists_alike(expected, got) and any(isinstance(item, dict) for item in expected):
         for index, (wanted, item) in enumerate(zip(expected, got, strict=True)):
             yield from differences(wanted, item, f"{field}[{index}]")
-    elif repr(expected) != repr(got):  # Unlike `!=`, this tells true from 1.
+    elif not _is_same(expected, got):
         yield Difference(field or "result", shown(expected), shown(got))
+
+
+def _is_same(expected: Any, got: Any) -> bool:
+    if repr(expected) == repr(got):  # Unlike `==`, this tells true from 1.
+        return True
+    got = as_list(got)
+    return _are_lists_alike(expected, got) and all(map(_is_same, expected, got))

@@ -7,7 +7,7 @@ from ..common import quote, suggest
 from ..rules import Ruleset
 from .casefile import Json, WrittenStep, bad_case, checked
 from .positions import complete_position
-from .states import EXPECTABLE, FULL_STATE
+from .states import EXPECTABLE, FORMAT_2, FULL_STATE
 
 
 class Method(NamedTuple):
@@ -100,5 +100,6 @@ def _needs(written: WrittenStep, method: str, params: Json) -> Iterator[str]:
     if written.error is not None and not kind.is_move and method not in ("check", "load"):
         yield "errors"
     states: list[Any] = [params.get("position"), written.expect] if kind.returns_state else []
-    if any(isinstance(state, dict) and state.keys() & set(FULL_STATE) for state in states):
-        yield "full_state"
+    for feature, fields in (("full_state", FULL_STATE), ("format_2", FORMAT_2)):
+        if any(isinstance(state, dict) and state.keys() & set(fields) for state in states):
+            yield feature

@@ -69,7 +69,7 @@ class TestShippedCases:
             (["--clause", "C99"], "no case has the clause 'C99'"),
             (["--timeout", "0"], "--timeout"),
             (["--timeout", "nan"], "--timeout"),
-            (["--case", "hold-on-0", "--junit", "nowhere/out.xml"], "cannot write"),
+            (["--case", "hold-on-0", "--junit", f"{__file__}/out.xml"], "cannot write"),
         ],
     )
     def test_a_bad_call_exits_2(self, ono99, arguments, told):

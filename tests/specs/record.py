@@ -9,7 +9,7 @@ import sys
 from ono99core import Game, load_rules
 from ono99core.common import data_folder
 from ono99core.conformance.clauses import clauses, is_ruling
-from tests.specs.layout import write_cases
+from ono99core.conformance.layout import cases_text
 
 MOVES_BETWEEN_CHECKS = 25
 CARELESSNESS = 0.1
@@ -39,17 +39,18 @@ def summary(game):
     if game.over:
         return {"over": True, "winners": list(game.winners)}
     position = game.position()
-    return {key: position[key] for key in ("total", "turn", "direction", "owed", "tokens", "hands")}
+    keys = ("total", "turn", "direction", "owed", "tokens", "hands", "points", "sitting_out")
+    return {key: position[key] for key in keys if key in position}
 
 
 def record(name):
     fewest = load_rules(name).players.min
-    write_cases(
-        data_folder("specs") / "cases" / f"recorded-{name}.json",
-        [recorded_game(name, players) for players in (fewest, 4)],
+    text = cases_text(
+        [recorded_game(name, players) for players in (fewest, max(4, fewest + 1))],
         description="Whole games, recorded from this project's engine with moves made at random.",
         ruleset=name,
     )
+    (data_folder("specs") / "cases" / f"recorded-{name}.json").write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -54,10 +54,10 @@ cards:
 
 
 def test_real_views_outcomes_and_events_fit():
-    dealt = [["x", "y", "2", "x", "y", "3", "x", "y", "4", "5", "6", "7"]]
+    dealt = [["y", "x", "2", "3", "4", "x", "5", "6", "7", "8", "9", "10"]]
     first = Game(parse_rules(BUSY), 4, seed=1, dealer=3, shuffles=dealt)
     games = [
-        play_on(after(first, "forfeit@3", "y"), seed=2),
+        play_on(after(first, "y", "x:a@2", "forfeit@3", "forfeit@2")),
         play_on(Game(load_rules(), 2, seed=1)),
     ]
     examples = {}

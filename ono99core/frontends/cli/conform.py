@@ -11,18 +11,30 @@ from typing import TYPE_CHECKING
 import click
 
 from ...common import printable
-from ..files import write_atomically
-from .output import AT_FAULT, console, json_option, print_json
+from ..files import file_error, for_a_shell, write_atomically
+from .output import AT_FAULT, console, json_option, print_json, read_rules
 from .seconds import Seconds
 
 if TYPE_CHECKING:
-    from ...conformance import Case, Result
+    from ...conformance import Case, Export, Report, Result
 
 _SECONDS = Seconds(0, 10**6, min_open=True)
 
 
 @click.command()
 @click.argument("program", nargs=-1, metavar="[-- COMMAND...]")
+@click.option(
+    "--rules",
+    metavar="RULES",
+    help="Make the cases from this ruleset: a YAML file, or a shipped game's name.",
+)
+@click.option(
+    "--cases",
+    "paths",
+    multiple=True,
+    metavar="PATH",
+    help="Run this JSON file of cases, or folder of them, in place of the shipped ones.",
+)
 @click.option(
     "--ruleset", "rulesets", multiple=True, metavar="NAME", help="Only this game's cases."
 )
@@ -32,25 +44,48 @@ _SECONDS = Seconds(0, 10**6, min_open=True)
 @click.option(
     "--case", "names", multiple=True, metavar="NAME", help="Only this case; * matches anything."
 )
+@click.option("--fuzz", "fuzzing", type=_SECONDS, help="Then play random games for this long.")
+@click.option("--seed", type=int, default=0, show_default=True, help="For --fuzz.")
 @click.option(
-    "--cases",
-    "paths",
+    "--export", type=Path, metavar="FILE", help="Write the cases of --rules and --fuzz here."
+)
+@click.option(
+    "--ignore",
     multiple=True,
-    metavar="PATH",
-    help="Run this JSON file of cases, or folder of them, in place of the shipped ones.",
+    metavar="FIELD",
+    help="Do not look at this field of the state; FIELD:after-deal, only after a deal.",
+)
+@click.option("--skip", multiple=True, metavar="CASE", help="Skip this case, or clause.")
+@click.option(
+    "--expect-failure", multiple=True, metavar="CASE", help="Let this case, or clause, fail."
+)
+@click.option(
+    "--known",
+    "known_files",
+    multiple=True,
+    metavar="FILE",
+    help="Read lines of 'ignore', 'skip' and 'expect-failure' from this file.",
 )
 @click.option("--strict", is_flag=True, help="Fail on a case that differs, too.")
 @click.option("--list", "only_list", is_flag=True, help="List the cases, and run none.")
 @click.option("--junit", type=Path, metavar="FILE", help="Write JUnit XML here.")
 @click.option("--timeout", type=_SECONDS, default=5, show_default=True, help="For each answer.")
-@click.option("--time-limit", type=_SECONDS, default=300, show_default=True, help="For the run.")
+@click.option("--time-limit", type=_SECONDS, default=300, show_default=True, help="For the cases.")
 @json_option
 def command(
     program: tuple[str, ...],
+    rules: str | None,
+    paths: tuple[str, ...],
     rulesets: tuple[str, ...],
     clauses: tuple[str, ...],
     names: tuple[str, ...],
-    paths: tuple[str, ...],
+    fuzzing: float | None,
+    seed: int,
+    export: Path | None,
+    ignore: tuple[str, ...],
+    skip: tuple[str, ...],
+    expect_failure: tuple[str, ...],
+    known_files: tuple[str, ...],
     strict: bool,
     only_list: bool,
     junit: Path | None,
@@ -58,37 +93,92 @@ def command(
     time_limit: float,
     as_json: bool,
 ) -> None:
-    """Test this engine, or a program in any language, against the specification.
+    """Test this engine, or a program in any language, against the specification or a ruleset.
 
     COMMAND speaks the protocol of specs/protocol.md on standard input and output; three methods
     are enough. A case that rests on one of this project's rulings is reported as 'differs'.
 
     \b
         ono99 conform -- node my-engine.js
+        ono99 conform --rules house.yaml --fuzz 10 -- node my-engine.js
         ono99 conform --cases house-cases.json
     """
-    from ...conformance import Program, conform, load_cases, select_cases
+    from ... import conformance
 
-    cases = select_cases(load_cases(*paths), rulesets=rulesets, clauses=clauses, names=names)
+    if export and not (rules or fuzzing):
+        raise click.UsageError("--export writes the cases that --rules or --fuzz makes; add one.")
+    known = conformance.KnownDifferences(ignore, skip, expect_failure)
+    known = sum(map(known.read, known_files), known)
+    for path in filter(None, (junit, export)):
+        _make_folder(path)
+    exporting = conformance.Export(export) if export else None
+    generated = None
+    if rules is not None:
+        read_rules(rules)
+        generated = conformance.generate_cases(rules)
+    cases = conformance.load_cases(*paths) if paths or not generated else []
+    cases += generated.cases if generated else []
+    known.check(cases)
+    cases = conformance.select_cases(cases, rulesets=rulesets, clauses=clauses, names=names)
+    _export(exporting, cases)
     if only_list:
         _list(cases, as_json)
         return
+    fuzzed = None
     with (
         _exiting_on_signals(),
-        Program(program, timeout) if program else nullcontext() as call,
-        _progress(len(cases)) as progress,
+        conformance.Program(program, timeout) if program else nullcontext() as call,
     ):
-        report = conform(call, cases, time_limit=time_limit, progress=progress)
+        with _progress(len(cases)) as progress:
+            report = conformance.conform(
+                call, cases, time_limit=time_limit, progress=progress, known=known
+            )
+        if fuzzing and not report.problems:
+            games = [rules] if rules else _games_of(cases) if paths or rulesets else []
+            with console(stderr=True).status("Fuzzing") if sys.stderr.isatty() else nullcontext():
+                fuzzed = conformance.fuzz(call, fuzzing, rules=games, seed=seed, known=known)
+            report = fuzzed.added_to(report)
     if as_json:
-        print_json(report.to_dict(strict))
+        extras = {"coverage": generated, "fuzz": fuzzed}
+        print_json(report.to_dict(strict) | {k: v.to_dict() for k, v in extras.items() if v})
     else:
-        click.echo(report)
-        if report.counts["differs"] and not strict:
-            click.echo("A case that differs rests on a ruling, and fails only under --strict.")
+        _print(report, [generated, fuzzed], strict, export)
+    if fuzzed and fuzzed.result:
+        _export(exporting, [*cases, fuzzed.result.case])
     if junit:
-        write_atomically(junit, report.to_junit(strict))
+        write_atomically(junit, report.to_junit(strict), private=False)
     if not report.passed(strict):
         sys.exit(AT_FAULT)
+
+
+def _make_folder(file: Path) -> None:
+    """Before the run, so that a bad path does not waste it."""
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if file.is_dir():
+            raise OSError(0, "it is a folder")
+    except OSError as error:
+        raise file_error("write", file, error) from None
+
+
+def _export(exporting: "Export | None", cases: list["Case"]) -> None:
+    if exporting and (text := exporting.text(cases)):
+        write_atomically(exporting.path, text, private=False)
+
+
+def _games_of(cases: list["Case"]) -> list[str | Path]:
+    return list(dict.fromkeys(case.rules_source for case in cases if case.rules_source))
+
+
+def _print(report: "Report", made: list[object], strict: bool, export: Path | None) -> None:
+    """What was made goes just above the last line, where it is seen after many failures."""
+    *paragraphs, totals = str(report).split("\n\n")
+    click.echo("\n\n".join([*paragraphs, *(str(each) for each in made if each), totals]))
+    if report.counts["differs"] and not strict:
+        click.echo("A case that differs rests on a ruling, and fails only under --strict.")
+    if report.results and report.results[-1].case.is_fuzzed:
+        advice = "To keep the fuzzer's case, run again with --export FILE."
+        click.echo(f"To run it again, use --cases {for_a_shell(export)}" if export else advice)
 
 
 def _list(cases: list["Case"], as_json: bool) -> None:

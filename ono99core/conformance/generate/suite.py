@@ -1,0 +1,81 @@
+"""A ruleset's generated cases, and what they cover."""
+
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...common import counted, printable
+from ..casefile import Json
+from ..cases import Case, recorded_case
+from ..subject import Subject, subject_of
+from .explore import Explorer
+from .goals import Goal
+
+_MOST_NAMED = 20
+_LONGEST_NAME = 100
+_SYMBOLS = {"==": "eq", "!=": "ne", "<=": "le", ">=": "ge", "<": "lt", ">": "gt"}
+
+
+class Coverage(NamedTuple):
+    """The goals under one heading, in words: those that have a case, and those that have none."""
+
+    covered: list[str]
+    missed: list[str]
+
+
+@dataclass(frozen=True)
+class Generated:
+    """It prints as a report of its `coverage`, which is by heading."""
+
+    cases: list[Case]
+    coverage: dict[str, Coverage]
+
+    def to_dict(self) -> Json:
+        return {heading: each._asdict() for heading, each in self.coverage.items()}
+
+    def __str__(self) -> str:
+        lines = [f"Made {counted(len(self.cases), 'case')} from the rules. They cover:"]
+        for heading, (covered, missed) in self.coverage.items():
+            lines.append(f"{len(covered):6} of {len(covered) + len(missed)} {heading}")
+        others = len(self.cases) - sum(len(each.covered) for each in self.coverage.values())
+        lines.append(f"{others:6} more combinations of these, as play came upon them")
+        if missed := [words for each in self.coverage.values() for words in each.missed]:
+            lines.append("Not covered, since no game was found that has it; there may be none:")
+            lines += [f"  {words}" for words in missed[:_MOST_NAMED]]
+            if len(missed) > _MOST_NAMED:
+                lines.append(f"  and {len(missed) - _MOST_NAMED} more, which --json lists")
+        return "\n".join(map(printable, lines))
+
+
+def generate_cases(rules: str | os.PathLike[str]) -> Generated:
+    """From a shipped name or the path of a YAML file. Their expected values are this engine's."""
+    subject = subject_of(rules)
+    explorer = Explorer(subject.rules)
+    explorer.run()
+    coverage: dict[str, Coverage] = {}
+    cases, names = [], Counter[str]()
+    for goal in explorer.goals:
+        is_met = goal in explorer.cases
+        if goal.required:
+            group = coverage.setdefault(goal.group, Coverage([], []))
+            (group.covered if is_met else group.missed).append(goal.words)
+        if is_met:
+            names[name := _name(goal)] += 1
+            name += f"~{names[name]}" if names[name] > 1 else ""
+            cases.append(_case(subject, name, goal, explorer.cases[goal]))
+    return Generated(cases, coverage)
+
+
+def _name(goal: Goal) -> str:
+    """Its words, in a form that needs no quotes in a shell."""
+    words = re.sub("[=!<>]=|[<>]", lambda match: _SYMBOLS[match[0]], goal.words)
+    return "-".join(re.findall(r"[\w+%:.-]+", words.replace(": ", " ").replace("'", "")))[
+        :_LONGEST_NAME
+    ]
+
+
+def _case(subject: Subject, name: str, goal: Goal, scene: Json) -> Case:
+    heading = {"name": name, "clauses": list(goal.clauses), "basic": True}
+    return recorded_case(subject.name, subject, {**heading, "description": goal.words, **scene})
