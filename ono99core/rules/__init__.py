@@ -11,7 +11,19 @@ from .errors import Problem, RulesError
 from .models.cards import Card, Choice
 from .models.claims import Claim
 from .models.effects import EFFECTS, WHO, Action, Branch, Effect, walk_effects
-from .models.expressions import Expression
+from .models.expressions import (
+    COMPARISONS,
+    Comparison,
+    Constant,
+    Crossing,
+    Expression,
+    Logic,
+    Node,
+    Operation,
+    Options,
+    Prefix,
+    Variable,
+)
 from .models.fields import FORFEIT, STUCK
 from .models.limits import MOST_CARDS_LAID, MOST_HELD, MOST_PER_EFFECT, TOTAL_BOUND
 from .models.parser import OPERATORS
@@ -32,6 +44,7 @@ from .reading.shipped import shipped_groups, shipped_rulesets
 from .starter import starter_text
 
 __all__ = [
+    "COMPARISONS",
     "EFFECTS",
     "FORFEIT",
     "MOST_CARDS_LAID",
@@ -48,15 +61,24 @@ __all__ = [
     "Card",
     "Choice",
     "Claim",
+    "Comparison",
+    "Constant",
+    "Crossing",
     "Effect",
     "Expression",
+    "Logic",
+    "Node",
+    "Operation",
+    "Options",
     "Origin",
     "Place",
     "Points",
+    "Prefix",
     "Problem",
     "RulesError",
     "Ruleset",
     "Tokens",
+    "Variable",
     "VariableSpec",
     "all_effects",
     "constants_compared",
