@@ -2,23 +2,34 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from nicegui import html, ui
 
 from ... import OnoError, Problem
-from ...common import counted
-from .frame import call_script, script_call
+from ...common import counted, listed
+from .frame import button, call_script, script_call
+from .vocabulary import vocabulary
 
 # What `parse_rules` calls its text. A problem with another file is in the parent.
 _OWN_FILE = "<text>"
 _WORD = re.compile(r"[^\s:,\]}]+")
+_DRAFT_ID = re.compile(r"\w{1,32}")
 
 
 class Text(NamedTuple):
+    """A draft as the browser had it. `revision` counts the changes since the page was opened."""
+
     revision: int
     yaml: str
+    draft_id: str
+    file_name: str
+
+
+class DraftTools(ui.element, component="static/drafts.js"):
+    """Drafts, Open and Download. Emits `decode` with the name and bytes of a file not in UTF-8."""
 
 
 class Draft:
@@ -31,28 +42,42 @@ class Draft:
             self._list = html.div()
 
     async def restore(self, first_text: str) -> None:
-        """Shows the text that this browser had, or else `first_text`."""
-        await call_script("draft", "attach", self._box.id, first_text)
+        """Shows the draft that the address names, or the browser's latest, or else `first_text`."""
+        await call_script("draft", "attach", self._box.id, first_text, vocabulary())
 
-    def replace(self, text: str) -> None:
-        call_script("draft", "replace", text)
+    def start(self, text: str) -> None:
+        """Opens the text as another draft. The one that was open stays in the browser's list."""
+        call_script("draft", "start", text)
 
     async def read(self) -> Text:
         match await call_script("draft", "read"):
-            case [int(revision), str(yaml)]:
-                return Text(revision, yaml)
+            case [int(revision), str(yaml), str(key), str(name)] if _DRAFT_ID.fullmatch(key):
+                return Text(revision, yaml, key, name)
         raise OnoError("no_text", "The text did not reach the server; reload the page.")
 
-    def say(self, status: str, is_good: bool = False) -> None:
-        self._status.set_text(status)
-        self._status.classes(replace=f"status {'good' if is_good else 'bad'}")
+    async def edit(self, text: Text, yaml: str, select: tuple[int, int, int] | None = None) -> bool:
+        """Changes the text to `yaml`, unless it has been typed in since it was read."""
+        return await call_script("draft", "edit", text.revision, yaml, select) is True
 
-    def mark(self, text: Text, problems: Sequence[Problem]) -> None:
-        call_script("draft", "mark", text.revision, list(decorations(text.yaml, problems)))
-        self.say(counted(len(problems), "problem") if problems else "No problems", not problems)
+    def say(self, status: str, tone: str = "bad") -> None:
+        self._status.set_text(status)
+        self._status.classes(replace=f"status {tone}")
+
+    def mark(self, text: Text, problems: Sequence[Problem], warnings: Sequence[Problem]) -> None:
+        tone = "bad" if problems else "warned" if warnings else "good"
+        marks = decorations(text.yaml, [*problems, *warnings], tone)
+        call_script("draft", "mark", text.revision, list(marks))
+        counts = [(len(problems), "problem"), (len(warnings), "warning")]
+        self.say(listed([counted(*each) for each in counts if each[0]]) or "No problems", tone)
         with self._list.clear():
-            for problem in problems:
-                _list_problem(problem)
+            for problem in (*problems, *warnings):
+                with html.div().classes("problem-row"):
+                    _list_problem(problem)
+                    if getattr(problem, "fix", None) and problem.file == _OWN_FILE:
+                        button("Fix it", "build").on("click", partial(self._fix, text, problem), [])
+
+    async def _fix(self, text: Text, problem: Problem) -> None:
+        await self.edit(text, problem.fix.apply(text.yaml))
 
 
 def _list_problem(problem: Problem) -> None:
@@ -67,7 +92,7 @@ def _list_problem(problem: Problem) -> None:
         html.span(problem.message)
 
 
-def decorations(text: str, problems: Sequence[Problem]) -> Iterator[dict[str, Any]]:
+def decorations(text: str, problems: Sequence[Problem], tone: str) -> Iterator[dict[str, Any]]:
     """For each problem: its line tinted, its word underlined, and its message after the line."""
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
@@ -76,7 +101,7 @@ def decorations(text: str, problems: Sequence[Problem]) -> Iterator[dict[str, An
             continue
         number = min(max(problem.line, 1), len(lines))
         line, start = lines[number - 1], starts[number - 1]
-        yield {"kind": "line", "line": number, "class": "faulty-line"}
+        yield {"kind": "line", "line": number, "class": f"faulty-line {tone}"}
         if word := _WORD.match(line, max(problem.column - 1, 0)):
             span = {"from": start + word.start(), "to": start + word.end()}
             yield {"kind": "mark", **span, "class": "faulty-word"}

@@ -1,21 +1,23 @@
-"""The rule editor: check as you type, then verify, chart, play or download."""
+"""The rule editor: check as you type, then verify, chart, compare, print or play."""
 
 import asyncio
-import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from nicegui import background_tasks, html, ui
+from nicegui import background_tasks, events, html, ui
 
 from ... import OnoError, Problem, parse_rules
 from ...rules import shipped_rulesets, starter_text
 from . import work
+from .additions import Kind
 from .balance import show_balance
-from .draft import Draft, Text
-from .frame import Site, button, sheet, showing_errors, start_page
+from .draft import Draft, DraftTools, Text
+from .frame import Site, button, call_script, sheet, showing_errors, start_page
 from .jobs import Result
 from .lobby import PartyForm, form
+from .reference import show_reference
+from .results import ResultPanel
 from .verdicts import show_verdicts
 from .widgets import Rulebook
 from .work import Checked
@@ -26,48 +28,26 @@ _FIRST_NAME = "House rules"
 _FIRST_PARENT = "classic"
 
 
-class ResultPanel:
-    """The tab of a long job: an invitation to run it, then a spinner, then what it found."""
-
-    def __init__(self, name: str, invitation: str) -> None:
-        self.name = name
-        self.is_running = False
-        self.yaml: str | None = None
-        with ui.tab_panel(name):
-            self.outdated = html.p(f"The text has changed. Press {name} again.").classes("banner")
-            self.outdated.set_visibility(False)
-            self.status = ui.label(invitation).props("role=status").classes("summary")
-            self.body = html.div().classes("findings")
-
-    def begin(self, yaml: str, status: str) -> None:
-        self.yaml = yaml
-        self.outdated.set_visibility(False)
-        self.status.set_text(status)
-        with self.body.clear():
-            ui.linear_progress(show_value=False).props("indeterminate aria-label=Working")
-
-    def compare(self, yaml: str) -> None:
-        self.outdated.set_visibility(self.yaml not in (None, yaml))
-
-
 class Editor:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._is_unchecked = False
         self._shown_revision = 0
         self._checking: asyncio.Task[None] | None = None
-        self._last: tuple[str, Checked] | None = None
+        self._valid_yaml: str | None = None
         self._jobs: set[asyncio.Future[Any]] = set()
         self._client = ui.context.client
         with start_page("Rule editor", "felt", "editor"):
             self._add_starting_points()
-            button("Download", "download", "tool").on("click", self._download, [])
+            DraftTools().on("decode", self._open_file)
         with html.main().classes("workshop"):
             with html.section().classes("source"):
                 self._add_actions()
                 self._draft = Draft(self._check_soon)
             with html.section().classes("results"):
                 self._add_tabs()
+        # A page that closes says so. One that just vanishes is given up after a while.
+        ui.on("leave", self._abandon_jobs)
         self._client.on_delete(self._abandon_jobs)
         ui.timer(0, self._restore, once=True)
 
@@ -76,18 +56,18 @@ class Editor:
     def _add_starting_points(self) -> None:
         def start(name: str, whole: bool) -> None:
             dialog.close()
-            file = shipped_rulesets()[name]
-            self._draft.replace(
-                file.read_text("utf-8") if whole else starter_text(name, _FIRST_NAME)
-            )
+            if whole:
+                self._draft.start(shipped_rulesets()[name].read_text("utf-8"))
+            else:
+                self._draft.start(starter_text(name, _FIRST_NAME, self._site.shipped[name]))
 
         with sheet("Start from a shipped game") as dialog:
             html.p(
-                "This replaces your text; undo brings it back. A variant says only what it "
-                "changes. A copy has every rule to edit."
+                "A variant says only what it changes, and a copy has every rule to edit. "
+                "Your present text stays under Drafts."
             ).classes("muted")
             for name, rules in self._site.shipped.items():
-                with html.div(role="group").classes("starting-point") as row:
+                with html.div(role="group").classes("offer") as row:
                     row.props["aria-label"] = name
                     with html.p():
                         html.strong(rules.name)
@@ -105,22 +85,35 @@ class Editor:
             button("Balance", "bar_chart").on("click", self._balance, [])
             button("Play", "play_arrow", "primary").on("click", self._play, [])
             button("Choose players", "group_add", "icon").on("click", dialog.open, [])
+        with html.div().classes("actions minor"):
+            button("Add a card", "add").on("click", partial(self._add, "card"), [])
+            button("Add a claim", "add").on("click", partial(self._add, "claim"), [])
 
     def _add_tabs(self) -> None:
         with ui.tabs().props("no-caps dense active-color=primary align=left") as self._tabs:
-            for name in ("Rulebook", "Verify", "Balance"):
-                ui.tab(name)
-        with ui.tab_panels(self._tabs, value="Rulebook", animated=False):
-            with ui.tab_panel("Rulebook"):
-                self._old_book = html.p("This is the last version that had no problems.")
-                self._old_book.classes("banner").set_visibility(False)
+            book, verify, balance, reference = map(
+                ui.tab, ("Rulebook", "Verify", "Balance", "Reference")
+            )
+        with ui.tab_panels(self._tabs, value=book, animated=False):
+            with ui.tab_panel(book):
+                with html.div().classes("banner stale") as self._old_book:
+                    html.p("Out of date: this is the last version that had no problems.")
+                self._old_book.set_visibility(False)
                 self._rulebook = Rulebook()
             self._verdicts = ResultPanel(
-                "Verify", "Press Verify to prove your claims, or see a game that breaks one."
+                verify,
+                "Press Verify to prove your claims, or see a game that breaks one.",
+                "Verifying…",
+                self._verify,
             )
             self._charts = ResultPanel(
-                "Balance", "Press Balance to have bots play your game, and its parent beside it."
+                balance,
+                "Press Balance to have bots play your game, and its parent beside it.",
+                "Bots are playing…",
+                self._balance,
             )
+            with ui.tab_panel(reference):
+                show_reference()
 
     # Checking
 
@@ -143,98 +136,93 @@ class Editor:
             except TimeoutError:
                 self._is_unchecked = True
             except OnoError as error:
-                self._is_unchecked |= error.code == "busy"
                 if not self._client.is_deleted:
                     self._draft.say(f"Not checked. {error}")
 
     async def _check(self, text: Text) -> Checked | None:
-        found = await self._job(self._site.checks.run(work.check, text.yaml))
+        found = await self._short_job(work.check, text.yaml)
         if text.revision >= self._shown_revision:  # A button's check may outlast a later one.
             self._show(text, found)
         return found if isinstance(found, Checked) else None
 
     def _show(self, text: Text, found: Checked | tuple[Problem, ...]) -> None:
         self._shown_revision = text.revision
-        self._verdicts.compare(text.yaml)
-        self._charts.compare(text.yaml)
+        self._verdicts.compare(self._verify_inputs(text))
+        self._charts.compare(self._balance_inputs(text))
         if not isinstance(found, Checked):
-            self._draft.mark(text, found)
-            self._old_book.set_visibility(self._last is not None)
+            self._draft.mark(text, found, ())
+            self._old_book.set_visibility(self._valid_yaml is not None)
             return
-        self._last = text.yaml, found
-        self._draft.mark(text, ())
+        self._valid_yaml = text.yaml
+        self._draft.mark(text, (), found.warnings)
         self._old_book.set_visibility(False)
         self._rulebook.show(found.book)
         self._party.fit(found.fewest, found.most)
 
-    async def _valid_yaml(self) -> str:
+    async def _valid_text(self) -> Text:
         text = await self._draft.read()
-        if (self._last and self._last[0] == text.yaml) or await self._check(text):
-            return text.yaml
+        if text.yaml == self._valid_yaml or await self._check(text):
+            return text
         raise OnoError("invalid_ruleset", "Mend the problems in the text first.")
 
-    async def _job(self, call: Awaitable[Result]) -> Result:
-        self._jobs.add(job := asyncio.ensure_future(call))
-        job.add_done_callback(self._jobs.discard)
-        return await job
+    async def _short_job(self, job: Callable[..., Result], *arguments: object) -> Result:
+        self._jobs.add(running := asyncio.ensure_future(self._site.checks.run(job, *arguments)))
+        running.add_done_callback(self._jobs.discard)
+        return await running
 
     def _abandon_jobs(self) -> None:
-        for job in self._jobs:
+        for job in (*self._jobs, self._verdicts, self._charts):
             job.cancel()
 
-    # The four buttons
+    # Changing the text
+
+    async def _add(self, kind: Kind) -> None:
+        with showing_errors():
+            text = await self._draft.read()
+            if not await self._draft.edit(text, *await self._short_job(work.add, text.yaml, kind)):
+                raise OnoError("text_changed", "The text changed meanwhile; press that again.")
+
+    async def _open_file(self, event: events.GenericEventArguments) -> None:
+        with showing_errors():
+            name, content = map(str, event.args)
+            yaml, warnings = await self._short_job(work.read_file, name, content)
+            self._draft.start(yaml)
+            for warning in warnings:
+                call_script("draft", "complain", warning)
+
+    # Trying it out
+
+    def _verify_inputs(self, text: Text) -> tuple[object, ...]:
+        # Half the limit, so that what is not settled in time is reported as such.
+        return text.yaml, self._site.long_jobs.seconds / 2
+
+    def _balance_inputs(self, text: Text) -> tuple[object, ...]:
+        return text.yaml, min(_BALANCE_SECONDS, self._site.long_jobs.seconds / 4)
 
     async def _verify(self) -> None:
-        # Half the limit, so that what is not settled in time is reported as such.
-        seconds = self._site.long_jobs.seconds / 2
-        await self._run(self._verdicts, "Verifying…", work.prove, seconds, show_verdicts)
+        await self._run(self._verdicts, work.prove, self._verify_inputs, show_verdicts)
 
     async def _balance(self) -> None:
-        seconds = min(_BALANCE_SECONDS, self._site.long_jobs.seconds / 4)
-        await self._run(self._charts, "Bots are playing…", work.balance, seconds, show_balance)
+        await self._run(self._charts, work.balance, self._balance_inputs, show_balance)
 
     async def _run(
         self,
         panel: ResultPanel,
-        status: str,
-        job: Callable[[str, float], Result],
-        seconds: float,
+        job: Callable[..., Result],
+        inputs: Callable[[Text], tuple[object, ...]],
         show: Callable[[Result], str],
     ) -> None:
         with showing_errors():
-            yaml = await self._valid_yaml()
+            text = await self._valid_text()
             self._tabs.set_value(panel.name)
             ui.run_javascript(
                 "document.querySelector('.results').scrollIntoView({block:'nearest'})"
             )
-            if panel.is_running:
-                return
-            panel.is_running = True
-            panel.begin(yaml, status)
-            try:
-                found = await self._job(self._site.long_jobs.run(job, yaml, seconds))
-                with panel.body.clear():
-                    panel.status.set_text(show(found))
-            except OnoError as error:
-                panel.body.clear()
-                panel.status.set_text(error.message)
-            finally:
-                panel.is_running = False
+            await panel.run(self._site.long_jobs, job, inputs(text), show)
 
     async def _play(self) -> None:
         with showing_errors():
-            yaml = await self._valid_yaml()
-            await self._job(self._site.checks.run(work.try_out, yaml))
-            rules = await asyncio.to_thread(parse_rules, yaml)
+            text = await self._valid_text()
+            await self._short_job(work.try_out, text.yaml)
+            rules = await asyncio.to_thread(parse_rules, text.yaml)
             await self._party.start_table(self._site, rules)
-
-    async def _download(self) -> None:
-        """The text as it is, problems and all, so that unfinished work can be kept too."""
-        with showing_errors():
-            text = await self._draft.read()
-            ui.download.content(text.yaml, file_name(self._last[1].name if self._last else ""))
-
-
-def file_name(title: str) -> str:
-    words = re.findall(r"[^\W_]+", title.lower().replace("'", ""))
-    return f"{'-'.join(words)[:60] or 'ruleset'}.yaml"

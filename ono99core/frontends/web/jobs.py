@@ -30,7 +30,7 @@ else:
 class Jobs:
     """Runs `at_once` jobs at a time. The others wait, and start in the order in which they came."""
 
-    def __init__(self, seconds: float, at_once: int, waiting: int = 0) -> None:
+    def __init__(self, seconds: float, at_once: int) -> None:
         # Or else a stray random.py in the current directory would break the fork server.
         os.environ["PYTHONSAFEPATH"] = "1"
         self.seconds = seconds

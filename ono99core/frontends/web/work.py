@@ -1,12 +1,23 @@
 """The editor's jobs. Each runs in a process of its own, and reads its text with `parse_rules`."""
 
+import base64
 import time
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ... import Game, Problem, RulesError, Ruleset, load_rules, parse_rules, shipped_rulesets
+from ... import (
+    Game,
+    OnoError,
+    Problem,
+    RulesError,
+    Ruleset,
+    load_rules,
+    parse_rules,
+    shipped_rulesets,
+)
 from ...rules import parent_name
 from ...simulate import Report, compare, get_bot
+from .additions import Addition, Kind, with_added
 from .rulebook import book_of
 
 if TYPE_CHECKING:
@@ -19,10 +30,10 @@ _TRIAL_MOVES = 50
 class Checked(NamedTuple):
     """A valid ruleset, in brief."""
 
-    name: str
     fewest: int
     most: int
     book: list[dict[str, Any]]
+    warnings: tuple[Problem, ...]
 
 
 def check(text: str) -> Checked | tuple[Problem, ...]:
@@ -30,7 +41,29 @@ def check(text: str) -> Checked | tuple[Problem, ...]:
         rules = parse_rules(text)
     except RulesError as error:
         return error.problems
-    return Checked(rules.name, rules.players.min, rules.players.max, book_of(rules))
+    return Checked(rules.players.min, rules.players.max, book_of(rules), rules.warnings)
+
+
+def add(text: str, kind: Kind) -> Addition:
+    """A text with problems gets its addition too. One without must still have none."""
+    try:
+        rules = parse_rules(text)
+    except RulesError:
+        return with_added(text, kind, ())
+    addition = with_added(text, kind, [card.name for card in rules.cards])
+    try:
+        parse_rules(addition.text)
+    except RulesError as error:
+        reason = error.problems[0].message
+        raise OnoError("cannot_add", f"A {kind} cannot be added here: {reason}.") from None
+    return addition
+
+
+def read_file(name: str, base_64: str) -> tuple[str, list[str]]:
+    """The text of a file that is not in UTF-8, and the warnings of how it was read."""
+    from ...rules.reading.pasted import decode
+
+    return decode(base64.b64decode(base_64), name), []
 
 
 def try_out(text: str) -> None:

@@ -1,8 +1,11 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 import ono99core as ono
 from tests.frontends.web.support import Server
+from tests.support import ROOT
 
 MARKUP = "<img src=x onerror=throw(1)>"
 VARIANT = f"""\
@@ -34,8 +37,12 @@ def page(visit, server):
     return page
 
 
+def box(page):
+    return page.get_by_role("textbox", name="Ruleset")
+
+
 def write(page, text):
-    page.get_by_role("textbox", name="Ruleset").click()
+    box(page).click()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text(text)
 
@@ -50,6 +57,24 @@ def downloaded(page):
     return download.value.suggested_filename, download.value.path().read_text("utf-8")
 
 
+def text_of(page):
+    return page.evaluate("import('/static/draft.js').then(draft => draft.current().text)")
+
+
+def second_tab(page, server):
+    tab = page.context.new_page()
+    tab.goto(f"{server.url}/editor")
+    expect(tab.locator(".status.good, .status.bad")).to_be_visible()
+    return tab
+
+
+def expect_drafts(page, *names):
+    press(page, "Drafts")
+    expect(page.locator(".offer strong")).to_have_text(list(names))
+    press(page, "Close")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_an_edit_its_error_the_fix_verify_and_play(page, server):
     write(page, VARIANT)
     expect(page.locator(".faulty-word")).to_have_text("efects")
@@ -58,7 +83,7 @@ def test_an_edit_its_error_the_fix_verify_and_play(page, server):
     expect(page.get_by_text("Mend the problems")).to_be_visible()
 
     page.get_by_role("button", name="Line 6").click()
-    expect(page.get_by_role("textbox", name="Ruleset")).to_be_focused()
+    expect(box(page)).to_be_focused()
     page.keyboard.press("ArrowRight")
     page.keyboard.type("f")
     expect(page.locator(".rulebook")).to_contain_text(MARKUP)
@@ -100,7 +125,7 @@ def test_balance_stands_beside_the_parent_and_names_stay_text(page):
     expect(chart.locator("div", has_text=MARKUP).last).to_be_visible()
     expect(page.locator("img[src=x]")).to_have_count(0)
     write(page, "extends: neu")
-    expect(page.get_by_text("The text has changed")).to_be_visible()
+    expect(page.get_by_text("Out of date: this is for an earlier text")).to_be_visible()
 
 
 def test_fast_typing_survives_the_checks_a_reload_and_a_download(page):
@@ -113,16 +138,169 @@ def test_fast_typing_survives_the_checks_a_reload_and_a_download(page):
     expect(page.get_by_text("The editor takes 100,000 characters")).to_be_visible()
     page.reload()
     expect(page.get_by_role("button", name="Line 3")).to_be_visible()
-    assert downloaded(page) == ("ruleset.yaml", text)
+    assert downloaded(page) == ("café-night.yaml", text)
 
 
-def test_starting_from_a_shipped_game_can_be_undone(page):
+def test_starting_from_a_shipped_game_loses_no_draft(page):
     press(page, "Start from…")
     page.get_by_role("group", name="lobo-77").get_by_role("button", name="Copy").click()
     expect(page.locator(".rulebook")).to_contain_text("Lobo 77")
-    assert downloaded(page) == (
-        "lobo-77.yaml",
-        ono.shipped_rulesets()["lobo-77"].read_text("utf-8"),
-    )
-    page.get_by_role("textbox", name="Ruleset").press("ControlOrMeta+z")
+    lobo = ono.shipped_rulesets()["lobo-77"].read_text("utf-8")
+    assert downloaded(page) == ("lobo-77.yaml", lobo)
+    box(page).press("ControlOrMeta+z")
     expect(page.locator(".rulebook")).to_contain_text("House rules")
+    page.reload()
+    expect(page.locator(".rulebook")).to_contain_text("House rules")
+
+    press(page, "Drafts")
+    rows = [page.get_by_role("group", name=name) for name in ("House rules", "Lobo 77")]
+    for row, name in [(rows[1], "Delete"), (rows[1], "Restore"), (rows[0], "Delete")]:
+        row.get_by_role("button", name=name).click()
+    rows[1].get_by_role("button", name="Edit").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert text_of(page) == lobo
+    expect_drafts(page, "Lobo 77")
+
+
+def test_two_tabs_lose_nothing(page, server):
+    write(page, "extends: classic\nname: First")
+    other = second_tab(page, server)
+    box(other).press("ControlOrMeta+End")
+    other.keyboard.insert_text(" and more")
+    expect(box(page)).to_contain_text("First and more")
+    write(other, "extends: neu\nname: 'Second''s'  # A comment.")
+    other.close()
+    page.reload()
+    expect(page.locator(".rulebook")).to_contain_text("First and more")
+    expect_drafts(page, "Second's", "First and more", "House rules")
+
+    # A tab that slept through another's edit does not write over it.
+    page.evaluate("""() => {
+        const key = `ono99.drafts.${new URLSearchParams(location.search).get("draft")}`;
+        localStorage[key] = localStorage[key].replace("and more", "unnoticed");
+    }""")
+    box(page).press("ControlOrMeta+End")
+    page.keyboard.insert_text("!")
+    expect_drafts(page, "First and more!", "Second's", "First unnoticed", "House rules")
+
+
+@pytest.mark.parametrize(
+    ("sample", "shown", "names"),
+    [
+        ("editor-draft-release-1.0", "Café 🎉 night", {"Café 🎉 night", "Second tab"}),
+        ("editor-drafts-format-1", "Second tab", {"Café 🎉 night", "Second tab", "House rules"}),
+    ],
+)
+def test_drafts_stored_by_a_release_open_whole(visit, server, sample, shown, names):
+    stored = json.loads((ROOT / f"tests/frozen/{sample}.json").read_text("utf-8"))
+    page = visit(server, "/static/icon.svg")
+    page.evaluate("all => Object.keys(all).forEach(a => Object.assign(window[a], all[a]))", stored)
+    page.goto(f"{server.url}/editor")
+    expect(box(page)).to_contain_text(f"name: {shown}")
+    press(page, "Drafts")
+    expect(page.locator(".offer")).to_have_count(len(names))
+    assert set(page.locator(".offer strong").all_text_contents()) == names
+    page.get_by_role("group", name="Café").get_by_role("button", name="Edit").click()
+    frog = "  frog: {count: 2, effects: [add: 5]}\n"
+    assert text_of(page) == f"extends: classic\nname: Café 🎉 night\ncards:\n{frog}"
+
+
+def test_files_open_by_button_and_by_drop(page):
+    def choose(content):
+        with page.expect_file_chooser() as chooser:
+            press(page, "Open")
+        chooser.value.set_files({"name": "a.yaml", "mimeType": "text/plain", "buffer": content})
+
+    choose("\ufeffextends: neu\r\nname: Лягушка\r\n".encode())
+    expect(page.locator(".rulebook")).to_contain_text("Лягушка")
+    assert text_of(page) == "extends: neu\nname: Лягушка\n"
+    choose("extends: neu\nname: 蛙\n".encode("utf-16"))
+    expect(page.locator(".rulebook")).to_contain_text("蛙")
+    choose(b"\x89PNG\r\n\x1a\n\x00\x81\x8d")
+    expect(page.get_by_role("alert")).to_contain_text("a.yaml")
+    files = page.evaluate_handle("""() => {
+        const files = new DataTransfer();
+        files.items.add(new File(["extends: neu\\nname: Dropped"], "b.yaml"));
+        return files;
+    }""")
+    box(page).dispatch_event("drop", {"dataTransfer": files})
+    expect(page.locator(".rulebook")).to_contain_text("Dropped")
+    expect_drafts(page, "Dropped", "蛙", "Лягушка", "House rules")
+
+
+def test_drafts_and_download_work_while_the_server_is_down(page, server):
+    server.kill()
+    try:
+        write(page, text := "extends: neu\nname: O'NO 99 (mine) ../..\n")
+        assert downloaded(page) == ("ono-99-mine.yaml", text)
+        expect_drafts(page, "O'NO 99 (mine) ../..", "House rules")
+    finally:
+        server.start()
+    expect(page.locator(".rulebook")).to_contain_text("O'NO 99 (mine)")
+
+
+# What is there, what is typed with no space at the start of a line, and the result.
+TYPING = [
+    ("cards:", "\nfrog:\ncount: 2", "cards:\n  frog:\n    count: 2"),
+    ("cards:", "\na: {count: 1\n\n\nb", "cards:\n  a: {count: 1}\n\n\n  b"),
+    ("Cards: # Mine\n# a: b\n", "\nfrog", "Cards: # Mine\n# a: b\n\n  frog"),
+    ("total:", "\nlimit: 5\n\nhand_size: 3", "total:\n  limit: 5\nhand_size: 3"),
+    (
+        "after_card:",
+        "\n- add: 1\nif: total > 9\nthen:\nskip: 1\n\nelse: [\n\nx",
+        "after_card:\n  - add: 1\n  - if: total > 9\n    then:\n      - skip: 1\n    else: []\nx",
+    ),
+    (
+        "bust:\n  effects:\n  - end_round",
+        "\nwin\n",
+        "bust:\n  effects:\n  - end_round\n  - win\n  - ",
+    ),
+    ("claims:\n  a:\n    never: bust", "\nwhen", "claims:\n  a:\n    never: bust\n    when"),
+]
+# What is there, what is typed, the completion that is chosen, and the result.
+COMPLETIONS = [
+    ("extends: neu\n", "han", "hand_size", "hand_size: "),
+    ("extends: ", "lo", "lobo-77", "lobo-77"),
+    ("tokens: {start: 1, eliminated: ", "at_z", "at_zero", "at_zero"),
+    ("total: ", "li", "limit", "{limit: }"),
+    ("cards:\n  count:\n    ", "pl", "playable_if", "playable_if: "),
+    ("cards:\n  a: {effects: [add: 1, ", "rev", "reverse", "reverse"),
+    ("bust:\n  effects: ", "lo", "lose", "[lose: ]"),
+    ("after_card: [", "i", "if", "{if: }"),
+    (
+        "claims:\n  a:\n    when: card in ['a', 'b'] and ",
+        "tokens_b",
+        "tokens_before",
+        "tokens_before",
+    ),
+]
+
+
+def test_enter_indents_as_the_place_needs_and_words_complete(page):
+    for before, keys, after in TYPING:
+        write(page, before)
+        page.keyboard.type(keys)
+        assert text_of(page) == after
+    for before, keys, chosen, added in COMPLETIONS:
+        write(page, before)
+        page.keyboard.type(keys)
+        page.locator(".cm-completionLabel").get_by_text(chosen, exact=True).click()
+        assert text_of(page) == before + added
+
+    write(page, "cards:\n  a:\n    playable_if: t")
+    page.keyboard.type("o")
+    expect(page.locator(".cm-completionLabel")).to_have_text(["total", "total_before"])
+
+
+def test_a_newcomer_adds_a_card_and_a_claim_and_looks_a_word_up(page):
+    press(page, "Add a card")
+    expect(page.locator(".rulebook")).to_contain_text("new card")
+    page.keyboard.type("frog")
+    press(page, "Add a claim")
+    expect(box(page)).to_contain_text("new claim")
+    rules = ono.parse_rules(text_of(page))
+    assert (rules.cards[-1].name, rules.claims[-1].name) == ("frog", "new claim")
+
+    page.get_by_role("tab", name="Reference").click()
+    page.get_by_label("Find in the reference").fill("Flip")
+    expect(page.locator(".reference dt")).to_have_text(["reverse"])
