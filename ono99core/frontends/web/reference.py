@@ -7,6 +7,7 @@ from itertools import groupby
 from nicegui import html, ui
 
 from ...common import listed
+from ...rules import EFFECTS
 from .vocabulary import EFFECT, TOP, Key, vocabulary
 
 _HOW_TO_WRITE = (
@@ -60,13 +61,13 @@ def parts() -> list[Part]:
 
 def _rows(keys: Iterable[Key], within: str = "") -> Iterator[tuple[str, str]]:
     for key in keys:
-        takes_amount = key["is_expression"] and " N" in key["about"]
-        words = listed(key["words"], "or")
-        notes = [
-            key["about"],
-            f"{'One of' if len(key['words']) > 1 else 'It may be'} {words}." if words else "",
-            f"By default: {key['default']}." if key["default"] else "",
-        ]
-        yield f"{within}{key['name']}{': N' * takes_amount}", " ".join(filter(None, notes))
+        name, about = key["name"], key["about"]
+        if any(word not in about for word in key["words"]):
+            lead = "It is" if len(key["words"]) > 1 else "It may also be"
+            about += f" {lead} {listed(key['words'], 'or')}."
+        if key["default"] and "default" not in about:
+            about += f" By default: {key['default']}."
+        takes_amount = key["is_expression"] and name in EFFECTS
+        yield f"{within}{name}{': N' * takes_amount}", about
         if key["shape"] and not key["is_list"] and not key["is_named"]:
-            yield from _rows(vocabulary()["shapes"][key["shape"]], f"{key['name']} ▸ ")
+            yield from _rows(vocabulary()["shapes"][key["shape"]], f"{name} ▸ ")

@@ -7,14 +7,19 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, TypedDict
 
-from ...rules import VARIABLES, Place, ruleset_schema, shipped_rulesets
+from ...rules import EFFECTS, OPERATORS, VARIABLES, Place, ruleset_schema, shipped_rulesets
 
 Schema = dict[str, Any]
 
 TOP, EFFECT = "Ruleset", "Effect"
 # The top-level key under which each kind of expression stands.
-_SECTIONS = {"cards": Place.CARD, "after_card": Place.CARD, "bust": Place.BUST}
-_SECTIONS["claims"] = Place.CLAIM
+_SECTIONS = {
+    "cards": Place.CARD,
+    "after_card": Place.CARD,
+    "bust": Place.BUST,
+    "claims": Place.CLAIM,
+}
+_EXPRESSIONS = ("condition", "expression")
 
 
 class Key(TypedDict):
@@ -58,11 +63,17 @@ def vocabulary() -> Vocabulary:
     shapes = {name: list(_keys(each)) for name, each in definitions.items()}
     for form in _forms(definitions[EFFECT]):
         if shape := _referred(form):
-            shapes[EFFECT] += [{**key, "has_company": True} for key in shapes.pop(shape)]
+            shapes[EFFECT] += shapes.pop(shape)
+    for key in shapes[EFFECT]:
+        key["has_company"] = key["name"] not in EFFECTS
     for key in shapes[TOP]:
         if key["name"] == "extends":
             key["words"] = list(shipped_rulesets())
-    return {"shapes": shapes, "variables": list(_variables()), "operators": []}
+    operators: list[Word] = [
+        {"name": name, "about": about, "sections": list(_SECTIONS)}
+        for name, about in OPERATORS.items()
+    ]
+    return {"shapes": shapes, "variables": list(_variables()), "operators": operators}
 
 
 def _forms(schema: Schema) -> Iterator[Schema]:
@@ -98,7 +109,7 @@ def _key(name: str, schema: Schema) -> Key:
         "default": _spelled(schema["default"]) if schema.get("default") not in (None, "") else "",
         "words": [_spelled(word) for word in words],
         "shape": named or next(filter(None, map(_referred, forms)), None),
-        "is_expression": any("minLength" in form for form in forms),
+        "is_expression": any(form.get("$comment") in _EXPRESSIONS for form in forms),
         "is_list": any(_referred(form.get("items")) for form in forms),
         "is_named": named is not None,
         "is_bare": False,

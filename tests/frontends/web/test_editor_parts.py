@@ -5,7 +5,7 @@ from ono99core.frontends.web import work
 from ono99core.frontends.web.balance import charts
 from ono99core.frontends.web.draft import decorations
 from ono99core.frontends.web.reference import parts
-from ono99core.rules import EFFECTS, VARIABLES, ruleset_schema, starter_text
+from ono99core.rules import EFFECTS, OPERATORS, VARIABLES, ruleset_schema, starter_text
 from ono99core.simulate import compare
 from tests.frontends.web.support import ENDLESS
 
@@ -37,7 +37,7 @@ LAYOUTS = [
     f"extends: neu\nCards:\n    {CARD}\n# A note.\n    b{CARD}\nhand_size: 2\n",
     f"extends: neu\ncards:\n\t{CARD}\nclaims: none\n",
     f"extends: neu\ncards: {{{CARD}}}\nclaims:\n  {{a: {{never: bust}}}}\n",
-    f"```yaml\n  extends: neu\n  cards:\n    new {CARD}\n    New Card: {{count: 1, effects: []}}\n```\n",
+    f"```yaml\n  extends: neu\n  cards:\n    New Card: {{count: 1, effects: []}}\n```\n",
     "extends: neu\ndescription: |\n  cards:\n  # Two lines.\n",
 ]
 
@@ -65,7 +65,7 @@ def test_the_reference_explains_every_key_effect_and_variable():
     keys = [
         k for each in (schema, *schema["definitions"].values()) for k in each.get("properties", ())
     ]
-    for word in (*keys, *VARIABLES):
+    for word in (*keys, *VARIABLES, *OPERATORS):
         assert rows[word], word
     for name, spec in EFFECTS.items():
         assert rows[f"{name}: N" if spec.takes_amount else name].startswith(spec.meaning)
