@@ -93,17 +93,22 @@ def _list_problem(problem: Problem) -> None:
 
 
 def decorations(text: str, problems: Sequence[Problem], tone: str) -> Iterator[dict[str, Any]]:
-    """For each problem: its line tinted, its word underlined, and its message after the line."""
+    """For each problem: its word underlined, and its line tinted, with the message under it."""
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    messages: dict[int, list[str]] = {}
     for problem in problems:
         if problem.file != _OWN_FILE:
             continue
         number = min(max(problem.line, 1), len(lines))
-        line, start = lines[number - 1], starts[number - 1]
-        yield {"kind": "line", "line": number, "class": f"faulty-line {tone}"}
-        if word := _WORD.match(line, max(problem.column - 1, 0)):
-            span = {"from": start + word.start(), "to": start + word.end()}
+        messages.setdefault(number, []).append(problem.message)
+        if word := _WORD.match(lines[number - 1], max(problem.column - 1, 0)):
+            span = {
+                "from": starts[number - 1] + word.start(),
+                "to": starts[number - 1] + word.end(),
+            }
             yield {"kind": "mark", **span, "class": "faulty-word"}
-        end = start + len(line)
-        yield {"kind": "widget", "position": end, "text": problem.message, "class": "fault"}
+    for number, said in messages.items():
+        # Drawn by the style sheet: a browser may take text inside the box for part of the draft.
+        shown = {"class": f"faulty-line {tone}", "attributes": {"data-fault": "\n".join(said)}}
+        yield {"kind": "line", "line": number, **shown}

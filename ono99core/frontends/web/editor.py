@@ -225,4 +225,4 @@ class Editor:
             text = await self._valid_text()
             await self._short_job(work.try_out, text.yaml)
             rules = await asyncio.to_thread(parse_rules, text.yaml)
-            await self._party.start_table(self._site, rules)
+            await self._party.start_table(self._site, rules, draft=text.draft_id)

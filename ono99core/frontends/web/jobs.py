@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import multiprocessing
 import os
-import signal
 import sys
 import threading
 import time
@@ -15,7 +14,7 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from ... import OnoError
-from ...simulate import exit_with_parent
+from .processes import enter_background
 
 Result = TypeVar("Result")
 
@@ -104,10 +103,7 @@ def _supervise(
 
 
 def _answer(pipe: Connection, work: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
-    exit_with_parent()
-    if sys.platform != "win32":
-        os.nice(5)  # The tables come first.
+    enter_background()
     try:
         answer = work(*arguments)
     except OnoError as error:

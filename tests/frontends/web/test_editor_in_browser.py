@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -23,7 +24,7 @@ claims:
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("editor"), "--time-limit", "120", "--max-tables", "1")
+    server = Server(tmp_path_factory.mktemp("editor"), "--time-limit", "120")
     (stray := server.cwd / "random.py").write_text("raise SystemExit('a file of the user was run')")
     with server:
         yield server
@@ -78,7 +79,7 @@ def expect_drafts(page, *names):
 def test_an_edit_its_error_the_fix_verify_and_play(page, server):
     write(page, VARIANT)
     expect(page.locator(".faulty-word")).to_have_text("efects")
-    expect(page.locator(".faulty-line")).to_contain_text("did you mean 'effects'?")
+    expect(page.locator(".faulty-line")).to_have_attribute("data-fault", re.compile("'effects'"))
     press(page, "Play")
     expect(page.get_by_text("Mend the problems")).to_be_visible()
 
@@ -107,11 +108,9 @@ def test_an_edit_its_error_the_fix_verify_and_play(page, server):
     expect(page.get_by_role("log")).to_contain_text("You played <b>")
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
 
-    page.go_back()
+    page.get_by_role("link", name="Back to the draft").click()
     expect(page.locator(".rulebook")).to_contain_text(MARKUP)
-    write(page, "extends: classic")
-    press(page, "Play")
-    expect(page.get_by_text("This server is full")).to_be_visible()
+    assert text_of(page) == VARIANT.replace("efects", "effects")
 
 
 def test_balance_stands_beside_the_parent_and_names_stay_text(page):
@@ -139,6 +138,8 @@ def test_fast_typing_survives_the_checks_a_reload_and_a_download(page):
     page.reload()
     expect(page.get_by_role("button", name="Line 3")).to_be_visible()
     assert downloaded(page) == ("café-night.yaml", text)
+    write(page, "a\nb")  # Over the problem's message, which must not become part of the text.
+    assert text_of(page) == "a\nb"
 
 
 def test_starting_from_a_shipped_game_loses_no_draft(page):

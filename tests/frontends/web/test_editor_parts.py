@@ -12,11 +12,10 @@ from tests.frontends.web.support import ENDLESS
 
 def test_a_problem_is_marked_on_its_line_and_word():
     text = "extends: classic\ncards:\n  🎉: {count: 1, efects: []}\n"
-    line, word, message = decorations(text, work.check(text), "bad")
+    word, line = decorations(text, work.check(text), "bad")
     assert line["line"] == 3
     assert text[word["from"] : word["to"]] == "efects"
-    assert text[: message["position"]].endswith("[]}")
-    assert "did you mean 'effects'?" in message["text"]
+    assert "did you mean 'effects'?" in line["attributes"]["data-fault"]
 
 
 @pytest.mark.parametrize("text", ["", "\n\n", "a: [", "a: 1\u2028b: [\x85", "```\nextends: x\n```"])
@@ -25,7 +24,7 @@ def test_every_mark_lies_within_the_text(text):
     assert marks
     for mark in marks:
         assert 1 <= mark.get("line", 1) <= text.count("\n") + 1
-        assert 0 <= mark.get("to", mark.get("position", 0)) <= len(text)
+        assert 0 <= mark.get("to", 0) <= len(text)
 
 
 CARD = "a: {count: 1, effects: []}"
@@ -37,7 +36,7 @@ LAYOUTS = [
     f"extends: neu\nCards:\n    {CARD}\n# A note.\n    b{CARD}\nhand_size: 2\n",
     f"extends: neu\ncards:\n\t{CARD}\nclaims: none\n",
     f"extends: neu\ncards: {{{CARD}}}\nclaims:\n  {{a: {{never: bust}}}}\n",
-    f"```yaml\n  extends: neu\n  cards:\n    New Card: {{count: 1, effects: []}}\n```\n",
+    "```yaml\n  extends: neu\n  cards:\n    New Card: {count: 1, effects: []}\n```\n",
     "extends: neu\ndescription: |\n  cards:\n  # Two lines.\n",
 ]
 
