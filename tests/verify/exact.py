@@ -7,15 +7,44 @@ card in it may be drawn next.
 from collections import deque
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
-from itertools import combinations
+from itertools import combinations, islice
 from math import inf
+from typing import NamedTuple
 
-from ono99core import REFEREE, Drew, Game, Reshuffled
+from ono99core import REFEREE, Game
 from ono99core.common import fold
-from ono99core.engine import Situation, legal_outcome
+from ono99core.engine import Drew, HandsSwapped, Reshuffled, Situation, legal_outcome
+from ono99core.rules import variables_read
 
-FIELDS = ("total", "tokens", "players_in", "turn", "direction", "owed", "played", "skip", "force")
 END = "end"
+CARDS = ("hands", "stock", "discards")
+MOST_DEALS = 2000
+
+
+class State(NamedTuple):
+    flow: tuple
+    hands: tuple
+    stock: tuple
+    discards: tuple
+
+
+class Deal(NamedTuple):
+    """A round that is about to be dealt. As the result of a move, it is the end of a round."""
+
+    flow: tuple
+
+
+class Tally(NamedTuple):
+    """What a claim can read, though not every position has it."""
+
+    busts: tuple
+    cards_laid: int = 0
+    last_card: str | None = None
+
+    def after(self, mover, move, outcome):
+        busts = tuple(n + (outcome.bust and seat == mover) for seat, n in enumerate(self.busts))
+        laid = 0 if outcome.resets_cards_laid else self.cards_laid + (move != "stuck")
+        return Tally(busts, laid, self.last_card if move == "stuck" else move.card)
 
 
 @cache
@@ -28,130 +57,242 @@ def draws(pile, number):
     return sorted(ways)
 
 
-class Solved:
-    """`facts` has every move that was met, and `moves` where each can lead within its round.
+def shares(pile, numbers):
+    """Each way to take so many cards for each of several players, and what is left."""
+    if not numbers:
+        yield (), pile
+        return
+    for taken, left in draws(pile, numbers[0]):
+        for others, rest in shares(left, numbers[1:]):
+            yield (taken, *others), rest
 
-    If there are more than `most` positions, `is_whole` is false, and the rest are missing.
+
+class Solved:
+    """`facts` has every move that was met. `moves` has, for each state and move, where it can lead.
+
+    If there are more than `most` states, `is_whole` is false, and the rest are missing. A count
+    that neither the rules nor the claims read, such as `round`, does not tell states apart: the
+    facts have its value in the first game that got there.
     """
 
-    def __init__(self, rules, most=600):
-        self.rules, self.moves, self.deals = rules, {}, set()
-        self._facts, self._known, self._queue = {}, set(), deque()
+    def __init__(self, rules, most=600, forfeits=True):
+        self.rules, self._forfeits = rules, forfeits
+        self.moves, self.deals, self.first_deals = {}, {}, {}
+        self._facts, self._counts, self._queue = {}, {}, deque()
+        self._has_all_deals, self._last = True, (None,)
+        read = variables_read(rules).union(*(claim.variables for claim in rules.claims))
+        if rules.points and rules.points.rounds:
+            read |= {"round"}
+        self._unread = {"round", "busts", "cards_laid", "last_card"} - read
         for players in range(rules.players.min, rules.players.max + 1):
-            self._reach_deals(Game(rules, players, seed=0, dealer=0))
+
+            def deal(order, players=players):
+                return Game(rules, players, seed=0, dealer=0, shuffles=[order])
+
+            self.first_deals[players] = self._reach_deal(deal(None), deal, Tally((0,) * players))
         while self._queue and len(self.moves) < most:
             # Now the oldest and now the newest, so that a part of a game is both wide and deep.
             self._expand(self._queue.pop() if len(self.moves) % 3 else self._queue.popleft())
-        self.is_whole = not self._queue
+        self.is_whole = self._has_all_deals and not self._queue
         self.facts = list(self._facts.values())
 
-    def longest_round(self, players_in):
+    # Lengths. Of a part of a game they are no more than the truth. Forfeits are left aside.
+
+    def longest_round(self, players):
         """The most moves in a round dealt to that many players; `inf` if one can go on for ever."""
-        starts = [state for state in self.deals if size(state) == players_in]
-        graph, pending = {}, list(starts)
-        while pending:
-            if (state := pending.pop()) not in graph:
-                graph[state] = {after for ways in self.moves.get(state, ()) for after in ways}
-                pending += graph[state]
-        try:
-            longest = {}
-            for state in TopologicalSorter(graph).static_order():
-                longest[state] = max((1 + longest[after] for after in graph[state]), default=0)
-        except CycleError:
-            return inf
-        return max((longest[state] for state in starts), default=0)
+        deals = [deal for deal in self.deals if size(deal) == players]
+        return self._longest([state for deal in deals for state in self.deals[deal]], False)
+
+    def longest_game(self, players):
+        """The most moves in a game of that many players; `inf` if one can go on for ever."""
+        return self._longest([self.first_deals[players]], True)
+
+    def reachable(self):
+        """The states and deals that play reaches without a forfeit."""
+        return self._graph(self.first_deals.values(), True).keys() - {END}
 
     def doomed(self, players_in):
-        """The positions from which the worst draws keep the players from ending the round."""
+        """The states from which the worst draws keep the players from ending the round."""
+        return self._cannot_end(players_in, lambda pending, ways: pending.isdisjoint(ways))
+
+    def dead(self, players_in):
+        """The states from which no draws and no play end the round."""
+        return self._cannot_end(players_in, lambda pending, ways: not pending >= ways)
+
+    def _cannot_end(self, players_in, gets_out):
         pending = set(self.moves)  # Those that were not explored get the benefit of the doubt.
-        while True:
-            done = {s for s in pending if any(pending.isdisjoint(ways) for ways in self.moves[s])}
-            if not done:
-                return [state for state in pending if size(state) == players_in]
+        while done := {s for s in pending if any(gets_out(pending, w) for w in self.moves[s])}:
             pending -= done
+        return [state for state in pending if size(state) == players_in]
+
+    def _graph(self, starts, through_deals):
+        graph, pending = {}, list(starts)
+        while pending:
+            if (node := pending.pop()) not in graph:
+                graph[node] = {after for ways in self.moves.get(node, ()) for after in ways}
+                if through_deals:
+                    graph[node].update(self.deals.get(node, ()))
+                pending += graph[node]
+        return graph
+
+    def _longest(self, starts, through_deals):
+        graph, longest = self._graph(starts, through_deals), {}
+        try:
+            for node in TopologicalSorter(graph).static_order():
+                is_a_move = isinstance(node, State)
+                longest[node] = max((is_a_move + longest[to] for to in graph[node]), default=0)
+        except CycleError:
+            return inf
+        return max((longest[node] for node in starts), default=0)
+
+    # Exploring
 
     def _expand(self, state):
-        flow, hands, stock, discards = state
-        position = {"hands": hands, "stock": stock, "discards": discards}
-        game = Game.at(self.rules, {**dict(flow), **position}, seed=0)
-        self.moves[state] = [self._play(game, move) for move in game.legal_moves()]
-        for seat in game.players_in if len(game.players_in) > 2 else ():
-            after = game.copy()
-            after.play(f"forfeit@{seat}")
-            self._reach(after, after.hands, after.stock)
+        position = {**dict(state.flow), **self._counts[state]}
+        tally = Tally(*(position.pop(name) for name in Tally._fields))
+        position |= {name: getattr(state, name) for name in CARDS}
+        if self.rules.format > 1:
+            position |= {"cards_laid": tally.cards_laid, "last_card": tally.last_card}
+        game = Game.at(self.rules, position, seed=0)
+        game.events()  # Copies then share the log, and need no replay.
+        self.moves[state] = [self._play(game, position, tally, m) for m in game.legal_moves()]
+        for seat in game.players_in if self._forfeits and len(game.players_in) > 2 else ():
+            self._play(game, position, tally, f"forfeit@{seat}")
 
-    def _play(self, game, move):
+    def _play(self, game, position, tally, move):
         after, mover = game.copy(), game.turn
         after.play(move)
-        self._note(game, move, after)
+        if not move.startswith("forfeit@"):
+            facts = facts_between(game, move, after, tally)
+            tally = tally.after(mover, move, game.preview(move))
+            self._facts[tuple(facts.values())] = facts
         if after.over:
             return {END}
-        if after.round > 1:
-            self._reach_deals(after)
-            return {END}
-        drawn = []
-        for event in after.events(seat=REFEREE):
-            if isinstance(event, Reshuffled):
-                drawn = []  # The last cards of the old stock leave no choice.
-            elif isinstance(event, Drew):
-                drawn.append(event.card)
-        hands, kept = list(after.hands), list(after.hands[mover])
-        for card in drawn:
-            kept.remove(card)
-        states = set()
-        for taken, left in draws(tuple(sorted((*after.stock, *drawn))), len(drawn)):
-            hands[mover] = (*kept, *taken)
-            states.add(self._reach(after, hands, left))
-        return states
+        if after.round == game.round:
+            return {self._reach(after, tally, *cards) for cards in other_draws(game, after)}
 
-    def _reach_deals(self, game):
-        if (key := (game.tokens, game.players_in, game.turn)) in self._known:
-            return
-        self._known.add(key)
-        deals = [((), tuple(sorted(self.rules.deck)))]
-        for seat in range(game.players):
-            number = self.rules.hand_size * (seat in game.players_in)
-            deals = [
-                ((*hs, hand), left) for hs, pile in deals for hand, left in draws(pile, number)
-            ]
-        self.deals.update(self._reach(game, hands, stock) for hands, stock in deals[:2000])
+        def deal(order):
+            dealt = Game.at(self.rules, position, seed=0, shuffles=[order])
+            dealt.play(move)
+            return dealt
 
-    def _reach(self, game, hands, stock):
-        view = game.view(None)
-        flow = tuple((field, getattr(view, field)) for field in (*FIELDS, "picked", "starter"))
+        return {self._reach_deal(after, deal, Tally(tally.busts))}
+
+    def _reach_deal(self, game, deal, tally):
+        """`deal(order)` gives the game again, dealt from a deck that is stacked in that order."""
+        flow = self._split(game, tally)[0]
+        key = Deal(tuple(item for item in flow if item[0] != "total"))
+        if key not in self.deals:
+            found = list(islice(other_deals(game, deal), MOST_DEALS + 1))
+            self._has_all_deals &= len(found) <= MOST_DEALS
+            self.deals[key] = {self._reach(dealt, tally, *cards) for dealt, *cards in found}
+        return key
+
+    def _reach(self, game, tally, hands, stock):
+        flow, counts = self._split(game, tally)
         discards = (*sorted(game.discards[:-1]), *game.discards[-1:])
-        state = (flow, tuple(tuple(sorted(hand)) for hand in hands), tuple(sorted(stock)), discards)
-        if state not in self._known:
-            self._known.add(state)
+        hands = tuple(tuple(sorted(hand)) for hand in hands)
+        state = State(flow, hands, tuple(sorted(stock)), discards)
+        if state not in self._counts:
+            self._counts[state] = counts
             self._queue.append(state)
         return state
 
-    def _note(self, game, move, after):
-        view = game.view(game.turn)
-        facts = {
-            **view.preview(move)._asdict(),
-            "card": fold(move.card),
-            "choice": move.choice,
-            "total_before": view.total,
-            "players_in": len(view.players_in),
-            "owed": view.owed,
-            "played": view.played,
-            "copies": view.hand.count(move.card),
-            "deck_size": len(self.rules.deck),
-            "tokens_before": view.tokens[view.seat],
-            "tokens": after.tokens[view.seat],
-            "eliminated": view.seat not in after.players_in,
-        }
-        self._facts[tuple(facts.values())] = facts
+    def _split(self, game, tally):
+        """The position but for its cards: what tells states apart, and the other counts."""
+        if self._last[0] is not game:
+            known = {**game.position(), **tally._asdict()}
+            flow = tuple(
+                (name, tuple(value) if isinstance(value, list) else value)
+                for name, value in known.items()
+                if name not in CARDS and name not in self._unread
+            )
+            counts = {name: known[name] for name in self._unread}
+            self._last = game, flow, counts
+        return self._last[1:]
+
+
+def other_draws(before, after):
+    """The hands and the stock after a move, for each order that the stock could have had."""
+    kept = [list(hand) for hand in after.hands]
+    # What each seat has now of the old stock, and of the new one.
+    drawn = [[[] for _ in kept], [[] for _ in kept]]
+    reshuffled = False
+    for event in after.events(seat=REFEREE):
+        if isinstance(event, Reshuffled):
+            reshuffled = True
+        elif isinstance(event, Drew):
+            drawn[reshuffled][event.seat].append(event.card)
+        elif isinstance(event, HandsSwapped):
+            for cards in drawn:
+                cards[event.seat], cards[event.target] = cards[event.target], cards[event.seat]
+    for seat, hand in enumerate(kept):
+        for card in drawn[0][seat] + drawn[1][seat]:
+            hand.remove(card)
+    new_stock = [*after.stock, *(card for cards in drawn[1] for card in cards)] * reshuffled
+    old, new = ([len(cards) for cards in each] for each in drawn)
+    for first, old_left in shares(tuple(sorted(before.stock)), old):
+        for second, new_left in shares(tuple(sorted(new_stock)), new):
+            hands = [(*a, *b, *c) for a, b, c in zip(kept, first, second, strict=True)]
+            yield hands, old_left + new_left
+
+
+def other_deals(game, deal):
+    """Each deal like this game's: a game with its cards turned up, the hands and the stock."""
+    sizes = [len(hand) for hand in game.hands]
+    for turned, left in shares(tuple(sorted(game.rules.deck)), [1] * len(game.discards)):
+        dealt = deal([*left[: sum(sizes)], *(card for (card,) in turned)]) if turned else game
+        for hands, stock in shares(left, sizes):
+            yield dealt, hands, stock
+
+
+def facts_between(game, move, after, tally):
+    """All that a claim can say of a move, read off the game before it and after it."""
+    view, mover = game.view(game.turn), game.turn
+    clockwise = sorted({mover, *after.players_in}, key=lambda seat: (seat - mover) % game.players)
+    return {
+        **view.preview(move)._asdict(),
+        "card": fold(move.card),
+        "choice": fold(move.choice) if isinstance(move.choice, str) else move.choice,
+        "total_before": view.total,
+        "players_in": len(view.players_in),
+        "owed": view.owed,
+        "played": view.played,
+        "copies": view.hand.count(move.card),
+        "held": len(view.hand),
+        "players_present": len(view.players_in) - len(view.sitting_out),
+        "players_active": sum(size > 0 for size in view.hand_sizes),
+        "cards_laid": tally.cards_laid,
+        "last_card": fold(tally.last_card or ""),
+        "deck_size": len(game.rules.deck),
+        "tokens_before": game.tokens[mover],
+        "tokens": after.tokens[mover],
+        "eliminated": mover not in after.players_in,
+        "game_over": after.over,
+        "new_round": after.round > game.round,
+        "winners": len(after.winners),
+        "players_in_after": len(after.players_in),
+        "direction_before": game.direction,
+        "direction": after.direction,
+        "next_player": -1 if after.over else clockwise.index(after.turn),
+        "next_owes": after.owed,
+        "tokens_in_play": sum(after.tokens),
+        "round": game.round,
+        "busts": tally.busts[mover] + view.preview(move).bust,
+        "points_before": game.points[mover],
+        "points": after.points[mover],
+    }
 
 
 def size(state):
-    return len(dict(state[0])["players_in"])
+    """The number of players in."""
+    return len(dict(state.flow)["players_in"])
 
 
 def is_spoken_of(claim, move):
     names = [fold(name) for name in claim.same or [move["card"]]]
-    return move["card"] in names and (claim.when is None or claim.when.evaluate(move))
+    is_of_card = move["card"] in names and claim.allows(move["card"])
+    return is_of_card and (claim.when is None or claim.when.evaluate(move))
 
 
 def is_telling(rules, claim, move):
