@@ -7,6 +7,7 @@ from .english.book import (
     rulebook,
     rulebook_sections,
 )
+from .english.layout import columns
 from .errors import Problem, RulesError
 from .models.cards import Card, Choice
 from .models.claims import Claim
@@ -38,6 +39,7 @@ from .models.ruleset import (
 from .models.schema import ruleset_schema
 from .models.settings import Points, Tokens
 from .models.variables import VARIABLES, Origin, Place, VariableSpec, variables_in
+from .reach import live_effects
 from .reading.data import make_rules, rules_from_dict
 from .reading.loader import load_rules, parent_name, parent_of, parse_rules
 from .reading.shipped import shipped_groups, shipped_rulesets
@@ -81,10 +83,12 @@ __all__ = [
     "Variable",
     "VariableSpec",
     "all_effects",
+    "columns",
     "constants_compared",
     "explain_after_card",
     "explain_bust",
     "explain_card",
+    "live_effects",
     "load_rules",
     "make_rules",
     "parent_name",

@@ -52,6 +52,11 @@ def reach(rules: Ruleset) -> Reach:
     return rules.derived(_work_out)
 
 
+def live_effects(rules: Ruleset) -> frozenset[str]:
+    """The names of the effects that may run, and do something."""
+    return frozenset(live.action.name for live in reach(rules).live)
+
+
 def most_left_after_a_deal(rules: Ruleset) -> int:
     """Any table may shrink to two."""
     tables = range(2, rules.players.max + 1)

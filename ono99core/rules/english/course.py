@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..models.effects import Action, Effect
 from ..models.ruleset import Ruleset
-from ..reach import LiveAction, reach
+from ..reach import LiveAction, live_effects, reach
 from ..spans import Known, Span, assuming
 
 
@@ -14,7 +14,7 @@ class Course:
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules, self.reach = rules, reach(rules)
-        self.used = frozenset(live.action.name for live in self.reach.live)
+        self.used = live_effects(rules)
         self.has_tokens = bool(self.used & {"lose", "gain"})
         self.has_points = "score" in self.used
         self.draws = rules.draw != "never" or bool(self.used & {"draw", "refill"})
