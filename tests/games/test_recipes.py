@@ -39,3 +39,34 @@ def test_exactly_99_wins():
 
 def test_a_child_is_offered_only_safe_cards():
     assert at(RECIPES["twenty"], "2 3 / 1", total=18).legal_moves() == ("2",)
+
+
+def test_the_fifth_bust_of_one_player_gives_the_other_fifty_points():
+    game = after(at(RECIPES["fifty-points"], "9 / 2", total=95, points=[0, 40]), "9")
+    assert (game.winners, game.points, game.players_in) == ((1,), (0, 50), (0, 1))
+
+
+def test_the_next_player_draws_two_and_then_none_for_their_own_card():
+    game = ono.Game.at(RECIPES["draw-two"], {"hands": [["take two"], ["10"] * 4]})
+    assert len(after(game, "take two").hands[1]) == 6
+    assert len(after(game, "10").hands[1]) == 5
+
+
+def test_going_out_wins_unless_the_last_card_busts():
+    assert after(at(RECIPES["going-out"], "9 / 2 3"), "9").winners == (0,)
+    assert after(at(RECIPES["going-out"], "9 / 2 3", total=95), "9").round == 2
+
+
+def test_a_bust_costs_its_overshoot():
+    assert after(at(RECIPES["overshoot"], "9 / 2", total=97), "9").tokens == (8, 15)
+
+
+def test_only_a_matching_card_scores():
+    assert after(at(RECIPES["pairs"], "9 / 9 / 2"), "9", "9", "2").points == (0, 2, 0)
+
+
+def test_a_countdown_must_end_on_zero():
+    game = at(RECIPES["countdown"], "3 5 5 / 2 3", total=2, stock=["1"])
+    assert game.legal_moves() == ("stuck",)
+    assert after(game, "stuck").hands[0] == ("1", "3", "5", "5")
+    assert after(game, "2").winners == (1,)
