@@ -21,7 +21,10 @@ _PASSES_BEFORE_WIDENING = 2
 
 
 class LiveAction(NamedTuple):
-    """An action that may run and do something. `beside` names those sure to run if it does."""
+    """An action that may run and do something. `beside` names those sure to run if it does.
+
+    `amount` is as calculated, before it is held to the effect's range.
+    """
 
     action: Action
     amount: Span
@@ -194,7 +197,7 @@ class _Pass:
         spec = EFFECTS[action.name]
         amount = (action.amount and span_of(action.amount.tree, known)) or Span(1, 1)
         if spec.least is not None:
-            if (amount := amount.held_to(spec.least, spec.most)) == (0, 0):
+            if amount.held_to(spec.least, spec.most) == (0, 0):
                 return total
         elif action.name == "add":
             total = Span(total.least + amount.least, total.most + amount.most)

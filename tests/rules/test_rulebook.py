@@ -42,6 +42,15 @@ def test_only_what_applies_is_told():
         ("[set: (total + 1) * 2]", "Sets the total to (the total plus 1) times 2."),
         ("[set: total + 1 * 2]", "Sets the total to the total plus (1 times 2)."),
         ("[lose: total - 90]", "Costs you as many tokens as (the total minus 90) (at least 0)."),
+        (
+            "[lose: players_in - 1]",
+            "Costs you as many tokens as (the number of players in minus 1).",
+        ),
+        (
+            "[{if: 0 < total <= 4, then: [{gain: 1, who: next}], else: [add: 1]}]",
+            "If the total is from 1 to 4, gives the next player one token; "
+            "otherwise adds 1 to the total.",
+        ),
         ("[add: 1, lose: total - 200]", "Adds 1 to the total."),
         ("[{draw: 2, who: next}]", "Makes the next player draw two cards."),
         ("[{if: true, then: [reverse], else: [win]}]", "Reverses the direction of play."),
@@ -115,6 +124,8 @@ def test_say_replaces_the_wording_of_a_card_but_not_its_description():
         ("bust: {voluntary: false, effects: []}", ["If you cannot, you pass"], ["bust"]),
         ("points: {rounds: 3}", ["ends after three rounds"], ["last player", "point"]),
         ("points: {rounds: 4}", ["The last player in wins"], []),
+        ("after_card: [draw: 1]", ["Do that before any swap of hands or extra draw"], []),
+        ("after_card: [swap_hands, pick_next]", ["You choose only one player"], ["keep them"]),
         ("after_card: [add: 1]", ["above 99, it stops there"], ["does more"]),
         (
             "points: {goal: 5, winner: fewest}\nafter_card: [score: 1]",

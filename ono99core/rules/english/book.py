@@ -144,6 +144,10 @@ def _turn(rules: Ruleset, course: Course) -> Iterator[str]:
     yield paragraph(
         "Play a card face up on the discards, do what it says, and call out the new total.",
         drawing,
+        "Do that before any swap of hands or extra draw that a rule asks for."
+        * (rules.draw == "after_card" and bool(used & {"draw", "swap_hands"})),
+        "If you hold more than that, you keep them all."
+        * (rules.draw != "never" and "draw" in used),
         run_out * course.draws,
     )
     if course.hands_run_out:
@@ -159,6 +163,8 @@ def _turn(rules: Ruleset, course: Course) -> Iterator[str]:
             "Who goes next is settled when your turn ends."
             * bool(used & {"skip", "pick_next", "go_again"}),
         )
+    if any(_choices_of_player(card.effects + rules.after_card) > 1 for card in rules.cards):
+        yield "You choose only one player for a card, however many things it does to them."
     if "skip" in used and used & {"pick_next", "go_again"}:
         yield "Skips are counted on from the player who would have gone next."
     if "reset_cards_laid" in used or "cards_laid" in variables_read(rules):
@@ -167,6 +173,11 @@ def _turn(rules: Ruleset, course: Course) -> Iterator[str]:
             "When a new pile starts, those cards no longer count." * ("reset_cards_laid" in used),
         )
     yield _bounds_of_the_total(rules, course)
+
+
+def _choices_of_player(effects: Iterable[Effect]) -> int:
+    actions = [effect for effect in walk_effects(effects) if isinstance(effect, Action)]
+    return sum(each.who == "chosen" or each.name in ("pick_next", "swap_hands") for each in actions)
 
 
 def _bounds_of_the_total(rules: Ruleset, course: Course) -> str:

@@ -77,6 +77,8 @@ def condition(node: Node, truth: bool = True) -> str:
         case Logic(operators=(word, *_), operands=parts):
             said = [f"({condition(p)})" if _is_compound(p) else condition(p) for p in parts]
             return _joined(said, word)
+        case Comparison() if between := _between(node):
+            return between
         case Comparison(operators=symbols, operands=sides):
             signs = symbols if truth else [OPPOSITE[symbol] for symbol in symbols]
             return _joined(list(map(_comparison, sides, signs, sides[1:])), "and")
@@ -91,6 +93,17 @@ def condition(node: Node, truth: bool = True) -> str:
 
 def _is_compound(node: Node) -> bool:
     return isinstance(node, Logic) or (isinstance(node, Comparison) and len(node.operators) > 1)
+
+
+def _between(node: Comparison) -> str | None:
+    """For a chain such as `0 < total <= 4`."""
+    if len(node.operators) != 2 or not {*node.operators} <= {"<", "<="}:
+        return None
+    low, high = integer_constant(node.operands[0]), integer_constant(node.operands[2])
+    if low is None or high is None:
+        return None
+    low_gap, high_gap = (symbol == "<" for symbol in node.operators)
+    return f"{value(node.operands[1])} is from {low + low_gap} to {high - high_gap}"
 
 
 def _joined(clauses: list[str], word: str) -> str:
@@ -112,6 +125,7 @@ def _comparison(left: Node, symbol: str, right: Node) -> str:
     match left:
         case Variable(name=name) if (counts := VARIABLES[name].counts) and number is not None:
             frame, noun = counts
+            symbol, number = (">=", 1) if (symbol, number) == (">", 0) else (symbol, number)
             text = frame.format(f"{_QUANTITIES[symbol]} {spelled(number, noun)}")
             return text.replace("there are ", "there is ") if number == 1 else text
         case Arithmetic(operators=("%",), operands=(dividend, divisor)) if equality:

@@ -30,6 +30,8 @@ class Course:
         # One of `after_card` is listed for every card, but runs only once in a move.
         most: dict[int, int] = {}
         for live in self.of("lose"):
+            if "win" in live.beside:  # The winner is the last one in, who loses nothing.
+                continue
             times = self._most_times(live)
             if times is None:
                 return True

@@ -6,7 +6,7 @@ from itertools import groupby
 from ...common import listed, printable
 from ..models.cards import Card, Choice
 from ..models.effects import EFFECTS, Action, Branch, Effect
-from ..models.expressions import Arithmetic, Prefix
+from ..models.expressions import Prefix
 from ..models.ruleset import Ruleset
 from ..reach import most_turned_up, reach
 from ..spans import Span, hull
@@ -27,12 +27,13 @@ _PLAIN = {
     "go_again": "gives you another turn",
     "reset_cards_laid": "starts a new pile",
 }
-# The phrase, and what its amount counts. A `penalty` is a score below zero.
+# The phrase, and what its amount counts. A `penalty` is a score below 0, a `gift` another's gain.
 _COUNTED = {
     "skip": ("skips {amount}", "player"),
     "force": ("makes the next player owe {amount}", "card"),
     "lose": ("costs {player} {amount}", "token"),
     "gain": ("wins {player} {amount}", "token"),
+    "gift": ("gives {player} {amount}", "token"),
     "score": ("gives {player} {amount}", "point"),
     "penalty": ("costs {player} {amount}", "point"),
     "draw": ("makes {player} draw {amount}", "card"),
@@ -165,6 +166,8 @@ class EffectWords:
             name, number = "penalty", -number
         elif name == "score" and isinstance(tree, Prefix) and tree.operators == ("-",):
             name, tree = "penalty", tree.operands[0]
+        elif name == "gain" and action.who != "mover":
+            name = "gift"
         phrase, noun = _COUNTED[name]
         if number is not None:
             amount = spelled(number, noun)
@@ -180,11 +183,11 @@ class EffectWords:
         assert action.amount is not None
         # A count of cards or players does not come near the upper end in a game at a table.
         is_large = action.amount.variables & {"total", "total_before", "attempted_total", "choice"}
-        ends = []
-        if span.least == spec.least and (is_large or isinstance(action.amount.tree, Arithmetic)):
-            ends.append(f"at least {span.least}")
-        if span.most == spec.most and is_large:
-            ends.append(f"at most {span.most}")
+        is_raised, is_cut = span.least < (spec.least or 0), span.most > spec.most
+        if action.name == "score":
+            return f" (at most {spec.most} either way)" * bool(is_large and (is_raised or is_cut))
+        ends = [f"at least {spec.least}"] * is_raised
+        ends += [f"at most {spec.most}"] * bool(is_large and is_cut)
         return f" ({listed(ends)})" if ends else ""
 
 

@@ -103,7 +103,7 @@ def winning(rules: Ruleset, course: Course) -> Iterator[str]:
     yield paragraph(
         "The last player in wins." * to_the_last,
         f"If {won}, the game ends at once, and you alone win." * ("win" in course.used),
-        f"The game {'also ' * (to_the_last or 'win' in course.used)}ends {listed(endings, 'or')}. "
+        f"The game {'also ' * (to_the_last or 'win' in course.used)}ends {', or '.join(endings)}. "
         f"{_winners(rules, course)}" * bool(endings),
         "Nothing in these rules ends the game, so agree when to stop."
         * (not (endings or to_the_last or "win" in course.used)),
