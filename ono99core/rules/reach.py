@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..common import fold
 from .models.cards import Card
-from .models.effects import EFFECTS, Action, Effect
+from .models.effects import EFFECTS, Action, Effect, walk_effects
 from .models.limits import TOTAL_BOUND
 from .models.ruleset import Ruleset
 from .models.variables import VARIABLES, Origin
@@ -18,6 +18,8 @@ from .spans import Known, Span, assuming, hull, span_of
 _MOST_CHOICES_APART = 4
 _MOST_TURNED_UP_APART = 4
 _PASSES_BEFORE_WIDENING = 2
+# A ruleset with more characters of expressions to follow than this gets a single, coarser pass.
+_MOST_TEXT_IN_DETAIL = 10_000
 
 
 class LiveAction(NamedTuple):
@@ -73,8 +75,10 @@ def most_turned_up(rules: Ruleset) -> int:
 
 def _work_out(rules: Ruleset) -> Reach:
     total, passes = rules.total, 0
+    if _text_to_follow(rules) > _MOST_TEXT_IN_DETAIL:
+        return _Pass(rules, Span(total.lowest, total.highest), in_detail=False).result()
     totals = Span(total.start, total.start)
-    while (found := _Pass(rules, totals).result()).totals != totals:
+    while (found := _Pass(rules, totals, in_detail=True).result()).totals != totals:
         least, most = found.totals
         if (passes := passes + 1) > _PASSES_BEFORE_WIDENING:
             # Zero is tried first, since a rulebook tells whether the total can be negative.
@@ -86,11 +90,19 @@ def _work_out(rules: Ruleset) -> Reach:
     return found
 
 
+def _text_to_follow(rules: Ruleset) -> int:
+    return sum(
+        len(str(effect.amount if isinstance(effect, Action) else effect.condition))
+        for card in rules.cards
+        for effect in walk_effects(card.effects + rules.after_card)
+    )
+
+
 class _Pass:
     """Follows every move once, from all the given totals."""
 
-    def __init__(self, rules: Ruleset, totals: Span) -> None:
-        self.rules, self.totals = rules, totals
+    def __init__(self, rules: Ruleset, totals: Span, in_detail: bool) -> None:
+        self.rules, self.totals, self.in_detail = rules, totals, in_detail
         self.bounds = Span(rules.total.lowest, rules.total.highest)
         self.before: dict[str, Span | str] = {"total": totals}
         for name, spec in VARIABLES.items():
@@ -107,6 +119,8 @@ class _Pass:
     def result(self) -> Reach:
         self._turn_up()
         always_busts = tuple(card.name for card in self.rules.cards if self._always_busts(card))
+        if not self.in_detail:
+            self._settle(self._run(self.rules.after_card, self.before, frozenset()))
         if attempted := hull([*self.attempted, self.totals if self.gets_stuck else None]):
             known = {**self.before, "attempted_total": attempted}
             self._settle(self._run(self.rules.bust.effects, known, frozenset()))
@@ -123,7 +137,7 @@ class _Pass:
 
     def _turn_up(self) -> None:
         count, start = most_turned_up(self.rules), self.rules.total.start
-        is_few = count <= _MOST_TURNED_UP_APART
+        is_few = count <= _MOST_TURNED_UP_APART * self.in_detail
         totals = Span(start, start) if is_few else self.totals
         for _ in range(count if is_few else 1):
             before = {"total": totals, "total_before": totals}
@@ -154,7 +168,7 @@ class _Pass:
             if not test or assuming(test.tree, False, known) is None:
                 surely_legal |= self.rules.bust.voluntary or safe[-1] == made
         self.gets_stuck |= not surely_legal
-        if total := hull(safe):
+        if (total := hull(safe)) and self.in_detail:
             known = {**self.before, "card": fold(card.name), "total": total}
             self._settle(self._run(self.rules.after_card, known, _unconditional(card.effects)))
         return bool(safe) and total is None
@@ -162,7 +176,7 @@ class _Pass:
     def _choices(self, card: Card) -> Iterator[Known]:
         known = {**self.before, "card": fold(card.name)}
         values = [fold(c) if isinstance(c, str) else Span(c, c) for c in card.choices or ()]
-        if 0 < len(values) <= _MOST_CHOICES_APART:
+        if 0 < len(values) <= _MOST_CHOICES_APART and self.in_detail:
             yield from ({**known, "choice": value} for value in values)
         elif numbers := hull(value for value in values if isinstance(value, Span)):
             yield {**known, "choice": numbers}

@@ -20,7 +20,9 @@ EFFECT_OF = {
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_no_game_does_what_is_ruled_out(seed):
+def test_no_game_does_what_is_ruled_out(seed, monkeypatch):
+    if seed == 0:  # As for a very large ruleset.
+        monkeypatch.setattr("ono99core.rules.reach._MOST_TEXT_IN_DETAIL", 0)
     rng = random.Random(seed)
     for _ in range(75):
         rules = pick_ruleset(rng.randint, format=2)
