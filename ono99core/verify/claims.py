@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ..common import counted, fold, quote
-from ..engine import Game, Outcome, Situation
+from ..engine import Game, Outcome, Situation, legal_plays
 from ..rules import Card, Claim, Ruleset
 from .clock import Clock, OutOfTime
 from .facts import (
@@ -14,7 +14,6 @@ from .facts import (
     Facts,
     card_named,
     last_facts,
-    legal_plays,
     situation_of,
 )
 from .playtests.playtest import Sighting
@@ -36,17 +35,22 @@ class Inquiry:
     def __init__(self, rules: Ruleset, claim: Claim) -> None:
         self.rules, self.claim = rules, claim
         self.condition = claim.always or claim.never or claim.possible
-        parts = (self.condition, claim.when)
-        self.reads = frozenset().union(*(part.variables for part in parts if part))
+        self.reads = claim.variables
         self.telling = Goal(self.is_telling, self.reads)
         self.covered = Goal(self.covers, claim.when.variables if claim.when else frozenset())
         self.moves_covered = 0
         # What the prover found; it may have run out of time before any of it.
         self.is_vacuous = self.is_ruled_out = False
+        self.is_told_by_chance = False
         self.candidate: Facts | None = None
 
     def covers(self, move: Facts) -> bool:
         """Whether the claim speaks of this move."""
+        # A real move of another card may have no choice, or one of another type.
+        if "choice" in self.reads and isinstance(card := move["card"], str):
+            return self.claim.allows(card) and bool(
+                self.claim.when and self.claim.when.evaluate(move)
+            )
         return self.claim.when is None or bool(self.claim.when.evaluate(move))
 
     def is_telling(self, move: Facts) -> bool:
@@ -68,16 +72,20 @@ class Inquiry:
             if self.covers(sighting.facts):
                 self.moves_covered += 1
                 if self.is_telling(sighting.facts):
-                    self.telling.witness = sighting.witness()
+                    self.telling.witness, self.is_told_by_chance = sighting.witness(), True
                     return
 
     def prove(self, prover: "Prover") -> None:
-        if not self.moves_covered and prover.rules_out(self.covers):
+        if not self.moves_covered and not self.covered.witness and prover.rules_out(self.covers):
             self.is_vacuous = True
         elif self.telling.witness is None:
             self.candidate = self.find_candidate(prover)
             self.is_ruled_out = self.candidate is None
-            self.telling.players_in = self.candidate["players_in"] if self.candidate else None
+            self.telling.candidate = self.candidate
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.is_vacuous or self.is_ruled_out or self.telling.witness)
 
     def goals(self) -> Iterator[Goal]:
         """What is still to be found."""
@@ -180,9 +188,7 @@ def open_inquiries(
     """Holds each claim against the moves already seen, and then tries to prove it."""
     inquiries = [(SameInquiry if claim.same else Inquiry)(rules, claim) for claim in rules.claims]
     earliest_first = sorted(sightings, key=lambda sighting: sighting.move_number)
-    for done, inquiry in enumerate(inquiries):
-        # A hard claim may take more than an even share, but never all that is left.
-        share = clock.share(min(1 / 2, 8 / (len(inquiries) - done)))
+    for inquiry, share in _with_shares(inquiries, clock):
         with suppress(OutOfTime):
             inquiry.watch(earliest_first, share.share(1 / 2))
         if prover:
@@ -191,8 +197,27 @@ def open_inquiries(
     return inquiries
 
 
-def seek_witnesses(rules: Ruleset, inquiries: Sequence[Inquiry], effort: int, clock: Clock) -> None:
+def deepen(inquiries: Sequence[Inquiry], prover: "Prover", depth: int, clock: Clock) -> None:
+    """For each claim that is still open, proves more of what bears on it, and tries again."""
+    for inquiry, share in _with_shares([each for each in inquiries if each.is_open], clock):
+        with suppress(OutOfTime), prover.within(share):
+            inquiry.prove(prover)  # What was proved for another claim may be enough.
+            if inquiry.is_open:
+                prover.deepen(inquiry.claim.conditions, depth)
+                inquiry.prove(prover)
+
+
+def _with_shares(inquiries: Sequence[Inquiry], clock: Clock) -> Iterator[tuple[Inquiry, Clock]]:
+    """A hard claim may take more than an even share, but never all that the others have."""
+    for done, inquiry in enumerate(inquiries):
+        others = len(inquiries) - done - 1
+        yield inquiry, clock.share(min(1 / 2, 8 / others) if others else 1)
+
+
+def seek_witnesses(
+    rules: Ruleset, inquiries: Sequence[Inquiry], effort: int, clock: Clock, shorten: bool = True
+) -> None:
     """Looks for the games that are still wanted, and then for shorter ones than chance gave."""
-    by_chance = [inquiry.telling for inquiry in inquiries if inquiry.telling.witness]
+    by_chance = [each.telling for each in inquiries if each.is_told_by_chance and shorten]
     find_witnesses(rules, [goal for each in inquiries for goal in each.goals()], effort, clock)
     find_witnesses(rules, by_chance, effort // 3, clock)

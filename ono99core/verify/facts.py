@@ -1,71 +1,123 @@
 """What can be said of one move. A question about it is asked alike of real moves and of symbols."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from ..common import fold
-from ..engine import Game, Move, Outcome, Situation, legal_outcome
+from ..engine import NOBODY, Game, Move, Outcome, Played, Situation, situation_in
 from ..rules import STUCK, Card, Choice, Ruleset
+from .standing import Standing, standing_in
+from .standing import standing_of as standing_of
 
-# The variables of a claim, with `choice` and the other fields of the move's `Outcome`.
+# The variables of a claim, with the other fields of the move's `Outcome`. Those of a real move also
+# have `before`, which is how the game stood.
 Facts = Mapping[str, Any]
 Question = Callable[[Facts], Any]
 
+ASKED_FIELDS = tuple(field for field in Outcome._fields if field != "format")
 # How far over the limit a bust went makes no difference to the game.
-EFFECTIVE_FIELDS = tuple(field for field in Outcome._fields if field != "attempted_total")
+EFFECTIVE_FIELDS = tuple(field for field in ASKED_FIELDS if field != "attempted_total")
 
 
-def facts_of(
-    card: Any,
-    choice: Any,
-    situation: Situation,
-    outcome: Outcome,
-    *,
-    deck_size: int,
-    tokens_before: int,
-    tokens: int,
-    eliminated: bool,
+class TableFacts(NamedTuple):
+    """The variables of a claim that rest on what the table did."""
+
+    tokens_before: int
+    tokens: int
+    eliminated: bool
+    game_over: bool
+    new_round: bool
+    winners: int
+    players_in_after: int
+    direction_before: int
+    direction: int
+    next_player: int
+    next_owes: int
+    tokens_in_play: int
+    round: int
+    busts: int
+    points_before: int
+    points: int
+
+
+def table_facts(before: Standing, after: Standing, busts: int) -> TableFacts:
+    """The prover runs this on symbols too. `busts` counts the move itself."""
+    mover, seats = before.turn, len(before.is_in)
+    next_player, place = 0 if after.turn == mover else -1, 0
+    for seat in [(mover + step) % seats for step in range(1, seats)]:
+        place += after.is_in[seat]
+        if seat == after.turn:
+            next_player = place
+    return TableFacts(
+        tokens_before=before.tokens[mover],
+        tokens=after.tokens[mover],
+        eliminated=not after.is_in[mover],
+        game_over=after.turn == NOBODY,
+        new_round=after.round != before.round,
+        winners=sum(after.has_won),
+        players_in_after=sum(after.is_in),
+        direction_before=before.direction,
+        direction=after.direction,
+        next_player=next_player,
+        next_owes=after.owed,
+        tokens_in_play=sum(after.tokens),
+        round=before.round,
+        busts=busts,
+        points_before=before.points[mover],
+        points=after.points[mover],
+    )
+
+
+def facts_of_the_card(
+    rules: Ruleset, card: Any, choice: Any, situation: Situation, outcome: Outcome
 ) -> dict[str, Any]:
-    """`card` comes folded."""
+    """The facts that need no table. `card` is a folded name, or `stuck`."""
     return {
         **situation._asdict(),
         **outcome._asdict(),
         "total_before": situation.total,
         "card": card,
-        "choice": choice,
-        "deck_size": deck_size,
-        "tokens_before": tokens_before,
-        "tokens": tokens,
-        "eliminated": eliminated,
+        "choice": fold(choice) if isinstance(choice, str) else choice,
+        "deck_size": rules.deck_size,
     }
+
+
+def facts_of(
+    rules: Ruleset,
+    card: str,
+    choice: Choice | None,
+    situation: Situation,
+    outcome: Outcome,
+    before: Standing,
+    after: Standing,
+    busts: int,
+) -> dict[str, Any]:
+    """All the facts of a real move. `busts` is how often the mover had bust before it."""
+    facts = facts_of_the_card(rules, card, choice, situation, outcome)
+    facts.update(table_facts(before, after, busts + outcome.bust)._asdict(), before=before)
+    return facts
 
 
 def situation_of(facts: Facts) -> Situation:
     return Situation(facts["total_before"], *(facts[field] for field in Situation._fields[1:]))
 
 
-def observe(game: Game, move: Move) -> Facts:
-    """Plays a legal move in a real game, and reads off what happened."""
+def observe(game: Game, move: Move, busts: int) -> Facts:
+    """Plays a legal move in a real game, for a mover who has bust that often, and tells of it."""
     view = game.view(game.turn)
-    mover, outcome = view.seat, view.preview(move)
-    assert mover is not None
+    outcome = view.preview(move)
     game.play(move)
-    copies = 0 if move.card == STUCK else view.hand.count(move.card)
-    return facts_of(
-        fold(move.card),
-        move.choice,
-        Situation(view.total, len(view.players_in), view.owed, view.played, copies),
-        outcome,
-        deck_size=sum(view.hand_sizes) + view.stock_size + len(view.discards),
-        tokens_before=view.tokens[mover],
-        tokens=game.tokens[mover],
-        eliminated=mover not in game.players_in,
-    )
+    situation = situation_in(view, 0 if move.card == STUCK else view.hand.count(move.card))
+    standings = standing_in(view), standing_in(game.view(None))
+    return facts_of(game.rules, fold(move.card), move.choice, situation, outcome, *standings, busts)
 
 
 def last_facts(game: Game) -> Facts:
     """The facts of a game's last move, found by replaying it from the deal."""
-    return observe(game.rewind(game.move_number - 1), game.moves[-1])
+    earlier = game.rewind(game.move_number - 1)
+    played = (event for event in earlier.events() if isinstance(event, Played))
+    busts = sum(event.bust for event in played if event.seat == earlier.turn)
+    return observe(earlier, game.moves[-1], busts)
 
 
 def card_named(rules: Ruleset, name: str) -> Card:
@@ -81,11 +133,3 @@ def spread(items: Sequence[Any], most: int) -> list[Any]:
     if len(items) <= most:
         return list(items)
     return [items[place * (len(items) - 1) // (most - 1)] for place in range(most)]
-
-
-def legal_plays(
-    rules: Ruleset, card: Card, situation: Situation
-) -> Iterable[tuple[Choice | None, Outcome]]:
-    for choice in choices_of(card):
-        if outcome := legal_outcome(rules, card, choice, situation):
-            yield choice, outcome

@@ -3,40 +3,56 @@
 from collections.abc import Iterable
 
 from ..common import counted, listed, quote
-from ..engine import Eliminated, Game, GameOver, Played, TokensChanged, describe
+from ..engine import (
+    Eliminated,
+    Game,
+    GameOver,
+    Played,
+    PointsChanged,
+    SatOut,
+    TokensChanged,
+    describe,
+    outcome_phrase,
+)
 from ..rules import STUCK
-from .facts import Facts
+from .facts import ASKED_FIELDS, Facts
 
 _MOST_MOVES_TOLD = 8
 
-# For a number: a phrase and its noun. For a truth value: the phrases for true and for false.
+# Words for what the engine has none for. A number has a phrase and its noun, and a truth value has
+# the phrases for true and for false.
 _NUMBERS = {
     "total_before": ("the total was {}", ""),
+    "attempted_total": ("the card would make {}", ""),
     "total": ("the total becomes {}", ""),
+    "round": ("it is round {}", ""),
     "players_in": ("the game has {} in", "player"),
+    "players_present": ("the round has {} in it", "player"),
+    "players_active": ("cards are held by {}", "player"),
     "owed": ("the mover owes {}", "card"),
     "played": ("the mover has played {} this turn", "card"),
+    "held": ("the mover holds {}", "card"),
     "copies": ("the mover holds {} of that card", ""),
+    "cards_laid": ("the move follows {} laid", "card"),
     "deck_size": ("the deck has {}", "card"),
-    "skipped": ("the move skips {}", "player"),
-    "forced": ("the move forces {} on the next player", "card"),
-    "gained": ("the move earns {}", "token"),
-    "lost": ("the move costs {}", "token"),
-    "others_lost": ("the move costs the others {} each", "token"),
+    "busts": ("the mover has bust {}", "time"),
     "tokens_before": ("the mover had {}", "token"),
     "tokens": ("the mover is left with {}", "token"),
+    "tokens_in_play": ("the players have {} in all", "token"),
+    "points_before": ("the mover had {}", "point"),
+    "points": ("the mover now has {}", "point"),
+    "players_in_after": ("the move leaves {} in", "player"),
+    "direction_before": ("the direction was {}", ""),
+    "direction": ("the direction is now {}", ""),
+    "next_player": ("'next_player' is {}", ""),
+    "next_owes": ("whoever moves next owes {}", "card"),
+    "winners": ("the game has {}", "winner"),
 }
 _TRUTHS = {
     "bust": ("it is a bust", "it is not a bust"),
-    "reversed": ("play is reversed", "play is not reversed"),
-    "round_ends": ("the round ends", "the round is not ended"),
-    "game_ends": ("the game ends", "the game is not ended"),
     "eliminated": ("the mover is eliminated", "the mover stays in"),
-    "eliminates": ("the move puts the mover out", "the move does not put the mover out"),
-    "wins": ("the mover wins outright", "the mover does not win outright"),
-    "picks_next": ("the mover picks who is next", "the mover does not pick who is next"),
-    "turn_ends": ("the turn is cut short", "the turn is not cut short"),
-    "discards_copies": ("its copies are discarded too", "its copies stay in the hand"),
+    "new_round": ("a new round is dealt", "no new round is dealt"),
+    "game_over": ("the game is over", "the game goes on"),
 }
 
 
@@ -48,8 +64,12 @@ def state(facts: Facts, names: Iterable[str]) -> str:
         for name, (phrase, noun) in _NUMBERS.items()
         if name in wanted
     ]
+    if "last_card" in wanted:
+        last = facts["last_card"]
+        phrases.append(f"the last card was {quote(last)}" if last else "no card has been laid")
     phrases += [yes if facts[name] else no for name, (yes, no) in _TRUTHS.items() if name in wanted]
-    return listed(phrases)
+    asked = (outcome_phrase(name, facts[name]) for name in ASKED_FIELDS if name in wanted)
+    return listed([*phrases, *(f"the move {phrase}" for phrase in asked if phrase)])
 
 
 def tell(game: Game) -> str:
@@ -69,7 +89,9 @@ def tell(game: Game) -> str:
         describe(event)
         for event in game.events()
         if event.move_number == game.move_number
-        and isinstance(event, Played | TokensChanged | Eliminated | GameOver)
+        and isinstance(
+            event, Played | PointsChanged | TokensChanged | SatOut | Eliminated | GameOver
+        )
     ]
     return " ".join([f"{table}, {lead}:", *told])
 

@@ -1,69 +1,63 @@
 """The rows about the engine itself, as it plays this ruleset."""
 
 from contextlib import suppress
-from itertools import product
 from typing import TYPE_CHECKING
 
-from ...common import counted
-from ...engine import lowest_total, settle_tokens
-from ...rules import Ruleset
-from ..clock import OutOfTime
+from ...engine import Game, SetupError
+from ...rules import FORFEIT
+from ..clock import Clock, OutOfTime
 from ..report import Result
 from ..words import tell
+from .expected import CHECKS, POINTS
 from .playtest import Playtest
-from .referee import INVARIANTS, TOTAL, tokens_after
+from .referee import INVARIANTS, Broken, Referee
 
 if TYPE_CHECKING:
+    from ..proofs.agreement import Scene
     from ..proofs.prover import Prover
 
-_TOKEN_RULE = "token-rule"
+
+def prove_invariants(playtest: Playtest, prover: "Prover", clock: Clock) -> set[str]:
+    """Those that are proved. Where the prover has a doubt, the referee watches the real move."""
+    proved = set()
+    if prover.table_fault:
+        _play_out(playtest, prover.table_fault)
+    for check in CHECKS if prover.knows_the_table else ():
+        with suppress(OutOfTime), prover.within(clock.share(1 / 2)):
+            if scene := prover.doubt(check):
+                _play_out(playtest, scene)
+            else:
+                proved.add(check.name)
+    return proved
 
 
-def check_invariants(playtest: Playtest, prover: "Prover | None") -> list[Result]:
-    rows = {name: _tested(playtest, name) for name in INVARIANTS}
-    if prover:
-        with suppress(OutOfTime):
-            low, high = lowest_total(playtest.rules), playtest.rules.total.limit
-            if prover.rules_out(lambda move: not low <= move["total"] <= high):
-                rows[TOTAL] = Result("invariant", TOTAL, "proved", "z3", INVARIANTS[TOTAL])
-    return [*rows.values(), _token_rule(playtest.rules, prover)]
+def _play_out(playtest: Playtest, scene: "Scene") -> None:
+    with suppress(Broken, SetupError):
+        referee, move = (
+            Referee(Game.at(playtest.rules, scene.position, 0), playtest.record),
+            scene.move,
+        )
+        if move.card == FORFEIT and move.target is not None:
+            referee.forfeit(move.target)
+        elif move in referee.game.legal_moves():
+            referee.play(move)
 
 
-def _tested(playtest: Playtest, name: str) -> Result:
+def invariant_rows(playtest: Playtest, proved: set[str]) -> list[Result]:
+    names = [name for name in INVARIANTS if name != POINTS.name or playtest.rules.points]
+    names += playtest.record.broken.keys() - names
+    return [_row(playtest, name, name in proved) for name in names]
+
+
+def _row(playtest: Playtest, name: str, is_proved: bool) -> Result:
     if broken := playtest.record.broken.get(name):
         detail = f"This is a fault in ono99core, not in the ruleset: {broken.reason}."
         # An engine that is broken may not get through its own game again.
         with suppress(Exception):
             detail += f" {tell(broken.game)}"
-        return Result("invariant", name, "refuted", "play", detail, witness=broken.game)
+        return Result("invariant", name, "refuted", "witness", detail, witness=broken.game)
+    if is_proved and not playtest.record.broken:
+        return Result("invariant", name, "proved", "z3", INVARIANTS[name])
     if playtest.sightings and name in playtest.record.tested:
         return Result("invariant", name, "tested", "play", INVARIANTS[name])
     return Result("invariant", name, "unknown", "play", "The games stopped before this.")
-
-
-def _token_rule(rules: Ruleset, prover: "Prover | None") -> Result:
-    """Holds the kernel's token rule against the language's wording, for any number of tokens."""
-    rule = rules.tokens
-
-    def agrees(tokens: int, gained: int, lost: int, eliminate: int, last: int) -> bool:
-        if min(tokens, gained, lost) < 0 or (rule.max is not None and tokens > rule.max):
-            return True
-        asked = (rule, tokens, gained, lost, bool(eliminate), bool(last))
-        return settle_tokens(*asked) == tokens_after(*asked)
-
-    cases: list[tuple[int, ...]] = list(product(range(5), range(3), range(5), range(2), range(2)))
-    is_proved = False
-    if prover:
-        with suppress(OutOfTime):
-            found = prover.counterexample(agrees, arguments=5)
-            cases += [found] if found else []
-            is_proved = found is None
-    if wrong := next((case for case in cases if not agrees(*case)), None):
-        tokens, gained, lost = (counted(number, "token") for number in wrong[:3])
-        detail = f"it mistreats a player who has {tokens}, gains {gained} and loses {lost}"
-        detail = f"This is a fault in ono99core, not in the ruleset: {detail}."
-        return Result("invariant", _TOKEN_RULE, "refuted", "cases", detail)
-    detail = "Gains, losses and eliminations follow the 'tokens' settings."
-    if is_proved:
-        return Result("invariant", _TOKEN_RULE, "proved", "z3", detail)
-    return Result("invariant", _TOKEN_RULE, "tested", "cases", detail)

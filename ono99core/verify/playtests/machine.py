@@ -26,7 +26,7 @@ class GameMachine(RuleBasedStateMachine):
         source = self.ruleset
         rules = source if isinstance(source, Ruleset) else data.draw(source, "ruleset")
         players = data.draw(st.integers(rules.players.min, rules.players.max), "players")
-        self._referee = Referee(rules, players, seed, Record())
+        self._referee = Referee.of_a_deal(rules, players, seed, Record())
         self.game = self._referee.game
 
     @precondition(lambda self: not self.game.over)

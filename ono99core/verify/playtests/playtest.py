@@ -59,7 +59,10 @@ class Playtest:
     def _play_game(self, players: int, number: int, length: int, clock: Clock) -> None:
         """Odd games are careless, and so see many rounds; even ones see long rounds."""
         clock.check()
-        referee, random = Referee(self.rules, players, number, self.record), Random(number)
+        referee, random = (
+            Referee.of_a_deal(self.rules, players, number, self.record),
+            Random(number),
+        )
         game = referee.game
         while not game.over and game.move_number < length:
             clock.check()
@@ -72,7 +75,7 @@ class Playtest:
 
     def _empty_table(self, players: int, clock: Clock) -> None:
         """Forfeits in turn and out of it, which the machine's few games may never get to."""
-        referee = Referee(self.rules, players, 0, self.record)
+        referee = Referee.of_a_deal(self.rules, players, 0, self.record)
         game = referee.game
         while (mover := game.turn) is not None:
             clock.check()
@@ -92,7 +95,9 @@ class Playtest:
     def _play_disorderly_game(self, number: int, clock: Clock) -> None:
         clock.check()
         random, players = Random(number), self.rules.players
-        referee = Referee(self.rules, random.randint(players.min, players.max), number, self.record)
+        referee = Referee.of_a_deal(
+            self.rules, random.randint(players.min, players.max), number, self.record
+        )
         usual = (*[trials.play] * 12, trials.forfeit, trials.play_nonsense, trials.look)
         for _ in range(_TRIALS_IN_A_GAME):
             clock.check()

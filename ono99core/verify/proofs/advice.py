@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pydantic import BaseModel
 
 from ...common import fold, quote
-from ...engine import Situation, resolve
+from ...engine import Situation, playable, resolve
 from ...rules import Branch, Card, Choice, Effect, Expression, Ruleset
 from ..clock import Clock, OutOfTime
 from ..facts import Facts, situation_of
@@ -39,8 +39,10 @@ def _on_cards(prover: "Prover", seen: Sequence[Facts]) -> Iterator[tuple[str, st
 
 
 def _on_eliminations(prover: "Prover", seen: Sequence[Facts]) -> Iterator[tuple[str, str]]:
-    if prover.rules_out(lambda move: move["eliminated"] or move["rival_eliminated"]):
-        never_ends = prover.rules_out(lambda move: move["game_ends"])
+    if prover.rules.points is None and prover.rules_out(
+        lambda move: move["players_in_after"] < move["players_in"]
+    ):
+        never_ends = prover.rules_out(lambda move: move["game_over"])
         so = "the game ends only if players forfeit" if never_ends else "if a game ends, all win"
         yield "nobody-is-eliminated", f"Nobody can be eliminated, so {so}."
 
@@ -84,7 +86,10 @@ class _WatchedRules:
         self._rules = BaseModel.model_copy(rules, update=changes)
 
     def arms_for(self, card: Card | None) -> list[_Arm]:
-        return self._arms.get(None, []) + (self._arms.get(card.name, []) if card else [])
+        return self._arms.get(None, []) + (self.arms_of(card) if card else [])
+
+    def arms_of(self, card: Card) -> list[_Arm]:
+        return self._arms.get(card.name, [])
 
     def taken(self, card: Card | None, choice: Choice | None, situation: Situation) -> set[_Arm]:
         self._taken.clear()
@@ -115,6 +120,8 @@ def _on_branches(prover: "Prover", seen: Sequence[Facts]) -> Iterator[tuple[str,
     for move in seen if watched.branches else ():
         live |= watched.taken(cards.get(move["card"]), move["choice"], situation_of(move))
     for card in (*cards.values(), None):
+        if card and prover.rules.turn_up:  # Turned up, it runs in a situation that no move has.
+            live.update(watched.arms_of(card))
         if arms := [arm for arm in watched.arms_for(card) if arm not in live]:
             live.update(_might_be_taken(prover, watched, card, arms))
     for number, (place, branch) in enumerate(watched.branches):
@@ -132,7 +139,9 @@ def _might_be_taken(
     prover: "Prover", watched: _WatchedRules, card: Card | None, arms: list[_Arm]
 ) -> list[_Arm]:
     def run(choice: Choice | None, situation: Situation) -> list[bool]:
-        taken = watched.taken(card, choice, situation)
+        # A branch that makes a card bust has done its work, even if that makes the card illegal.
+        is_tried = card is None or playable(card, choice, situation)
+        taken = watched.taken(card, choice, situation) if is_tried else set()
         return [arm in taken for arm in arms]
 
     return [arm for arm, never in zip(arms, prover.never_true(card, run), strict=True) if not never]

@@ -1,64 +1,76 @@
-"""One formula that every move of every game satisfies, made by running symbols through the kernel.
+"""Answers questions about any move of any game, from the kernel and the table run on symbols.
 
-It admits more than real games can do, since it knows nothing of the order of the cards. So when it
-rules a move out, that is a proof; when it offers one, that is only a candidate.
+Its formula admits more than real games can do, since it knows little of where the cards are. So
+when it rules a move out, that is a proof; when it offers one, that is only a candidate.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import partial
+from contextlib import AbstractContextManager, suppress
+from functools import cached_property, partial
 from typing import Any
 
-from ...common import fold
-from ...engine import Outcome, Situation, legal_outcome, lowest_total, resolve, settle_tokens
-from ...rules import MOST_PER_EFFECT, STUCK, Card, Choice, Ruleset
+from ...rules import VARIABLES, Card, Choice, Expression, Ruleset
 from ..clock import Clock, OutOfTime
-from ..facts import EFFECTIVE_FIELDS, Facts, Question, choices_of, situation_of, spread
-from .bounds import Quantity, Span, make_inductive
-from .symbols import Model, Solver, Symbol, Term
+from ..facts import Facts, Question, TableFacts, facts_of_the_card
+from ..playtests.expected import Check
+from ..standing import BY_SEAT, from_the_mover
+from .agreement import Agreement, Scene, scene
+from .guesses import Subject, first_guesses
+from .induction import Induction, Reading, reading
+from .moves import Moves
+from .regions import Span
+from .steps import State, Steps
+from .symbols import Model, Solver, Term
+from .terms import pick
 
-_PATIENCE = 32
-_STUCK_CHOICES = 8
+# The facts about one other player, each with the variable that is the same for the mover.
+_OF_A_RIVAL = {f"rival_{name}": name for name in ("tokens_before", "tokens", "eliminated")}
 
-# Terms for whether a move is legal, and for each field of its outcome.
-_Summary = dict[str, Term]
-_SUMMARY_FIELDS = ("legal", *EFFECTIVE_FIELDS)
+
+class _NotedFacts(dict[str, Any]):
+    """Notes which facts a question reads, so that Z3 is told the meaning of no others."""
+
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts)
+        self.read: dict[str, None] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        self.read[name] = None
+        return super().__getitem__(name)
 
 
 class Prover:
-    """Answers questions about one move. Each method may raise `OutOfTime`, and so proves nothing.
+    """Each method may raise `OutOfTime`, and so proves nothing.
 
     Beside the `Facts` of a real move, a question may read `rival_tokens_before`, `rival_tokens` and
-    `rival_eliminated`, which are about any one of the other players.
+    `rival_eliminated`, which are about any one of the other players who are in.
+
+    If the table took too long, or has a fault, then `knows_the_table` is false, and it is taken to
+    be able to do anything. `table_fault` is then where it might go wrong, if it is at fault.
     """
 
     def __init__(self, rules: Ruleset, seen: Sequence[Facts], clock: Clock) -> None:
         self.rules = rules
         self._solver = solver = Solver(clock)
-        self._cards = {fold(card.name): card for card in rules.cards}
-        words = [c for card in rules.cards for c in choices_of(card) if isinstance(c, str)]
-        self._words = list(dict.fromkeys([*self._cards, STUCK, *map(fold, words)]))
-        self._numbers = {word: number for number, word in enumerate(self._words)}
-
-        names = ("card", "choice", "total_before", *Situation._fields[1:], *EFFECTIVE_FIELDS)
-        names += ("tokens_before", "tokens", "eliminated")
-        names += ("rival_tokens_before", "rival_tokens", "rival_eliminated")
-        self._terms = {name: solver.variable(name) for name in names}
-        self.facts = self._symbolic_facts()
-        self._summaries = {name: self._summarise(card) for name, card in self._cards.items()}
-        solver.assume(self._is_a_turn(), self._settles_tokens())
-        solver.assume(solver.any(*map(self._is_played, self._cards), self._is_stuck()))
+        self._moves = moves = Moves(solver, rules)
+        self.knows_the_table = False
+        self.table_fault: Scene | None = None
         self.lowest_total: int | None = None
-        self._assume_bounds(seen)
+        self._seen = _readings(seen, rules)
+        self._meanings: dict[str, Any] = {}
+        self._deepened: set[object] = set()
+        if moves.is_exact:
+            with suppress(OutOfTime), self.within(clock.share(9 / 10)):
+                self._learn_the_table()
+        names = (*TableFacts._fields, *_OF_A_RIVAL)
+        self.facts: Facts = {
+            **facts_of_the_card(rules, moves.card, moves.choice, moves.situation, moves.outcome),
+            **{name: self._stand_in(name) for name in names},
+        }
 
-    @contextmanager
-    def within(self, clock: Clock) -> Iterator[None]:
+    def within(self, clock: Clock) -> AbstractContextManager[None]:
         """Puts the questions inside the block under another deadline."""
-        outer, self._solver.clock = self._solver.clock, clock
-        try:
-            yield
-        finally:
-            self._solver.clock = outer
+        return self._solver.under(clock)
 
     # Questions
 
@@ -68,32 +80,35 @@ class Prover:
 
     def rules_out(self, question: Question, card: Card | None = None) -> bool:
         """Whether it is proved that no move, or no play of that card, answers yes."""
-        narrowed = [self._is(card)] if card else []
+        narrowed = [self._moves.is_card(card)] if card else []
         return self._solver.example(self._holds(question), *narrowed) is None
 
     def is_always_legal(self, card: Card) -> bool:
         """Whether it is proved that whoever holds the card may play it, with any choice."""
-        solver, illegal = self._solver, self._summaries[fold(card.name)]["legal"] == 0
-        choice, copies = solver.variable("choice"), solver.variable("copies")
-        illegal = solver.substitute(illegal, self._terms["choice"], choice)
-        illegal = solver.substitute(illegal, self._terms["copies"], copies)
-        is_a_choice = solver.among(choice, map(self._number, choices_of(card)))
-        return solver.example(illegal, is_a_choice, copies >= 1) is None
+        return self._solver.example(self._moves.is_illegal(card)) is None
 
     def admits(self, facts: Facts) -> bool:
         """Whether the formula covers this real move, as it must."""
-        known = {**facts, "card": self._number(facts["card"])}
-        known["choice"] = self._number(facts["choice"])
-        equal = [term == int(known[name]) for name, term in self._terms.items() if name in known]
+        number = self._moves.number
+        known = {**facts, **{name: number(facts[name]) for name in ("card", "choice", "last_card")}}
+        equal = [value == known[name] for name, value in self.facts.items() if name in known]
+        if self.knows_the_table:
+            equal += [self.facts[name] == value for name, value in self._meanings.items()]
+        if self.knows_the_table and "before" in facts:
+            real = from_the_mover(facts["before"], self.rules.players.max)._asdict()
+            for name, value in self._steps.before.standing._asdict().items():
+                pairs = (
+                    zip(value, real[name], strict=True)
+                    if name in BY_SEAT
+                    else [(value, real[name])]
+                )
+                equal += [symbol == number for symbol, number in pairs]
         return self._solver.example(*equal) is not None
 
     def unlike(self, card: Card, other: Card, when: Question) -> Facts | None:
         """A candidate play of `card` that no play of `other` matches in the same situation."""
-        solver, summary = self._solver, self._summaries[fold(other.name)]
-        equal = (summary[field] == self._terms[field] for field in EFFECTIVE_FIELDS)
-        matches = solver.all(summary["legal"] == 1, *equal)
-        unmatched = solver.none(*(self._choosing(matches, choice) for choice in choices_of(other)))
-        return self._read(solver.example(self._is(card), self._holds(when), unmatched))
+        conditions = (self._moves.is_card(card), self._moves.is_unmatched_by(other))
+        return self._read(self._solver.example(self._holds(when), *conditions))
 
     def least_gains(
         self, question: Question, plays: Sequence[tuple[Card | None, Choice | None]]
@@ -102,185 +117,140 @@ class Prover:
 
         No card is `stuck`, and no choice is any choice.
         """
-        terms, holds = self._terms, self._holds(question)
-        gain = terms["total"] - terms["total_before"]
-        return [
-            self._solver.least(gain, holds, self._is(card), self._chosen(choice))
-            for card, choice in plays
-        ]
+        moves, solver = self._moves, self._solver
+        gain = moves.outcome.total - moves.situation.total
+        with solver.assuming(self._holds(question)):
+            return [
+                solver.least(
+                    gain,
+                    moves.is_card(card),
+                    choice is None or moves.choice == moves.number(choice),
+                )
+                for card, choice in plays
+            ]
 
     def never_true(self, card: Card | None, run: Callable[..., Sequence[bool]]) -> list[bool]:
-        """For each flag from `run(choice, situation)`, whether no play of the card raises it."""
-        flags = self._solver.summary(partial(run, self.facts["choice"], self._situation()))
-        return [self._solver.example(self._is(card), flag == 1) is None for flag in flags]
+        """For each flag from `run(choice, situation)`, whether no holder of the card can raise it.
 
-    def counterexample(self, check: Callable[..., bool], arguments: int) -> tuple[int, ...] | None:
-        """Integers of which a function is false, or None if it is proved true of all."""
-        solver = self._solver
-        numbers = [solver.variable("number") for _ in range(arguments)]
-        (holds,) = solver.summary(lambda: [check(*(Symbol(solver, term) for term in numbers))])
-        model = solver.example(holds == 0)
-        return None if model is None else tuple(map(model, numbers))
-
-    # The formula: a card or `stuck`, through the kernel
-
-    def _summarise(self, card: Card | None) -> _Summary:
-        def run() -> Sequence[Any]:
-            if card is None:
-                outcome: Outcome | None = resolve(self.rules, None, None, self._situation())
-            else:
-                choice = self.facts["choice"] if card.choices else None
-                outcome = legal_outcome(self.rules, card, choice, self._situation())
-            return [outcome is not None, *(getattr(outcome, f, 0) for f in EFFECTIVE_FIELDS)]
-
-        solver = self._solver
-        try:
-            with self.within(solver.clock.share(1 / 2)):
-                return dict(zip(_SUMMARY_FIELDS, solver.summary(run), strict=True))
-        except OutOfTime:  # Such a card might do anything; claims about the others still stand.
-            solver.clock.check()
-            return {field: solver.variable(field) for field in _SUMMARY_FIELDS}
-
-    def _has_outcome(self, summary: _Summary) -> Term:
-        equal = (self._terms[field] == summary[field] for field in EFFECTIVE_FIELDS)
-        return self._solver.all(summary["legal"] == 1, *equal)
-
-    def _is_played(self, name: str) -> Term:
-        card, copies = self._cards[name], self._terms["copies"]
-        return self._solver.all(
-            self._is(card),
-            self._solver.among(self._terms["choice"], map(self._number, choices_of(card))),
-            *(copies >= 1, copies <= card.count, copies <= self._most_held()),
-            self._has_outcome(self._summaries[name]),
+        The card need not be legal there. No card is a player who is stuck.
+        """
+        moves, solver = self._moves, self._solver
+        flags = solver.results(partial(run, moves.choice, moves.situation))
+        raised = (
+            moves.if_held(card, f) if card else solver.all(moves.is_card(None), f) for f in flags
         )
+        return [solver.example(condition) is None for condition in raised]
 
-    def _is_stuck(self) -> Term:
-        """Some hand that the deck could supply holds no legal card."""
-        solver, terms = self._solver, self._terms
-        held = {name: solver.variable("held") for name in self._cards}
-        conditions = [self._is(None), terms["copies"] == 0, terms["choice"] == self._number(None)]
-        for name, card in self._cards.items():
-            legal = self._summaries[name]["legal"] == 1
-            legal = solver.substitute(legal, terms["copies"], held[name])
-            # Asking that only some of the choices be illegal admits more, which is safe.
-            tried = [self._choosing(legal, c) for c in spread(choices_of(card), _STUCK_CHOICES)]
-            none_legal = solver.all(held[name] > 0, held[name] <= card.count, solver.none(*tried))
-            conditions.append(solver.any(held[name] == 0, none_legal))
-        size, full = sum(held.values()), self.rules.hand_size
-        conditions += [size >= 1, size <= self._most_held()]
-        may_be_short = self.rules.draw == "after_turn"
-        conditions.append(solver.any(size == full, *[terms["played"] > 0] * may_be_short))
-        return solver.all(*conditions, self._has_outcome(self._summarise(None)))
+    def needs_no_cards(self, question: Question) -> bool:
+        """Whether the ranges of the variables alone rule the move out, whatever the cards do."""
+        facts = {}
+        for name, spec in VARIABLES.items():
+            low, high = spec.bounds(self.rules) if spec.kind is not bool else (0, 1)
+            if name == "total":
+                low, high = VARIABLES["total_before"].bounds(self.rules)
+            elif name in ("deck_size", "copies", "held", "attempted_total"):
+                low, high = (None if name == "attempted_total" else 0), None
+            facts[name] = self._solver.symbol(name, low, high)
+            if spec.kind in (str, object):
+                facts[name].words = self._moves.numbers
+        (answer,) = self._solver.results(lambda: [bool(question(facts))])
+        return self._solver.example(answer) is None
 
-    # The formula: what it takes on trust from the game
+    def doubt(self, check: Check) -> Scene | None:
+        """Where the table might break an invariant, or None if it is proved that it never does."""
+        assert self.knows_the_table
+        return self._agreement.doubt(check)
 
-    def _is_a_turn(self) -> Term:
-        players_in = self._terms["players_in"]
-        # Eliminations and forfeits can take any table down to two.
-        return self._solver.all(players_in >= 2, players_in <= self.rules.players.max)
+    def deepen(self, conditions: Sequence[Expression], depth: int) -> None:
+        """Proves more of what bears on a claim, for all later questions. Depths are 0, 1 and 2."""
+        if not self.knows_the_table or (key := (*map(str, conditions), depth)) in self._deepened:
+            return
+        self._deepened.add(key)
+        subject = Subject(self._steps, conditions)
+        if depth == 2:
+            self._solver.assume(*self._cards_in_the_discards())
+        guesses = (subject.relations, subject.cases, subject.counts)[depth]()
+        self._solver.assume(self._induction.prove(guesses, self._seen if depth < 2 else ()))
 
-    def _most_held(self) -> Any:
-        spent = self._terms["played"] if self.rules.draw == "after_turn" else 0
-        return self.rules.hand_size - spent
+    # The table
 
-    def _settles_tokens(self) -> Term:
-        """Step 3. The rival is one who stays in, if any does; if none does, the mover is last."""
-        move, rule = self.facts, self.rules.tokens
-
-        def run() -> Sequence[Any]:
-            asked = (move["others_lost"], move["wins"])
-            rival = settle_tokens(rule, move["rival_tokens_before"], 0, *asked, False)
-            asked_of_mover = (move["gained"], move["lost"], move["eliminates"])
-            return (*rival, *settle_tokens(rule, move["tokens_before"], *asked_of_mover, rival[1]))
-
-        names = ("rival_tokens", "rival_eliminated", "tokens", "eliminated")
-        after = zip(names, self._solver.summary(run), strict=True)
-        return self._solver.all(*(self._terms[name] == term for name, term in after))
-
-    def _assume_bounds(self, seen: Sequence[Facts]) -> None:
+    def _learn_the_table(self) -> None:
         solver = self._solver
-        for patience in (_PATIENCE, -1):
-            quantities = self._quantities(seen, patience)
-            with suppress(OutOfTime), self.within(solver.clock.share(1 / 2)):
-                solver.assume(make_inductive(solver, quantities))
-                self.lowest_total = quantities[0].span.low
-                return
+        self._steps = steps = Steps(self._moves)
+        self._induction = Induction(steps)
+        rival, before, after = (
+            solver.symbol("rival", 1, steps.seats - 1),
+            steps.before,
+            steps.move.after,
+        )
+        meanings = steps.facts() | {
+            "rival_tokens_before": pick(before.standing.tokens, rival),
+            "rival_tokens": pick(after.standing.tokens, rival),
+            "rival_eliminated": pick(after.standing.is_in, rival) == 0,
+        }
+        with solver.assuming(steps.is_well_formed):
+            guesses = first_guesses(steps)
+            holds = self._induction.narrow(guesses, self._induction.prove(guesses, self._seen))
+            for step in (steps.move, steps.forfeit, *steps.starts):
+                if model := solver.example(holds, solver.any(*step.faults)):
+                    self.table_fault = scene(steps, step, model)
+                    return
+        solver.assume(steps.is_well_formed, holds, pick(before.standing.is_in, rival))
+        self.knows_the_table, self._meanings = True, meanings
+        totals = guesses[0].regions[()]
+        assert isinstance(totals, Span)
+        self.lowest_total = totals.ends[0]
 
-    def _quantities(self, seen: Sequence[Facts], patience: int) -> list[Quantity]:
-        """How steps 3 to 7 hand the total, a turn's debt and the tokens on to the next move."""
-        rules, solver, now = self.rules, self._solver, self._terms
+    @cached_property
+    def _agreement(self) -> Agreement:
+        return Agreement(self._steps)
 
-        def span(first: int, name: str, *fences: Any) -> Span:
-            return Span([first, *(facts[name] for facts in seen)], fences, patience)
-
-        game_goes_on = solver.all(now["game_ends"] == 0, now["wins"] == 0)
-        round_goes_on = solver.all(game_goes_on, now["round_ends"] == 0)
-        turn_goes_on = solver.all(round_goes_on, now["turn_ends"] == 0, now["owed"] != 1)
-        forces = solver.all(round_goes_on, now["forced"] != 0)
-        return [
-            Quantity(
-                span(rules.total.start, "total_before", lowest_total(rules), rules.total.limit),
-                [now["total_before"]],
-                [(round_goes_on, now["total"])],
-            ),
-            Quantity(
-                span(1, "owed", 1, MOST_PER_EFFECT),
-                [now["owed"]],
-                [(forces, now["forced"]), (turn_goes_on, now["owed"] - 1)],
-            ),
-            Quantity(
-                span(0, "played", 0, MOST_PER_EFFECT - 1),
-                [now["played"]],
-                [(turn_goes_on, now["played"] + 1)],
-            ),
-            Quantity(
-                Span([1], (1, MOST_PER_EFFECT), patience),
-                [now["owed"] + now["played"]],
-                [(forces, now["forced"])],
-            ),
-            Quantity(
-                span(rules.tokens.start, "tokens_before", 0, rules.tokens.max),
-                [now["tokens_before"], now["rival_tokens_before"]],
-                [
-                    (solver.all(game_goes_on, now["eliminated"] == 0), now["tokens"]),
-                    (solver.all(game_goes_on, now["rival_eliminated"] == 0), now["rival_tokens"]),
-                ],
-            ),
-        ]
+    def _cards_in_the_discards(self) -> Iterator[Term]:
+        """A card that is in the discards is in no hand, and the last one laid is there."""
+        moves, solver, before = self._moves, self._solver, self._steps.before
+        yield solver.condition(sum(before.laid) <= before.standing.discards)
+        for number, (card, laid) in enumerate(zip(self.rules.cards, before.laid, strict=True)):
+            yield solver.any(moves.card != number, moves.situation.copies + laid <= card.count)
+            yield solver.any(
+                moves.is_card(None) == 0, moves.stuck_hand[number] + laid <= card.count
+            )
+            yield solver.any(before.standing.last_card != number, laid >= 1)
 
     # Between terms and facts
 
-    def _symbolic_facts(self) -> Facts:
-        known: dict[str, Any] = {
-            name: Symbol(self._solver, term, self._numbers) for name, term in self._terms.items()
-        }
-        known["deck_size"] = sum(card.count for card in self.rules.cards)
-        return known
-
-    def _situation(self) -> Situation:
-        return situation_of(self.facts)
+    def _stand_in(self, name: str) -> Any:
+        if name in self._meanings:
+            return self._solver.stand_in(self._meanings[name])
+        spec = VARIABLES[_OF_A_RIVAL.get(name, name)]
+        return self._solver.symbol(
+            name, *((0, 1) if spec.kind is bool else spec.bounds(self.rules))
+        )
 
     def _holds(self, question: Question) -> Term:
-        (answer,) = self._solver.summary(lambda: [bool(question(self.facts))])
-        return answer == 1
-
-    def _number(self, value: Choice | None) -> int:
-        return self._numbers[fold(value)] if isinstance(value, str) else value or 0
-
-    def _is(self, card: Card | None) -> Term:
-        return self._terms["card"] == self._number(card.name if card else STUCK)
-
-    def _chosen(self, choice: Choice | None) -> Term:
-        chosen = self._terms["choice"] == self._number(choice)
-        return self._solver.all() if choice is None else chosen
-
-    def _choosing(self, term: Term, choice: Choice | None) -> Term:
-        self._solver.clock.check()
-        value = self._solver.term(self._number(choice))
-        return self._solver.substitute(term, self._terms["choice"], value)
+        facts = _NotedFacts(self.facts)
+        (answer,) = self._solver.results(lambda: [bool(question(facts))])
+        read = (name for name in facts.read if name in self._meanings)
+        return self._solver.all(answer, *(self.facts[n] == self._meanings[n] for n in read))
 
     def _read(self, model: Model | None) -> Facts | None:
         if model is None:
             return None
-        facts = {name: model(term) for name, term in self._terms.items()}
-        return {**facts, "card": self._words[facts["card"]]}
+        facts: dict[str, Any] = {n: model(v) for n, v in {**self.facts, **self._meanings}.items()}
+        words = [*self._moves.words, ""]
+        card = facts["card"]
+        if card < len(self.rules.cards):
+            choices = self.rules.cards[card].choices or ()
+            is_word = any(isinstance(choice, str) for choice in choices)
+            facts["choice"] = words[facts["choice"]] if is_word else facts["choice"]
+        return facts | {name: words[facts[name]] for name in ("card", "last_card")}
+
+
+def _readings(seen: Sequence[Facts], rules: Ruleset) -> list[Reading]:
+    """States of real games, which save the induction from finding each value for itself."""
+    readings = []
+    for facts in seen:
+        if "before" in facts:
+            standing, busts = facts["before"], facts["busts"] - facts["bust"]
+            state = State(standing, [busts] * len(standing.is_in), (), 0)
+            readings.append(reading(state, standing.turn))
+    return readings

@@ -62,6 +62,10 @@ class Solver(Terms):
                 self._add(solver, limits)
         return symbol
 
+    def stand_in(self, value: Any) -> Any:
+        """A new symbol with the range of this value, and as yet no more to do with it."""
+        return self.symbol("value", value.low, value.high) if isinstance(value, Symbol) else value
+
     def among(self, value: Any, values: Iterable[int]) -> Term:
         runs: list[list[int]] = []
         for number in sorted(values):

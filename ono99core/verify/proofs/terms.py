@@ -4,7 +4,7 @@ A symbol is a sum of atoms with a known range, so that much is settled before Z3
 is 0, and a number from 0 to 3 is below 4. Truth values are 0 and 1, and words are numbered.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from typing import Any
 
@@ -109,6 +109,21 @@ def _divisor(number: object) -> int:
 
 def bounds_of(value: Any) -> tuple[float, float]:
     return (value.low, value.high) if isinstance(value, Symbol) else (value, value)
+
+
+def pick(values: Sequence[Any], place: Any) -> Any:
+    """`values[place]`, with no branch. A symbol's range must lie within the sequence."""
+    if isinstance(place, Symbol):
+        return place.terms.by_cases(place, values.__getitem__)
+    return values[place]
+
+
+def at_most(value: Any, most: int) -> Any:
+    """`min(value, most)`, with no branch."""
+    if not isinstance(value, Symbol):
+        return min(value, most)
+    chosen = value.terms.choose(value.terms.literal(value > most), most, value)
+    return value.terms.within(chosen, -inf, most)
 
 
 def _form(value: Any) -> tuple[_Parts, int]:

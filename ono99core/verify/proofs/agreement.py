@@ -1,0 +1,100 @@
+"""Holds the table against the referee, for every state at once."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ...engine import NO_CARD, NOBODY, Move
+from ...rules import FORFEIT, STUCK
+from ..facts import choices_of
+from ..playtests.expected import Check, after_forfeit, after_move
+from ..standing import BY_SEAT, Standing
+from .steps import Step, Steps
+from .symbols import Model, Term
+
+_FORMAT_2_ONLY = ("points", "sitting_out", "previous", "last_card", "cards_laid")
+
+
+class Scene(NamedTuple):
+    """A position for `Game.at`, and the move to make there."""
+
+    position: dict[str, Any]
+    move: Move
+
+
+class Agreement:
+    """Its solver must take the state before a step to be well formed."""
+
+    def __init__(self, steps: Steps) -> None:
+        self._steps, self._solver = steps, steps.solver
+        self._expected: list[tuple[Step, Standing, list[Term]]] = []
+        for step, statement, move in (
+            (steps.move, after_move, steps.laid),
+            (steps.forfeit, after_forfeit, steps.forfeiter),
+        ):
+            interpreter = steps.interpreter()
+            arguments = (steps.rules, steps.before.standing, move, steps.opening)
+            standing = interpreter.run(statement, *arguments)
+            self._expected.append(
+                (step, standing, list(map(self._solver.spell, interpreter.failures)))
+            )
+
+    def doubt(self, check: Check) -> Scene | None:
+        """Where the check might fail, or None if it is proved that it holds after every step."""
+        steps, solver = self._steps, self._solver
+        for step, expected, failures in self._expected:
+            after = step.after.standing
+            holds = [a == b for name in check.fields for a, b in _pairs(name, after, expected)]
+            if check.sound:
+                holds.append(steps.run(check.sound, steps.rules, steps.before.standing, after))
+            if model := solver.example(solver.any(*failures, solver.none(solver.all(*holds)))):
+                return scene(steps, step, model)
+            failures.clear()  # They are ruled out for the other checks too.
+        return None
+
+
+def _pairs(name: str, one: Standing, other: Standing) -> Iterator[tuple[Any, Any]]:
+    values = getattr(one, name), getattr(other, name)
+    return zip(*values, strict=True) if name in BY_SEAT else iter([values])
+
+
+def scene(steps: Steps, step: Step, model: Model) -> Scene:
+    """The state and the move that a model stands for. Cards that it leaves open are filled in."""
+    rules, moves = steps.rules, steps.moves
+    now = {
+        name: list(map(model, value)) if name in BY_SEAT else model(value)
+        for name, value in steps.before.standing._asdict().items()
+    }
+    number, names = model(steps.laid.card), [card.name for card in rules.cards]
+    if number == NO_CARD:
+        hand = Counter(dict(zip(names, map(model, moves.stuck_hand), strict=True)))
+        move = Move(STUCK)
+    else:
+        hand = Counter({names[number]: model(moves.situation.copies)})
+        choices = choices_of(rules.cards[number])
+        choice = next(each for each in choices if moves.number(each) == model(moves.choice))
+        move = Move(names[number], choice, _seat(model(steps.laid.target)))
+    spare = sorted((Counter(rules.deck) - hand).elements(), key=lambda name: name not in hand)
+    hands = [list(hand.elements()), *([] for _ in now["held"][1:])]
+    discards: list[str] = []
+    for pile, size in (*zip(hands, now["held"], strict=True), (discards, now["discards"])):
+        while len(pile) < size and spare:
+            pile.append(spare.pop())
+    same = ("turn", "starter", "total", "direction", "owed", "played", "skip", "force", "round")
+    position = {
+        **{name: now[name] for name in (*same, "tokens", "points", "cards_laid")},
+        **{name: _seat(now[name]) for name in ("picked", "previous")},
+        "hands": hands,
+        "discards": discards,
+        "players_in": [seat for seat, is_in in enumerate(now["is_in"]) if is_in],
+        "sitting_out": [seat for seat, sits in enumerate(now["sitting_out"]) if sits],
+        "last_card": None if now["last_card"] == NO_CARD else names[now["last_card"]],
+    }
+    if rules.format == 1:
+        position = {name: value for name, value in position.items() if name not in _FORMAT_2_ONLY}
+    forfeit = Move(FORFEIT, target=model(steps.forfeiter))
+    return Scene(position, forfeit if step is steps.forfeit else move)
+
+
+def _seat(number: int) -> int | None:
+    return None if number == NOBODY else number

@@ -1,0 +1,149 @@
+"""What is so between any two moves of any game: guessed, then grown until no step leads out of it.
+
+It then holds by induction, since it holds at every first deal, and after a move or a forfeit if it
+held before. Any guess is safe: a poor one only proves less.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from ...engine import NOBODY
+from .regions import Region, Span
+from .steps import State, Step, Steps
+from .symbols import Solver, Term
+from .terms import pick
+
+# The numbers of a state by name, with those of one of the players who are in.
+Reading = Mapping[str, Any]
+Quantity = Callable[[Reading], Any]
+
+OF_A_SEAT = frozenset({"tokens", "points", "held", "busts", "is_mover"})
+
+
+def reading(state: State, seat: Any) -> Reading:
+    standing = state.standing
+    by_seat = {name: getattr(standing, name) for name in ("is_in", "tokens", "points", "held")}
+    return {
+        **standing._asdict(),
+        **{name: pick(values, seat) for name, values in (by_seat | {"busts": state.busts}).items()},
+        "is_mover": standing.turn == seat,
+        "has_picked": standing.picked != NOBODY,
+        "players_in": sum(standing.is_in),
+        "tokens_in_play": sum(standing.tokens),
+        "in_hands": sum(standing.held),
+        "laid": state.laid,
+        "reshuffled": state.reshuffled,
+    }
+
+
+class Guess:
+    """For each value of the `keys`, a region that holds the `quantities`.
+
+    If it is `of_each_player`, it is about every player who is in.
+    """
+
+    def __init__(
+        self,
+        quantities: Sequence[Quantity],
+        new_region: Callable[[], Region],
+        keys: Sequence[Quantity] = (),
+        of_each_player: bool = False,
+    ) -> None:
+        self._parts, self._keys, self._new_region = (*keys, *quantities), len(keys), new_region
+        self.of_each_player = of_each_player
+        self.regions: dict[tuple[int, ...], Region] = {}
+
+    def read(self, values: Reading) -> list[Any]:
+        return [part(values) for part in self._parts]
+
+    def add(self, values: Sequence[int], may_widen: bool) -> bool:
+        key = tuple(values[: self._keys])
+        if key not in self.regions:
+            self.regions[key] = self._new_region()
+        return self.regions[key].add(values[self._keys :], may_widen)
+
+    def holds(self, solver: Solver, values: Sequence[Any]) -> Term:
+        cases = []
+        for key, region in self.regions.items():
+            is_key = [value == part for value, part in zip(values, key, strict=False)]
+            if not any(each is False for each in is_key):
+                cases.append(solver.all(*is_key, region.holds(solver, values[self._keys :])))
+        return solver.any(*cases)
+
+
+class Induction:
+    """Proves guesses. Its solver must take the state before a step to be well formed."""
+
+    def __init__(self, steps: Steps) -> None:
+        self._steps, self._solver = steps, steps.solver
+        self._player = self._solver.symbol("player", 0, steps.seats - 1)
+        self._before = [reading(steps.before, seat) for seat in range(steps.seats)]
+
+    def prove(self, guesses: Sequence[Guess], seen: Iterable[Reading] = ()) -> Term:
+        """Grows the guesses, and returns the condition that they hold before a move."""
+        starts = [step.after for step in self._steps.starts]
+        known = [state for state in starts if isinstance(state.standing.total, int)]
+        # At the first deal, all players but the mover are alike.
+        for values in (*(reading(state, seat) for state in known for seat in (0, 1)), *seen):
+            for guess in guesses:
+                guess.add(guess.read(values), may_widen=False)
+        for state in starts if len(known) < len(starts) else ():
+            self._grow(guesses, state, is_start=True)
+        return self._close(guesses)
+
+    def narrow(self, guesses: Sequence[Guess], holds: Term) -> Term:
+        """An end that moved out to a threshold may have gone further than any step leads."""
+        solver, is_narrowed = self._solver, False
+        before, after = (
+            reading(s, self._player) for s in (self._steps.before, self._steps.move.after)
+        )
+        for guess in guesses:
+            span = guess.regions.get(())
+            if not isinstance(span, Span):
+                continue
+            (old,), (new,) = guess.read(before), guess.read(after)
+            changes = (holds, after["turn"] != NOBODY, after["is_in"], new != old)
+            for side, sign in enumerate((1, -1)):
+                end, known = span.ends[side], min(sign * value for value in span.values)
+                if end is None or sign * end == known or solver.example(*changes, new == end):
+                    continue
+                least = solver.least(sign * new, *changes, sign * new < known)
+                span.ends[side], is_narrowed = sign * (known if least is None else least), True
+        return self.prove(guesses) if is_narrowed else holds
+
+    def _close(self, guesses: Sequence[Guess]) -> Term:
+        steps: list[Step] = [self._steps.move, self._steps.forfeit]
+        self._grow(guesses, steps[0].after)
+        # Each pass ends with nothing left to add, so one that adds nothing closes both steps.
+        while self._grow(guesses, steps[1].after):
+            steps.reverse()
+        return self._solver.all(*map(self._holds_before, guesses))
+
+    def _holds_before(self, guess: Guess) -> Term:
+        solver = self._solver
+        seats = self._before if guess.of_each_player else self._before[:1]
+        holds = (solver.any(s["is_in"] == 0, guess.holds(solver, guess.read(s))) for s in seats)
+        return solver.all(*holds)
+
+    def _grow(self, guesses: Sequence[Guess], state: State, is_start: bool = False) -> bool:
+        """Adds each state that the step can lead to, and says whether there was any."""
+        solver, after, has_grown = self._solver, reading(state, self._player), False
+        values = {guess: guess.read(after) for guess in guesses}
+        # With a name for each value, Z3 reads the step once and not for every question.
+        named = {guess: [solver.stand_in(value) for value in values[guess]] for guess in guesses}
+        meanings = [a == b for g in guesses for a, b in zip(named[g], values[g], strict=True)]
+
+        def conditions(guess: Guess) -> tuple[Term, Term]:
+            return is_start or self._holds_before(guess), guess.holds(solver, named[guess])
+
+        known = {guess: conditions(guess) for guess in guesses}
+        with solver.assuming(after["turn"] != NOBODY, after["is_in"], *meanings):
+            while True:
+                before, now = zip(*known.values(), strict=True)
+                model = solver.example(*before, solver.none(solver.all(*now)))
+                if model is None:
+                    return has_grown
+                grown = [g for g in guesses if g.add([model(v) for v in named[g]], may_widen=True)]
+                assert grown, "a state outside the guesses was found inside them all"
+                known |= {guess: conditions(guess) for guess in grown}
+                has_grown = True

@@ -1,0 +1,446 @@
+"""Runs the source of a Python function on symbols, and joins the two sides of each `if` again.
+
+Taking each path by itself, as `Solver.results` does, would double the work with every seat at the
+table. This knows the small part of Python that the table and the referee are written in, and raises
+`TypeError` for the rest. It never changes an object: what is assigned is kept in the `_Path`.
+"""
+
+import ast
+import inspect
+import operator
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
+from types import CodeType, FunctionType, MethodType
+from typing import Any, NamedTuple
+
+from .symbols import Solver
+from .terms import FALSE, TRUE, Literal, Symbol
+from .values import BUILTINS, OneOf, Some, either_value, is_same, items_of
+
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.USub: operator.neg,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+_RESULT = "return"
+
+# Each attribute that has been assigned, by its object and its name.
+Changes = Mapping[tuple[object, str], Any]
+
+
+class _Path(NamedTuple):
+    """The conditions under which the run gets here, and what it has assigned on the way."""
+
+    conditions: frozenset[Literal]
+    changes: Changes
+    names: Mapping[str, Any]
+
+
+class _Left(Exception):
+    """No run goes on from here: it has returned, left a loop, or failed."""
+
+
+@cache
+def _definition(code: CodeType) -> ast.FunctionDef:
+    (definition,) = ast.parse(textwrap.dedent(inspect.getsource(code))).body
+    if not isinstance(definition, ast.FunctionDef) or code.co_freevars:
+        raise TypeError(f"cannot run {code.co_name} on symbols")
+    return definition
+
+
+class Interpreter:
+    """One run, in which each call sees what earlier calls assigned.
+
+    Its results hold only where none of its `failures` does. Those are the conditions under which
+    Python would raise an error, or a `while` would go round more than `longest_loop` times.
+    """
+
+    def __init__(self, solver: Solver, longest_loop: int) -> None:
+        self.failures: list[Literal] = []
+        # The objects that the run itself has made.
+        self.made: set[object] = set()
+        self._solver, self._longest_loop = solver, longest_loop
+        self._path = _Path(frozenset(), {}, {})
+        self._globals: Mapping[str, Any] = {}
+        self._exits: dict[type, list[_Path]] = {}
+
+    @property
+    def changes(self) -> Changes:
+        return self._path.changes
+
+    def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return self._call(function, list(arguments), {})
+        except _Left:
+            raise TypeError(f"{function.__name__} fails for all values of the symbols") from None
+
+    # Paths
+
+    def _cases(self, cases: Iterable[tuple[Literal, Callable[[], Any]]]) -> Any:
+        """Runs each case under its condition, of which exactly one holds, and joins them."""
+        start, ends = self._path, []
+        for literal, run in cases:
+            if self._solver.conjuncts(-literal) <= start.conditions:
+                continue
+            self._path = start._replace(
+                conditions=start.conditions | self._solver.conjuncts(literal)
+            )
+            try:
+                value = run()
+            except _Left:
+                continue
+            ends.append(self._path._replace(names={**self._path.names, "": value}))
+        self._join(ends)
+        names = dict(self._path.names)
+        value, self._path = names.pop(""), self._path._replace(names=names)
+        return value
+
+    def _if(self, value: Any, yes: Callable[[], Any], no: Callable[[], Any]) -> Any:
+        literal = self._literal(value)
+        if self._solver.conjuncts(literal) <= self._path.conditions:
+            return yes()
+        if self._solver.conjuncts(-literal) <= self._path.conditions:
+            return no()
+        return self._cases([(literal, yes), (-literal, no)])
+
+    def _each(self, value: Any, run: Callable[[Any], Any]) -> Any:
+        """Runs a function on each thing that the value might be."""
+        if not isinstance(value, OneOf):
+            return run(value)
+        return self._exhaustively([(literal, partial(run, each)) for literal, each in value.cases])
+
+    def _exhaustively(self, cases: Sequence[tuple[Literal, Callable[[], Any]]]) -> Any:
+        """For cases that leave early only by failing, so that nothing need be learnt from them."""
+        conditions = self._path.conditions
+        value = self._cases(cases)
+        self._path = self._path._replace(conditions=conditions)
+        return value
+
+    def _join(self, paths: Sequence[_Path]) -> None:
+        """Goes on from whichever of these paths was taken. No run takes two of them."""
+        if not paths:
+            raise _Left
+        solver, joined = self._solver, paths[-1]
+        for path in reversed(paths[:-1]):
+            shared = path.conditions & joined.conditions
+            own, other = (solver.both(*(each.conditions - shared)) for each in (path, joined))
+            joined = _Path(
+                shared | solver.conjuncts(solver.either(own, other)),
+                self._joined(own, path.changes, joined.changes, lambda key: getattr(*key)),
+                self._joined(own, path.names, joined.names, None),
+            )
+        self._path = joined
+
+    def _joined(
+        self,
+        literal: Literal,
+        yes: Mapping[Any, Any],
+        no: Mapping[Any, Any],
+        original: Callable[[Any], Any] | None,
+    ) -> Mapping[Any, Any]:
+        if yes is no:
+            return yes
+        joined = {**yes, **no}
+        for key, value in joined.items():
+            if key in yes and key in no:
+                if yes[key] is not value:
+                    joined[key] = either_value(self._solver, literal, yes[key], value)
+            elif original:
+                sides = (value, original(key)) if key in yes else (original(key), value)
+                joined[key] = either_value(self._solver, literal, *sides)
+        return joined
+
+    def _fail_unless(self, holds: Any) -> None:
+        literal = self._literal(holds)
+        if (failure := self._solver.both(-literal, *self._path.conditions)) != FALSE:
+            self.failures.append(failure)
+        if literal == FALSE:
+            raise _Left
+
+    def _literal(self, value: Any) -> Literal:
+        if isinstance(value, OneOf):
+            cases = (self._solver.both(when, self._literal(each)) for when, each in value.cases)
+            return self._solver.either(*cases)
+        return self._solver.literal(value)
+
+    # Calls
+
+    def _call(self, function: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        if isinstance(function, OneOf):
+            return self._each(function, lambda each: self._call(each, arguments, keywords))
+        if isinstance(function, MethodType):
+            if function.__name__ == "_replace" and isinstance(function.__self__, tuple):
+                return function(**keywords)
+            return self._call(function.__func__, [function.__self__, *arguments], keywords)
+        for place, argument in enumerate(arguments):
+            if isinstance(argument, OneOf):
+                ahead, behind = arguments[:place], arguments[place + 1 :]
+                return self._each(
+                    argument, partial(self._call_with, function, ahead, behind, keywords)
+                )
+        if isinstance(function, FunctionType):
+            return self._enter(function, arguments, keywords)
+        if function is getattr and len(arguments) == 2:
+            return self._get(arguments[1], arguments[0])
+        if function in BUILTINS and not keywords:
+            return BUILTINS[function](self._solver, *arguments)
+        if isinstance(function, type) and issubclass(function, tuple):
+            return function(*arguments, **keywords)
+        if isinstance(function, type) and isinstance(function.__init__, FunctionType):  # type: ignore[misc]
+            self.made.add(made := object.__new__(function))
+            self._call(function.__init__, [made, *arguments], keywords)  # type: ignore[misc]
+            return made
+        raise TypeError(f"cannot call {function!r} on symbols")
+
+    def _call_with(
+        self, function: Any, ahead: list[Any], behind: list[Any], keywords: Any, argument: Any
+    ) -> Any:
+        return self._call(function, [*ahead, argument, *behind], keywords)
+
+    def _enter(self, function: FunctionType, arguments: list[Any], keywords: Any) -> Any:
+        self._solver.clock.check()
+        code = function.__code__
+        names = dict(zip(code.co_varnames[: code.co_argcount], arguments, strict=False))
+        if keywords or len(arguments) != code.co_argcount:
+            bound = inspect.signature(function).bind(*arguments, **keywords)
+            bound.apply_defaults()
+            names = bound.arguments
+        caller, outer = self._path, (self._globals, self._exits)
+        self._path = caller._replace(names=names)
+        self._globals, self._exits = function.__globals__, {}
+        try:
+            self._until(
+                ast.Return, partial(self._block, [*_definition(code).body, ast.Return(None)])
+            )
+        finally:
+            self._globals, self._exits = outer
+        result = self._path.names[_RESULT]
+        self._path = caller._replace(changes=self._path.changes)
+        return result
+
+    def _until(self, kind: type, run: Callable[[], None]) -> None:
+        """Runs something, and goes on from its end and from each statement of that kind in it."""
+        outer = self._exits.get(kind, [])
+        ends = self._exits[kind] = []
+        try:
+            run()
+            ends.append(self._path)
+        except _Left:
+            pass
+        self._exits[kind] = outer
+        self._join(ends)
+
+    # Statements
+
+    def _block(self, statements: Sequence[ast.stmt]) -> None:
+        for statement in statements:
+            self._execute(statement)
+
+    def _execute(self, node: ast.stmt) -> None:
+        match node:
+            case ast.Expr(value):
+                self._value(value)
+            case ast.Assign(targets, value):
+                result = self._value(value)
+                for target in targets:
+                    self._assign(target, result)
+            case ast.AnnAssign(target, _, value):
+                if value:
+                    self._assign(target, self._value(value))
+            case ast.AugAssign(ast.Attribute(owner, name), operation, value):
+                self._each(self._value(owner), partial(self._update, name, operation, value))
+            case ast.AugAssign(ast.Name() as target, operation, value):
+                self._assign(
+                    target, self._apply(operation, self._value(target), self._value(value))
+                )
+            case ast.If(test, body, orelse):
+                self._if(self._test(test), partial(self._block, body), partial(self._block, orelse))
+            case ast.For(target, source, body, []):
+                items = items_of(self._value(source))
+                self._until(ast.Break, partial(self._for, target, items, body))
+            case ast.While(test, body, []):
+                self._until(ast.Break, partial(self._while, test, body))
+            case ast.Return(value):
+                result = self._value(value) if value else None
+                self._path = self._path._replace(names={_RESULT: result})
+                self._leave(ast.Return)
+            case ast.Break() | ast.Continue():
+                self._leave(type(node))
+            case ast.Assert(test):
+                self._fail_unless(self._test(test))
+            case ast.Raise():
+                self._fail_unless(False)
+            case ast.Pass():
+                pass
+            case _:
+                raise TypeError(f"cannot run {ast.unparse(node)!r} on symbols")
+
+    def _leave(self, kind: type) -> None:
+        self._exits[kind].append(self._path)
+        raise _Left
+
+    def _for(self, target: ast.expr, items: Any, body: Sequence[ast.stmt]) -> None:
+        def turn(item: Any) -> None:
+            self._assign(target, item)
+            self._until(ast.Continue, partial(self._block, body))
+
+        for literal, item in items:
+            self._if(self._solver.truth(literal), partial(turn, item), lambda: None)
+
+    def _while(self, test: ast.expr, body: Sequence[ast.stmt]) -> None:
+        for _ in range(self._longest_loop):
+            self._if(self._test(test), lambda: None, partial(self._leave, ast.Break))
+            self._until(ast.Continue, partial(self._block, body))
+        self._if(self._test(test), partial(self._fail_unless, False), lambda: None)
+
+    def _update(self, name: str, operation: ast.operator, value: ast.expr, owner: object) -> None:
+        self._set(name, self._apply(operation, self._get(name, owner), self._value(value)), owner)
+
+    def _assign(self, target: ast.expr, value: Any) -> None:
+        match target:
+            case ast.Name(name):
+                self._name(name, value)
+            case ast.Attribute(owner, name):
+                self._each(self._value(owner), partial(self._set, name, value))
+            case ast.Tuple(targets):
+                for each, part in zip(targets, value, strict=True):
+                    self._assign(each, part)
+            case _:
+                raise TypeError(f"cannot assign to {ast.unparse(target)!r} on symbols")
+
+    def _name(self, name: str, value: Any) -> None:
+        self._path = self._path._replace(names={**self._path.names, name: value})
+
+    def _set(self, name: str, value: Any, owner: object) -> None:
+        self._path = self._path._replace(changes={**self.changes, (owner, name): value})
+
+    def _get(self, name: str, owner: object) -> Any:
+        if owner is None:
+            self._fail_unless(False)
+        if type(owner).__hash__ is object.__hash__:  # Only such objects are assigned to.
+            if (owner, name) in self.changes:
+                return self.changes[owner, name]
+            if isinstance(found := getattr(type(owner), name, None), property):
+                return self._call(found.fget, [owner], {})
+        return getattr(owner, name)
+
+    # Expressions
+
+    def _test(self, node: ast.expr) -> Any:
+        """The truth of an expression, which for `and` and `or` is simpler than its value."""
+        if not isinstance(node, ast.BoolOp):
+            return self._solver.truth(self._literal(self._value(node)))
+        first, *others = node.values
+        test, rest = self._test(first), ast.BoolOp(node.op, others) if others[1:] else others[0]
+        sign = 1 if isinstance(node.op, ast.And) else -1
+        goes_on, found = sign * self._literal(test), [TRUE]
+
+        def test_the_rest() -> None:
+            found.append(sign * self._literal(self._test(rest)))
+
+        self._if(self._solver.truth(goes_on), test_the_rest, lambda: None)
+        return self._solver.truth(sign * self._solver.both(goes_on, *found))
+
+    def _value(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Name(name):
+                for scope in (self._path.names, self._globals, self._globals["__builtins__"]):
+                    if name in scope:
+                        return scope[name]
+            case ast.Attribute(owner, name):
+                return self._each(self._value(owner), partial(self._get, name))
+            case ast.Constant(value):
+                return value
+            case ast.JoinedStr(parts):
+                return "".join(self._values(parts))
+            case ast.FormattedValue(value, -1, None):
+                return self._value(value)
+            case ast.Call(function, arguments, keywords) if all(each.arg for each in keywords):
+                callee, given = self._value(function), self._values(arguments)
+                named = {str(each.arg): self._value(each.value) for each in keywords}
+                return self._call(callee, given, named)
+            case ast.Compare(left, [operation], [right]) | ast.BinOp(left, operation, right):
+                return self._apply(operation, self._value(left), self._value(right))
+            case ast.Compare(left, [operation, *others], [ast.Name() as middle, *rest]):
+                both = [ast.Compare(left, [operation], [middle]), ast.Compare(middle, others, rest)]
+                return self._test(ast.BoolOp(ast.And(), [*both]))
+            case ast.BoolOp(operation, [first, *others]):
+                value = self._value(first)
+                rest = ast.BoolOp(operation, others) if others[1:] else others[0]
+                sides = [partial(self._value, rest), lambda: value]
+                return self._if(value, *(sides if isinstance(operation, ast.And) else sides[::-1]))
+            case ast.UnaryOp(ast.Not(), operand):
+                return self._solver.truth(-self._literal(self._test(operand)))
+            case ast.UnaryOp(ast.USub(), operand):
+                return self._each(self._value(operand), operator.neg)
+            case ast.IfExp(test, yes, no):
+                return self._if(
+                    self._test(test), partial(self._value, yes), partial(self._value, no)
+                )
+            case ast.Tuple(items) | ast.List(items):
+                return tuple(self._values(items))
+            case ast.Subscript(items, index):
+                return self._item(self._value(items), self._value(index))
+            case ast.ListComp(item, [source]) | ast.GeneratorExp(item, [source]):
+                return self._comprehend(item, source)
+        raise TypeError(f"cannot run {ast.unparse(node)!r} on symbols")
+
+    def _values(self, nodes: Sequence[ast.expr]) -> list[Any]:
+        values: list[Any] = []
+        for node in nodes:
+            values += (
+                self._value(node.value) if isinstance(node, ast.Starred) else [self._value(node)]
+            )
+        return values
+
+    def _apply(self, operation: ast.AST, left: Any, right: Any) -> Any:
+        solver = self._solver
+        if isinstance(operation, ast.Is | ast.IsNot):
+            return solver.truth(
+                is_same(solver, left, right) * (1 if type(operation) is ast.Is else -1)
+            )
+        if type(operation) not in _OPERATORS:
+            raise TypeError(f"cannot run {type(operation).__name__} on symbols")
+        apply = _OPERATORS[type(operation)]
+        if isinstance(operation, ast.FloorDiv | ast.Mod) and isinstance(right, Symbol):
+            self._fail_unless(right > 0)
+            return solver.by_cases(right, lambda divisor: apply(left, max(divisor, 1)))
+        return self._each(left, lambda one: self._each(right, partial(apply, one)))
+
+    def _item(self, items: Any, index: Any) -> Any:
+        if not isinstance(items, list | tuple):
+            raise TypeError(f"cannot index a {type(items).__name__} on symbols")
+        self._fail_unless(index >= -len(items))
+        self._fail_unless(index < len(items))
+        if not isinstance(index, Symbol):
+            return items[index]
+        item = None
+        for place in range(-len(items), len(items)):
+            literal = self._solver.is_zero(index - place)
+            if not self._solver.conjuncts(-literal) <= self._path.conditions:
+                found = items[place]
+                item = found if item is None else either_value(self._solver, literal, found, item)
+        return item
+
+    def _comprehend(self, item: ast.expr, source: ast.comprehension) -> Any:
+        names, found = self._path.names, []
+
+        def keep(literal: Literal) -> None:
+            found.append((literal, self._value(item)))
+
+        for literal, each in items_of(self._value(source.iter)):
+            self._assign(source.target, each)
+            kept = self._solver.both(literal, *(self._literal(self._test(t)) for t in source.ifs))
+            self._if(self._solver.truth(kept), partial(keep, kept), lambda: None)
+        self._path = self._path._replace(names=names)
+        return tuple(each for _, each in found) if all(w == TRUE for w, _ in found) else Some(found)

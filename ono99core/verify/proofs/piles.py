@@ -1,0 +1,71 @@
+"""What the table is given in a proof: piles that are only sizes, and a dealer for them.
+
+The interpreter runs these too. Each `assert` is something that it must prove of the table.
+"""
+
+from typing import Any
+
+from ...engine import NO_CARD, Dealer, Pile, Settings
+from ...rules import Ruleset
+
+
+class CountedPile(Pile):
+    """`other_copies` is how many more of the card that is being laid the mover holds."""
+
+    def __init__(self, other_copies: int) -> None:
+        self.size, self.other_copies = 0, other_copies
+
+    def fill_from(self, other: Pile) -> None:
+        self.size = other.size
+
+    def clear(self) -> None:
+        self.size = 0
+
+    def lay(self, card: int, pile: Pile) -> None:
+        _move(self, pile, 1)
+
+    def lay_copies(self, card: int, pile: Pile) -> int:
+        _move(self, pile, self.other_copies)
+        return self.other_copies
+
+    def put_under(self, pile: Pile) -> None:
+        pile.size += self.size
+        self.size = 0
+
+    def take_all_but_top(self, pile: Pile) -> None:
+        assert self.size == 0
+        _move(pile, self, pile.size - 1)
+
+
+class CountingDealer(Dealer):
+    def __init__(self, other_copies: int) -> None:
+        super().__init__()
+        self.other_copies = other_copies
+
+    def new_pile(self, capacity: int) -> Pile:
+        return CountedPile(self.other_copies)
+
+    def give(self, stock: Pile, hand: Pile, count: int, stride: int) -> None:
+        _move(stock, hand, count)
+
+    def turn_up(self, stock: Pile, discards: Pile) -> int:
+        _move(stock, discards, 1)
+        return NO_CARD
+
+
+class OpenSettings(Settings):
+    """Whatever cards are turned up, they make the total `opening`."""
+
+    def __init__(self, rules: Ruleset, opening: int) -> None:
+        super().__init__(rules)
+        self.opening = opening
+
+    def turned_up_total(self, table: Any, card: int) -> int:
+        return self.opening
+
+
+def _move(source: Pile, target: Pile, count: int) -> None:
+    assert count >= 0
+    assert count <= source.size
+    source.size -= count
+    target.size += count

@@ -1,0 +1,241 @@
+"""The engine's own table, run on symbols: from any state, one move or one forfeit.
+
+There are as many seats as the ruleset allows, counted from the mover. Any but the mover's may be
+out, so a smaller table is one of these too.
+"""
+
+from collections.abc import Callable, Sequence
+from math import inf
+from typing import Any, NamedTuple
+
+from ...engine import NO_CARD, NOBODY, Play, Seat, Table
+from ...rules import MOST_PER_EFFECT, VARIABLES
+from ..facts import table_facts
+from ..playtests.expected import Laid
+from ..standing import Standing, from_the_mover, standing_of
+from .interpreter import Interpreter
+from .moves import Moves
+from .piles import CountingDealer, OpenSettings
+from .symbols import Term
+from .terms import bounds_of, pick
+
+
+class State(NamedTuple):
+    """How the game stands, with counts that the table itself does not keep.
+
+    `busts` is by seat. `laid` is, for each card, the copies that are known to be in the discards:
+    those laid since the last shuffle, and the one that it left on top.
+    """
+
+    standing: Standing
+    busts: Sequence[Any]
+    laid: Sequence[Any]
+    reshuffled: Any
+
+
+class Step(NamedTuple):
+    """`after` is what the table does, provided that none of the `faults` holds."""
+
+    after: State
+    faults: Sequence[Term]
+
+
+class Steps:
+    """Every real state fits `before` and `is_well_formed`, if no step from one has a fault.
+
+    So what is guessed here of the table, such as that nobody is ever skipped, is checked there.
+    """
+
+    def __init__(self, moves: Moves) -> None:
+        self.moves, self.rules, self.solver = moves, moves.rules, moves.solver
+        solver, self.seats = self.solver, self.rules.players.max
+        self.opening = moves.opening_total()
+        self._settings = OpenSettings(self.rules, self.opening)
+        self._ranges: dict[tuple[object, str], tuple[float, float]] = {}
+        self._table = self._any_table()
+        self.before = State(
+            self.run(standing_of, self._table),
+            [solver.symbol("busts", 0) for _ in range(self.seats)],
+            [solver.symbol("laid", 0, card.count) for card in self.rules.cards],
+            solver.symbol("reshuffled", 0, 1),
+        )
+        self.laid = self._any_move()
+        self.forfeiter = solver.symbol("forfeiter", 0, self.seats - 1)
+        is_in, outcome = self.before.standing.is_in, moves.outcome
+        self.is_well_formed = solver.all(
+            *self.run(_well_formed, self._table),
+            pick(is_in, self.forfeiter),
+            self.run(_is_a_target, self._table, self.laid.target, outcome.names_player),
+        )
+        self.move = self._step(_play, self.laid)
+        self.forfeit = self._step(Table.forfeit, self.forfeiter)
+        self.starts = [self._start(size) for size in range(self.rules.players.min, self.seats + 1)]
+
+    def interpreter(self) -> Interpreter:
+        return Interpreter(self.solver, longest_loop=self.seats)
+
+    def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """For a function that only reads, and cannot fail."""
+        return self.interpreter().run(function, *arguments)
+
+    def facts(self) -> dict[str, Any]:
+        """The variables of a claim that the table gives a value."""
+        before, after = self.before, self.move.after
+        facts = self.run(table_facts, before.standing, after.standing, after.busts[0])
+        return dict(facts._asdict())
+
+    def _new_table(self, players: int) -> Table:
+        return Table(self._settings, CountingDealer(self.moves.situation.copies - 1), players)
+
+    def _any_table(self) -> Table:
+        rules, asked, last = self.rules, self.moves.outcome, self.seats - 1
+        table = self._new_table(self.seats)
+        table.start(0)
+        table.dealer.shuffles = 0
+        # What is not named below may be anything.
+        for owner in (table, *table.seats):
+            for name, value in vars(owner).items():
+                if isinstance(value, int) and name != "number":
+                    self._open(owner, name, *((0, 1) if isinstance(value, bool) else (None, None)))
+        for name, value in self.moves.situation._asdict().items():
+            if name != "copies":
+                self._set(table, name, value)
+        has_long_turns = _may(asked.forced - 1)
+        picks = has_long_turns and (_may(asked.picks_next) or _may(asked.goes_again))
+        self._open(table, "over", 0, 0)
+        self._open(table, "round", 1, None)
+        self._open(table, "starter", 0, last)
+        self._open(table, "previous", NOBODY, last)
+        self._open(table, "picked", NOBODY, last if picks else NOBODY)
+        self._open(table, "skip", 0, None if has_long_turns and _may(asked.skipped) else 0)
+        self._open(table, "force", 0, MOST_PER_EFFECT if has_long_turns else 0)
+        self._set(table, "direction", 1 - 2 * self.solver.symbol("back", 0, _may(asked.reversed)))
+        for pile in (table.stock, table.discards):
+            self._open(pile, "size", 0, rules.deck_size)
+        for seat in table.seats:
+            self._open_seat(seat)
+        return table
+
+    def _open_seat(self, seat: Seat) -> None:
+        rules, is_mover = self.rules, seat.number == 0
+        self._open(seat, "is_in", 0, 1)
+        self._open(seat, "sitting_out", 0, _may(self.moves.outcome.sits_out))
+        self._open(seat, "tokens", 0, None)
+        self._open(seat, "points", *VARIABLES["points"].bounds(rules))
+        self._open(seat.hand, "size", 0, VARIABLES["held"].bounds(rules)[1])
+        if is_mover:  # Narrower than the ranges just noted, since `_well_formed` has it so.
+            seat.is_in, seat.sitting_out, seat.hand.size = True, False, self.moves.situation.held
+
+    def _open(self, owner: object, name: str, low: int | None, high: int | None) -> None:
+        self._set(owner, name, self.solver.symbol(name, low, high))
+
+    def _set(self, owner: object, name: str, value: Any) -> None:
+        setattr(owner, name, value)
+        self._ranges[owner, name] = bounds_of(value)
+
+    def _any_move(self) -> Laid:
+        solver, moves = self.solver, self.moves
+        is_stuck, copies = solver.literal(moves.is_card(None)), moves.situation.copies
+        count = solver.choose(solver.literal(moves.outcome.discards_copies), copies, 1)
+        last = self.seats - 1 if _may(moves.outcome.names_player) else NOBODY
+        return Laid(
+            solver.choose(is_stuck, NO_CARD, moves.card),
+            solver.choose(is_stuck, 0, count),
+            solver.symbol("target", NOBODY, last),
+            moves.outcome,
+        )
+
+    def _step(self, function: Callable[..., None], *arguments: Any) -> Step:
+        solver, table, interpreter = self.solver, self._table, self.interpreter()
+        interpreter.run(function, table, *arguments)
+        standing = interpreter.run(standing_of, table)
+        goes_on = -solver.literal(interpreter.run(getattr, table, "over"))
+        holds = [*interpreter.run(_well_formed, table), *self._in_range(interpreter)]
+        faults = [*interpreter.failures, *(solver.both(goes_on, -solver.literal(h)) for h in holds)]
+        shuffled = solver.literal(interpreter.run(getattr, table.dealer, "shuffles"))
+        after = self._counted(standing, shuffled, is_move=function is _play)
+        return Step(after, [solver.spell(fault) for fault in dict.fromkeys(faults)])
+
+    def _in_range(self, interpreter: Interpreter) -> list[Any]:
+        """That whatever a step assigned is among the values that the step was tried on."""
+        table, holds = self._table, []
+        followed = {
+            (table, "mover"),
+            (table.dealer, "shuffles"),
+            *((s, "hand") for s in table.seats),
+        }
+        for key, value in interpreter.changes.items():
+            if key in self._ranges:
+                low, high = self._ranges[key]
+                holds += [value >= low] if low > -inf else []
+                holds += [value <= high] if high < inf else []
+            elif key not in followed and key[0] not in interpreter.made:
+                raise TypeError(f"the table keeps {key[1]!r}, which the proofs do not follow")
+        return holds
+
+    def _counted(self, standing: Standing, shuffled: int, is_move: bool) -> State:
+        solver, before, card = self.solver, self.before, self.laid.card if is_move else NO_CARD
+        laid = [
+            solver.choose(shuffled, standing.last_card == number, count + (card == number))
+            for number, count in enumerate(before.laid)
+        ]
+        is_dealt = solver.literal(standing.round != before.standing.round)
+        reshuffled = solver.choose(is_dealt, 0, solver.choose(shuffled, 1, before.reshuffled))
+        busts = [before.busts[0] + (self.moves.outcome.bust if is_move else 0), *before.busts[1:]]
+        return State(standing, busts, laid, reshuffled)
+
+    def _start(self, players: int) -> Step:
+        """The first deal. It must be a state that `before` stands for."""
+        solver, table = self.solver, self._new_table(players)
+        table.start(0)
+        standing = from_the_mover(standing_of(table), self.seats)
+        holds = list(_well_formed(table))
+        for own, other in zip(_owners(table), _owners(self._table), strict=False):
+            for (owner, name), (low, high) in self._ranges.items():
+                if owner is other:
+                    least, most = bounds_of(getattr(own, name))
+                    holds.append(low <= least and most <= high)
+        after = State(standing, [0] * self.seats, [0] * len(self.rules.cards), 0)
+        return Step(after, [solver.condition(not all(holds))])
+
+
+def _owners(table: Table) -> list[object]:
+    return [table, table.stock, table.discards, *(x for s in table.seats for x in (s, s.hand))]
+
+
+def _may(value: Any) -> bool:
+    """Whether it can be above 0, as far as its range says."""
+    return bounds_of(value)[1] > 0
+
+
+# The interpreter runs these.
+
+
+def _play(table: Table, move: Laid) -> None:
+    table.play(Play(move.card, move.outcome), move.target)
+
+
+def _is_a_target(table: Table, target: int, is_wanted: bool) -> bool:
+    if not is_wanted:
+        return target == NOBODY
+    return any(
+        s.number == target and s.is_in and not s.sitting_out for s in table.seats if s.number
+    )
+
+
+def _well_formed(table: Table) -> list[bool]:
+    """What the table's counters mean, and where the cards can be, while a game goes on."""
+    seats, mover, rules = table.seats, table.mover, table.settings.rules
+    in_hands = sum(seat.hand.size for seat in seats)
+    holds = [
+        table.players_in == sum(seat.is_in for seat in seats),
+        table.players_present == table.players_in - sum(seat.sitting_out for seat in seats),
+        mover.is_in and not mover.sitting_out and table.held == mover.hand.size,
+        table.stock.size + table.discards.size + in_hands == rules.deck_size,
+        *[s.is_in or (s.hand.size == 0 and s.tokens == 0 and not s.sitting_out) for s in seats],
+        *[seat.hand.size == 0 or not seat.sitting_out for seat in seats],
+    ]
+    if rules.format == 1:
+        are_active = [seat.hand.size > 0 or not seat.is_in for seat in seats]
+        return [*holds, table.players_active == table.players_in, *are_active]
+    return [*holds, table.players_active == sum(seat.hand.size > 0 for seat in seats)]
