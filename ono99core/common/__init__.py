@@ -3,19 +3,33 @@
 from .errors import OnoError, closest, suggest
 from .package import data_folder, install_advice, require_extra
 from .text import DASHES, UNPRINTABLE, counted, fold, listed, plain, printable, quote, read_integer
-from .typed import loosely
+from .typed import (
+    DOUBLE_QUOTES,
+    SINGLE_QUOTES,
+    character_name,
+    is_invisible,
+    loosely,
+    odd_character,
+    ordinary,
+)
 
 __all__ = [
     "DASHES",
+    "DOUBLE_QUOTES",
+    "SINGLE_QUOTES",
     "UNPRINTABLE",
     "OnoError",
+    "character_name",
     "closest",
     "counted",
     "data_folder",
     "fold",
     "install_advice",
+    "is_invisible",
     "listed",
     "loosely",
+    "odd_character",
+    "ordinary",
     "plain",
     "printable",
     "quote",

@@ -4,7 +4,8 @@ import difflib
 from collections.abc import Collection
 from typing import Any
 
-from .text import fold, quote
+from .text import quote
+from .typed import loosely
 
 
 class OnoError(Exception):
@@ -21,8 +22,8 @@ class OnoError(Exception):
 
 
 def closest(word: str, options: Collection[str]) -> str | None:
-    by_folded = {fold(option): option for option in options}
-    matches = difflib.get_close_matches(fold(word[:100]), by_folded, n=1, cutoff=0.65)
+    by_folded = {loosely(option): option for option in options}
+    matches = difflib.get_close_matches(loosely(word[:100]), by_folded, n=1, cutoff=0.65)
     return by_folded[matches[0]] if matches else None
 
 

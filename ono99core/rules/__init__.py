@@ -8,12 +8,13 @@ from .english.book import (
     rulebook_sections,
 )
 from .english.layout import columns
-from .errors import Problem, RulesError
+from .errors import Fix, Problem, RulesError
 from .models.cards import Card, Choice
 from .models.claims import Claim
 from .models.effects import EFFECTS, WHO, Action, Branch, Effect, walk_effects
 from .models.expressions import (
     COMPARISONS,
+    Arithmetic,
     Comparison,
     Constant,
     Crossing,
@@ -41,6 +42,7 @@ from .models.settings import Points, Tokens
 from .models.variables import VARIABLES, Origin, Place, VariableSpec, variables_in
 from .reach import live_effects
 from .reading.data import make_rules, rules_from_dict
+from .reading.encoding import decode
 from .reading.loader import load_rules, parent_name, parent_of, parse_rules
 from .reading.shipped import shipped_groups, shipped_rulesets
 from .starter import starter_text
@@ -59,6 +61,7 @@ __all__ = [
     "VARIABLES",
     "WHO",
     "Action",
+    "Arithmetic",
     "Branch",
     "Card",
     "Choice",
@@ -68,6 +71,7 @@ __all__ = [
     "Crossing",
     "Effect",
     "Expression",
+    "Fix",
     "Logic",
     "Node",
     "Operation",
@@ -85,6 +89,7 @@ __all__ = [
     "all_effects",
     "columns",
     "constants_compared",
+    "decode",
     "explain_after_card",
     "explain_bust",
     "explain_card",

@@ -62,3 +62,14 @@ def test_a_misspelt_command_gets_a_suggestion(ono99):
     result = ono99("vrify")
     assert result.exit_code == 2
     assert "there is no command 'vrify'; did you mean 'verify'?" in result.stderr
+
+
+def test_a_warning_is_shown_and_fails_only_a_strict_check(ono99):
+    Path("low.yaml").write_text("extends: classic\ntotal: {limit: 60}")
+    for options, status in [((), 0), (("--json",), 0), (("--strict",), 1)]:
+        result = ono99("check", "low.yaml", *options)
+        assert result.exit_code == status
+        assert result.stderr.startswith("low.yaml:2:9: warning: the card '99'")
+    (warning,) = json.loads(ono99("check", "low.yaml", "--strict", "--json").stdout)["problems"]
+    assert (warning["severity"], warning["path"]) == ("warning", ["total", "limit"])
+    assert ono99("check", "--strict", "classic").exit_code == 0

@@ -57,6 +57,9 @@ EFFECTS = {
     "reset_cards_laid": EffectSpec("The count in cards_laid starts again from 0.", format=2),
 }
 
+# The keys that hold a list of effects.
+EFFECT_LISTS = ("effects", "after_card", "then", "else")
+
 # Whom an effect that `takes_who` can reach.
 WHO = {
     "mover": "The player who makes the move.",
@@ -133,14 +136,7 @@ def _read_who(value: object) -> str:
 def _spec(name: str) -> EffectSpec:
     name = str(name)
     if name not in EFFECTS:
-        head, _, rest = name.replace(":", " ").partition(" ")
-        if rest and head in EFFECTS and EFFECTS[head].takes_amount:
-            advice = f"write {quote(f'{head}: {rest.strip()}')}, with a colon and a space"
-        elif name in ("none", "null", "nothing"):
-            advice = "write [] for no effects"
-        else:
-            raise Fault("unknown_effect", f"unknown effect {quote(name)}", near=(name, EFFECTS))
-        raise Fault("unknown_effect", f"unknown effect {quote(name)}; {advice}")
+        raise Fault("unknown_effect", f"unknown effect {quote(name)}", near=(name, EFFECTS))
     _check_place(name)
     return EFFECTS[name]
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..errors import Fault, KeyPath
 from . import limits
-from .effects import EFFECTS
+from .effects import EFFECT_LISTS, EFFECTS
 from .fields import integer
 from .parser import parse_expression
 from .variables import VARIABLES
@@ -76,8 +76,7 @@ def newer_constructs(data: dict[str, Any]) -> Iterator[Novelty]:
 
 
 def _is_effect(path: KeyPath) -> bool:
-    lists = ("effects", "after_card", "then", "else")
-    return len(path) > 1 and isinstance(path[-1], int) and path[-2] in lists
+    return len(path) > 1 and isinstance(path[-1], int) and path[-2] in EFFECT_LISTS
 
 
 def _entries(data: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:

@@ -79,6 +79,7 @@ _ADVICE = {
     "<>": "write '!='",
     "\u2260": "write '!='",
     "/": "write '//' to divide and round down",
+    "\u00f7": "write '//' to divide and round down",
     "\u00d7": "write '*' to multiply",
     "x": "write '*' to multiply",
     "**": "there are no powers",
@@ -229,7 +230,9 @@ class _Parser:
         kind, text, offset = self._next
         found = "the expression ends too soon" if kind == "end" else f"unexpected {quote(text)}"
         advice = _ADVICE[text] if advise and text in _ADVICE else f"expected {wanted}"
-        return Fault("bad_expression", f"{found}; {advice}", offset=offset)
+        exact = re.match(r"write '([^']+)'( to .*)?$", advice)
+        rewrite = (text, exact[1]) if exact and not exact[1].startswith("total") else None
+        return Fault("bad_expression", f"{found}; {advice}", offset=offset, rewrite=rewrite)
 
 
 def _numbers_as_names_beside_card(operands: list[Node]) -> list[Node]:

@@ -52,7 +52,7 @@ class Ruleset(Model):
     """The rules of one adding game."""
 
     # pydantic does not copy, pickle or compare a slot.
-    __slots__ = ("_derived",)
+    __slots__ = ("_derived", "_origin")
 
     format: Annotated[Literal[1, 2], BeforeValidator(check_format)] = Field(
         default=1, description="The version of the language. Without it, a file may use the newest."
@@ -147,8 +147,13 @@ class Ruleset(Model):
 
     @property
     def warnings(self) -> tuple[Problem, ...]:
-        """What in the ruleset is valid, but hardly as its author meant."""
-        return ()
+        """What in the ruleset is valid, but hardly as its author meant.
+
+        A copy, or a ruleset from a save, has no text left, and so only the warnings about play.
+        """
+        from ..reading.origin import find_warnings
+
+        return self.derived(find_warnings)
 
     def hand_size_for(self, players_in: int) -> int:
         """How many cards each of that many players is dealt."""

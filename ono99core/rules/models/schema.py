@@ -165,6 +165,7 @@ def _as_written(root: Schema, models: dict[str, Schema]) -> None:
         }
     fields["cards"]["propertyNames"] = {k: v for k, v in _NAME.items() if k != "type"}
     fields["extends"] = _EXTENDS
+    root["patternProperties"] = {"^x-": {"description": "Passed over; it may hold anchors."}}
     fields["points"]["anyOf"] = [_ref("Points"), _file_kinds()["none"]]
     del fields["format"]["default"]
     del models["Claim"]["required"]

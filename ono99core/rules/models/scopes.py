@@ -139,10 +139,13 @@ def _type_of_variable(node: Variable) -> _Typed:
     message = f"unknown variable {quote(name)}"
     if any(name in words for words in scope.words.values()):
         message += f"; to mean the word, put it in quotes: {quote(name)}"
-        raise Fault("unknown_variable", message, offset=node.offset, value=name)
+        rewrite = (name, f"'{name}'")
+        raise Fault("unknown_variable", message, offset=node.offset, rewrite=rewrite, value=name)
     if name in ("none", "null", "nothing") and "last_card" in scope.variables:
         message += "; for no last card, write last_card == ''"
-        raise Fault("unknown_variable", message, offset=node.offset, value=name)
+        raise Fault(
+            "unknown_variable", message, offset=node.offset, rewrite=(name, "''"), value=name
+        )
     raise Fault("unknown_variable", message, near=(name, scope.variables), offset=node.offset)
 
 

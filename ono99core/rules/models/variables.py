@@ -180,9 +180,9 @@ _OF_FORMAT_2 = {
         ("there are {} still holding cards", "player"),
     ),
     "cards_laid": _before(
-        "the number of cards laid before this one",
+        "the number of cards in the pile before this one",
         _between(0, limits.MOST_CARDS_LAID),
-        ("this card follows {}", "card"),
+        ("the pile has {} before this one", "card"),
     ),
     "last_card": VariableSpec(str, Origin.SITUATION, _ANYWHERE, "the card laid before this one"),
     "attempted_total": VariableSpec(

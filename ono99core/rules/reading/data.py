@@ -8,10 +8,8 @@ from ..errors import Fault, KeyPath
 from ..models import limits
 from ..models.fields import expected, integer
 from ..models.ruleset import Ruleset
-from .loader import held_to_its_format, load_document, validate
+from .resolving import held_to_its_format, resolve_document, validate
 from .source import Items, Pairs, Section, Source, Spot, Text
-
-_NAMED = ("cards", "claims")
 
 
 def make_rules(data: Mapping[str, Any]) -> Ruleset:
@@ -27,12 +25,12 @@ def make_rules(data: Mapping[str, Any]) -> Ruleset:
     )
     if is_resolved:
         return rules_from_dict(dict(data), "<data>")
-    return load_document(_Writer("<data>").document(data))
+    return resolve_document(_Writer("<data>").document(data))
 
 
 def extend_rules(parent: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
     inherited = _located(parent.to_dict(), Spot(Source("<parent>", generation=1)))
-    return load_document(_Writer("<changes>").document(changes), inherited)
+    return resolve_document(_Writer("<changes>").document(changes), inherited)
 
 
 def rules_from_dict(data: object, origin: str = "<resolved ruleset>") -> Ruleset:
@@ -95,18 +93,14 @@ class _Writer:
         limits.NODES.check(self._nodes)
         limits.NESTING.check(len(path))
         if isinstance(value, Mapping):
-            return self._mapping(list(value.items()), path)
+            return self._mapping(value, path)
         if not isinstance(value, list | tuple):
             return self._scalar(value)
-        is_named = len(path) == 1 and path[0] in _NAMED
-        if is_named and all(isinstance(item, Mapping) and "name" in item for item in value):
-            rest = [{key: item[key] for key in item if key != "name"} for item in value]
-            return self._mapping([(a["name"], b) for a, b in zip(value, rest, strict=True)], path)
         return Items(self._spot, (self._value(v, (*path, n)) for n, v in enumerate(value)))
 
-    def _mapping(self, pairs: list[tuple[Any, Any]], path: KeyPath) -> Pairs:
+    def _mapping(self, data: Mapping[Any, Any], path: KeyPath) -> Pairs:
         mapping = Pairs(self._spot)
-        for key, value in pairs:
+        for key, value in data.items():
             if isinstance(key, bool) or not isinstance(key, str | int):
                 raise Fault("wrong_type", f"a key must be text, and {quote(key)} is not")
             text = self._scalar(key)

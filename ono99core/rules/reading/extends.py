@@ -9,23 +9,23 @@ _NOT_INHERITED = ("format", "name", "description", "claims")
 
 
 def extend(parent: Section, child: Section) -> Section:
-    merged = _overlay(parent, child)
+    merged = overlay(parent, child)
     for key in _NOT_INHERITED:
         if key not in child:
             merged.pop(key, None)
     for key in _MERGED:
         if isinstance(parent.get(key), Section) and isinstance(child.get(key), Section):
-            merged[key] = _overlay(parent[key], child[key])
+            merged[key] = overlay(parent[key], child[key])
     if isinstance(parent.get("cards"), Items) and isinstance(child.get("cards"), Items):
         merged["cards"] = _merge_cards(parent["cards"], child["cards"])
     return merged
 
 
-def _overlay(parent: Section, child: Section) -> Section:
+def overlay(parent: Section, child: Section) -> Section:
     merged = Section(child.spot)
     for section in (parent, child):
         for key, value in section.items():
-            merged.put(key, value, section.key_spots[key])
+            merged.put(key, value, section.key_spots[key], section.typed_keys[key])
     return merged
 
 
@@ -40,6 +40,6 @@ def _merge_cards(inherited: Items, own: Items) -> Items:
             del cards[key]
         else:
             spelling = cards[key]["name"]
-            cards[key] = _overlay(cards[key], card)
+            cards[key] = overlay(cards[key], card)
             cards[key]["name"] = spelling
     return Items(own.spot, cards.values())

@@ -1,71 +1,64 @@
-"""Tolerance for how a file was saved or pasted: its encoding, line ends, margins and wrapping."""
+"""Tolerance for how a file was saved or pasted: its margins and wrapping."""
 
-import codecs
 import re
 from typing import Any
 
 from ..errors import RulesError
+from .lines import margin_of
 from .reader import read_yaml
 from .source import Items, Pairs, Source, Spot
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_LINE_END = re.compile(r"\r*\n|[\r\x85\u2028\u2029]")
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _WIDE_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 # The margin, any list dashes, and the first key with the spaces after it.
 _STRUCTURE = re.compile(r"(\s*(?:-\s+)*)((?:[^\s:'\"#][^:#]*:\s+)?)")
 _WRAPPER = re.compile(r"(```+|~~~+) ?\w*|---|\.\.\.")
+_ESCAPE = re.compile(r"\\u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})|\\.")
 _TAB_WIDTHS = (2, 4, 6, 8)
 
 
-def decode(data: bytes, file: str) -> str:
-    encodings = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
-    if not encodings and data[:200].count(0) > len(data[:200]) // 4:
-        encodings = ["utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise Spot(Source(file, [""])).error("bad_encoding", "this is not text; save it as UTF-8")
-
-
-def read_pasted(text: str, file: str, generation: int) -> tuple[Any, Source]:
-    source = Source(file, _LINE_END.split(text.lstrip("\ufeff").rstrip("\x1a")), generation)
+def read_pasted(source: Source) -> Any:
     for number, line in enumerate(source.lines):
         if found := _FORBIDDEN.search(line):
             message = f"the control character U+{ord(found[0]):04X} cannot be used; delete it"
             raise Spot(source, number, found.start()).error("bad_character", message)
     lines = _unwrapped(source.lines)
-    if " " not in text:
+    if not any(" " in line for line in source.lines):
         lines = [_WIDE_SPACE.sub(" ", line) for line in lines]
-    if not any("\t" in _margin(line) for line in lines):
-        return _read(lines, source, _TAB_WIDTHS[0]), source
-    return _read_tabbed(lines, source), source
+    try:
+        return _read_indented(lines, source)
+    except RulesError:
+        # JSON writes an emoji as two escapes, which YAML refuses.
+        joined = [_ESCAPE.sub(_as_one_escape, line) for line in lines]
+        if joined == lines:
+            raise
+        return _read_indented(joined, source)
+
+
+def _as_one_escape(match: re.Match[str]) -> str:
+    if match[1] is None:
+        return match[0]
+    return f"\\U{ord(bytes.fromhex(match[1] + match[2]).decode('utf-16-be')):08x}"
+
+
+def _read_indented(lines: list[str], source: Source) -> Any:
+    if not any("\t" in margin_of(line) for line in lines):
+        return _read(lines, source, _TAB_WIDTHS[0])
+    return _read_tabbed(lines, source)
 
 
 def _unwrapped(lines: list[str]) -> list[str]:
     """Blanks a Markdown fence or `---` round the text; blanking keeps the line numbers."""
     lines = [line.rstrip() for line in lines]
     content = [n for n, line in enumerate(lines) if line and not line.lstrip().startswith("#")]
-    margin = len(_margin(lines[content[0]])) if content else 0
+    margin = len(margin_of(lines[content[0]])) if content else 0
     for numbers in (content, content[::-1]):
         for number in numbers:
             line = lines[number]
-            if len(_margin(line)) > margin or not _WRAPPER.fullmatch(line.lstrip()):
+            if len(margin_of(line)) > margin or not _WRAPPER.fullmatch(line.lstrip()):
                 break
             lines[number] = ""
     return lines
-
-
-def _margin(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
 
 
 def _read(lines: list[str], source: Source, tab_width: int) -> Any:
@@ -80,7 +73,7 @@ def _read(lines: list[str], source: Source, tab_width: int) -> Any:
 
 def _read_tabbed(lines: list[str], source: Source) -> Any:
     """A tab has no width of its own, so the likely ones are tried, and must not disagree."""
-    margins = [_margin(line) for line in lines]
+    margins = [margin_of(line) for line in lines]
     most_spaces = max(len(margin.strip("\t")) for margin in margins)
     readings, errors = {}, []
     for width in _TAB_WIDTHS:

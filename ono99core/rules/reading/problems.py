@@ -1,19 +1,21 @@
 """Turns what pydantic found into problems that an author can act on."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from ...common import closest, quote, suggest
-from ..errors import Fault, KeyPath, Problem
+from ...common import character_name, closest, loosely, odd_character, quote
+from ..errors import Fault, Fix, KeyPath, Problem
 from ..models.cards import Card, ChoiceRange
 from ..models.claims import Claim
-from ..models.effects import Branch
+from ..models.effects import EFFECTS, Branch
 from ..models.fields import Model, expected
 from ..models.ruleset import Ruleset
 from ..models.settings import Bust, Players, Points, Tokens, Total
+from .guesses import BEFORE_PLAYING, meant_effect, meant_key, meant_word
 from .source import Section, Spot, Text
 
 # Past this many, more problems help nobody, and suggesting a word for each is slow.
@@ -29,15 +31,21 @@ _MODELS: dict[str, tuple[type[Model], str]] = {
     "cards": (Card, "{count: 4, effects: [add: 5]}"),
     "claims": (Claim, "{never: total < 0}"),
     "choices": (ChoiceRange, "{min: 0, max: 9}"),
+    "if": (Branch, "{if: total > 50, then: [reverse]}"),
 }
-_BRANCH = (Branch, "{if: total > 50, then: [reverse]}")
+_MOST_OPTIONS_SHOWN = 24
+
+
+def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    ordered = sorted(dict.fromkeys(problems), key=lambda p: (p.file, p.line, p.column))
+    return ordered[:MOST_PROBLEMS]
 
 
 def explain(error: ValidationError, data: Any, start: Spot) -> Iterator[Problem]:
     details = error.errors(include_url=False)[:MOST_PROBLEMS]
     # A key that is misspelt is not reported as missing too.
     misspelt = {
-        (*detail["loc"][:-1], closest(str(detail["loc"][-1]), _keys(detail["loc"][:-1])))
+        (*detail["loc"][:-1], _meant_key(detail["loc"]))
         for detail in details
         if detail["type"] == "extra_forbidden"
     }
@@ -48,14 +56,10 @@ def explain(error: ValidationError, data: Any, start: Spot) -> Iterator[Problem]
 
 def _problem(detail: ErrorDetails, data: Any, start: Spot) -> Problem:
     path = detail["loc"]
-    value, key_spot, _ = _follow(data, path, start)
     if detail["type"] in ("extra_forbidden", "invalid_key"):
-        message, key = _unknown_key(data, path, value), str(path[-1])
-        params = _near(key, _keys(path[:-1]))
-        return key_spot.problem("unknown_key", message, _as_written(data, path), key=key, **params)
+        return _unknown_key(data, path, start)
     if detail["type"] == "missing":
-        message = _missing_key(data, path)
-        return key_spot.problem("missing_key", message, _as_written(data, path), key=path[-1])
+        return _missing_key(data, path, start)
     fault = detail.get("ctx", {}).get("error")
     return locate(fault if isinstance(fault, Fault) else _wrong_shape(detail), data, path, start)
 
@@ -66,27 +70,72 @@ def locate(fault: Fault, data: Any, path: KeyPath, start: Spot) -> Problem:
     path = (*path, *fault.at)
     if blamed := [each or path for each in fault.blame if _has(data, each)]:
         # Of several keys, the one in the file nearest to the author is the one to mend.
-        path = min(blamed, key=lambda each: _follow(data, each, start)[1].source.generation)
-    value, key_spot, value_spot = _follow(data, path, start)
+        path = min(blamed, key=lambda each: follow(data, each, start)[1].source.generation)
+    value, key_spot, value_spot = follow(data, path, start)
     if isinstance(value, Text) and value and not (fault.blame or fault.at):
         spot = value_spot._replace(column=value_spot.column + fault.offset + value.quoted)
     else:
         spot = key_spot
-    message, params = fault.message, dict(fault.params)
+    typed = getattr(value, "typed", value)
+    message, params, rewrite = fault.message, dict(fault.params), fault.rewrite
+    if isinstance(value, str):
+        message = message.replace(quote(value), quote(typed), 1)
     if type(value) in (int, bool) or isinstance(value, str):
-        params.setdefault("value", str(value) if isinstance(value, str) else value)
+        params.setdefault("value", typed)
     if fault.near:
-        message += suggest(*fault.near)
-        params |= {"value": str(fault.near[0]), **_near(*fault.near)}
+        word, options = fault.near
+        as_typed = _as_typed(word, follow(data, path[:-1], start)[0] if fault.at else value)
+        advice, meant, rewrite = _guess(fault, as_typed, value)
+        message = message.replace(quote(word), quote(as_typed), 1) + advice
+        params |= {"value": as_typed, "options": list(options), "suggestion": meant}
     message = f"in {place}: {message}" if place else message
-    return spot.problem(fault.code, message, _as_written(data, path), **params)
+    fix = spot.rewriting(*rewrite) if rewrite else None
+    return spot.problem(fault.code, message, as_written(data, path), fix, **params)
 
 
-def _near(word: str, options: Collection[str]) -> dict[str, Any]:
-    return {"options": list(options), "suggestion": closest(word, options)}
+def _as_typed(word: str, within: Any) -> str:
+    if isinstance(within, Section):
+        return within.typed_keys.get(word, str(word))
+    if not isinstance(within, Text):
+        return str(word)
+    found = re.search(re.escape(word), within.typed, re.IGNORECASE)
+    return within.typed if word == within else found[0] if found else str(word)
 
 
-def _as_written(data: Any, path: KeyPath) -> KeyPath:
+def _guess(fault: Fault, typed: str, value: Any) -> tuple[str, str | None, tuple[str, str] | None]:
+    """For a wrong word: the end of the message, what was meant, and the rewriting to that."""
+    assert fault.near is not None
+    word, options = fault.near
+    if fault.code == "unknown_effect":
+        amount = value.get(word) if isinstance(value, dict) else None
+        meant = meant_effect(word, None if amount is None else str(amount))
+        if meant == "[]":
+            return "; for a card that does nothing, write 'effects: []'", meant, None
+        if meant and isinstance(amount, Text) and amount.end.line == value.spot.line:
+            typed = value.spot.text[value.key_spots[word].column : amount.end.column]
+        if meant and meant.partition(":")[0] != meant_word(word, options):
+            return f"; write {quote(meant)}", meant, (typed, meant)
+        name = meant_word(word, options)
+        return _advice(word, name, options), name, (typed, meant) if meant else None
+    if word.startswith("before") and "after_card" in options:
+        return f"{_advice(word, None, options)}; {BEFORE_PLAYING}", None, None
+    is_name = fault.code in ("unknown_card", "unknown_choice")
+    meant = closest(word, options) if is_name else meant_word(word, options)
+    return _advice(typed, meant, options), meant, (typed, meant) if meant else None
+
+
+def _advice(typed: str, meant: str | None, options: Collection[str]) -> str:
+    if meant is None:
+        more = ", ..." if len(options) > _MOST_OPTIONS_SHOWN else ""
+        shown = ", ".join(list(options)[:_MOST_OPTIONS_SHOWN])
+        return f"; use one of: {shown}{more}" if options else ""
+    odd = odd_character(typed, meant) if loosely(typed) == loosely(meant) else None
+    return f"; did you mean {quote(meant)}?" + (
+        f" They differ by {character_name(odd)}" if odd else ""
+    )
+
+
+def as_written(data: Any, path: KeyPath) -> KeyPath:
     """In a file's form, a card or a claim is reached by its name."""
     if isinstance(data, Section) and len(path) > 1 and path[0] in ("cards", "claims"):
         name = _step(_step(data[str(path[0])], path[1]), "name")
@@ -104,38 +153,73 @@ def _wrong_shape(detail: ErrorDetails) -> Fault:
     return expected("a list", value)
 
 
-def _unknown_key(data: Any, path: KeyPath, value: Any) -> str:
-    key, place = str(path[-1]), _place(data, path[:-1])
-    message = f"unknown key {quote(key)}" + (f" in {place}" if place else "")
-    keys = _keys(path[:-1])
+def _unknown_key(data: Any, path: KeyPath, start: Spot) -> Problem:
+    value, spot, _ = follow(data, path, start)
+    key, place, keys = str(path[-1]), _place(data, path[:-1]), _keys(path[:-1])
+    typed = _as_typed(key, follow(data, path[:-1], start)[0])
+    message = f"unknown key {quote(typed)}" + (f" in {place}" if place else "")
+    meant = _meant_key(path)
+    advice = None if meant else _where_it_belongs(key, value, _section(path[:-1]))
+    return spot.problem(
+        "unknown_key",
+        message + (f"; {advice}" if advice else _advice(typed, meant, keys)),
+        as_written(data, path),
+        spot.rewriting(typed, meant) if meant else None,
+        key=typed,
+        options=keys,
+        suggestion=meant,
+    )
+
+
+def _meant_key(path: KeyPath) -> str | None:
+    return meant_key(_section(path[:-1]), str(path[-1]), _keys(path[:-1]))
+
+
+def _where_it_belongs(key: str, value: Any, section: str) -> str | None:
     if ":" in key:
-        return f"{message}; put a space after the colon"
-    if closest(key, keys) is None:
-        if value == "" and place:
-            return f"{message}; if it is part of the value before it, put that value in quotes"
-        for section, (model, _) in _MODELS.items():
-            if key in model.model_fields and key != "name":
-                home = f"under '{section}'" if section else "at the left margin"
-                return f"{message}; it belongs {home}, so check its indentation"
-    return message + suggest(key, keys)
+        return "put a space after the colon"
+    if value == "" and section:
+        return "if it is part of the value before it, put that value in quotes"
+    if key in EFFECTS and section == "cards":
+        effect = (
+            f"{key}: {value if isinstance(value, str) else 1}" if EFFECTS[key].takes_amount else key
+        )
+        return f"an effect goes in the card's list, as in {quote(f'effects: [{effect}]')}"
+    homes = [
+        f"under '{each}'" if each else "at the left margin"
+        for each in _MODELS
+        if key in _keys((each,)) and each not in ("choices", "if")
+    ]
+    if homes:
+        return f"it belongs {' or '.join(homes)}; move it there"
+    for each, signs in (("cards", {"count", "effects"}), ("claims", Claim.model_fields.keys())):
+        if isinstance(value, dict) and value.keys() & signs:
+            return f"if it is a {each[:-1]}, indent it under a line '{each}:'"
+    return None
 
 
-def _missing_key(data: Any, path: KeyPath) -> str:
-    key, place = path[-1], _place(data, path[:-1])
+def _missing_key(data: Any, path: KeyPath, start: Spot) -> Problem:
+    key, place, spot = path[-1], _place(data, path[:-1]), follow(data, path, start)[1]
+    message = f"{place} needs '{key}', as in {_model(path[:-1])[1]}"
+    fix: Fix | None = None
     if not place:
-        return f"the ruleset needs '{key}'; add it, or start from another game with 'extends'"
-    message = f"{place} needs '{key}'"
-    if path[0] == "cards" and len(path) == 3 and isinstance(data, Section):
-        card = data["cards"][path[1]]
-        inherited = [c["name"] for c in data["cards"] if c["name"].spot.source != card.spot.source]
-        if match := closest(card["name"], inherited):
-            return f"{message}, as it is a new card; did you mean {quote(match)}?"
-    return f"{message}, as in {_model(path[:-1])[1]}"
+        message = f"the ruleset needs '{key}'; add it, or start from another game with 'extends'"
+    elif path[0] == "cards" and len(path) == 3 and isinstance(data, Section):
+        name = data["cards"][path[1]]["name"]
+        inherited = [c["name"] for c in data["cards"] if c["name"].spot.source != name.spot.source]
+        if match := closest(name, inherited):
+            message = f"{place} needs '{key}', as it is a new card{_advice(name, match, ())}"
+            fix = name.spot.rewriting(name.typed, match)
+    return spot.problem("missing_key", message, as_written(data, path), fix, key=key)
+
+
+def _section(path: KeyPath) -> str:
+    key = next((step for step in reversed(path) if isinstance(step, str)), "")
+    return key if key in _MODELS else "if"
 
 
 def _model(path: KeyPath) -> tuple[type[Model], str]:
-    key = next((step for step in reversed(path) if isinstance(step, str)), "")
-    return _MODELS.get(key, _BRANCH)
+    return _MODELS[_section(path)]
 
 
 def _keys(path: KeyPath) -> list[str]:
@@ -165,7 +249,7 @@ def _has(data: Any, path: KeyPath) -> bool:
     return not path or (isinstance(data, dict) and path[-1] in data)
 
 
-def _follow(data: Any, path: KeyPath, start: Spot) -> tuple[Any, Spot, Spot]:
+def follow(data: Any, path: KeyPath, start: Spot) -> tuple[Any, Spot, Spot]:
     """The value at the path, with the spots of its key and of itself, or the nearest there are."""
     key_spot = value_spot = getattr(data, "spot", start)
     for step in path:

@@ -19,6 +19,8 @@ _STANDARD_TAGS = {
     f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "bool", "null", "seq", "map")
 }
 
+_CHARACTERS_PER_NODE = 16
+
 _QUOTE_IT = "if it is part of the text, put the whole value in double quotes"
 
 # What the parser says, and what that means for an author; the first match counts.
@@ -61,6 +63,8 @@ def read_yaml(text: str, source: Source, shifts: Sequence[int]) -> Any:
         raise composer.spot.error(fault.code, fault.message) from None
     except yaml.MarkedYAMLError as error:
         raise composer.syntax_error(error) from None
+    finally:
+        source.work = composer.work + len(text) // _CHARACTERS_PER_NODE
 
 
 class _Composer:
@@ -70,6 +74,10 @@ class _Composer:
         self._events = events
         self._anchors: dict[str, _Anchored | None] = {}
         self._nodes = self._characters = self._deepest = 0
+
+    @property
+    def work(self) -> int:
+        return self._nodes + self._characters // _CHARACTERS_PER_NODE
 
     def document(self) -> Any:
         found = None
@@ -104,7 +112,7 @@ class _Composer:
         spot = self.spot
         if isinstance(event, yaml.ScalarEvent):
             self._count(1, len(event.value), depth)
-            return Text(event.value, spot, quoted=bool(event.style))
+            return Text(event.value, spot, bool(event.style), self._locate(event.end_mark))
         self._count(1, 0, depth + 1)
         children = []
         while not isinstance(child := next(self._events), yaml.CollectionEndEvent):

@@ -1,18 +1,31 @@
 """A ruleset's text, and values that remember where in it they stood."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ..errors import Fault, KeyPath, Problem, RulesError
+from ...common import printable
+from ..errors import Fault, Fix, KeyPath, Problem, RulesError
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Source:
-    """`generation` is 0 for the file asked for, 1 for its parent, and so on."""
+    """`generation` is 0 for the file asked for, 1 for its parent, and so on.
+
+    `work` measures what it took to read, with aliases expanded.
+    """
 
     file: str
     lines: list[str] = field(default_factory=list)
     generation: int = 0
+    warnings: tuple[Problem, ...] = ()
+    work: int = 0
+
+    def mended(self, fix: Fix) -> "Source":
+        lines = list(self.lines)
+        for number, line in fix.lines:
+            lines[number - 1] = line
+        return replace(self, lines=lines)
 
 
 class Spot(NamedTuple):
@@ -22,12 +35,34 @@ class Spot(NamedTuple):
     line: int = 0
     column: int = 0
 
-    def problem(self, code: str, message: str, /, path: KeyPath = (), **params: Any) -> Problem:
+    def problem(
+        self, code: str, message: str, /, path: KeyPath = (), fix: Fix | None = None, **params: Any
+    ) -> Problem:
         file, lines = self.source.file, self.source.lines
         if not lines:
             return Problem(file, 0, 0, code, message, "", path, params)
         line = min(self.line, len(lines) - 1)
-        return Problem(file, line + 1, self.column + 1, code, message, lines[line], path, params)
+        column = self.column + 1
+        return Problem(file, line + 1, column, code, message, lines[line], path, params, fix)
+
+    def warning(
+        self, code: str, message: str, /, path: KeyPath = (), fix: Fix | None = None, **params: Any
+    ) -> Problem:
+        return replace(self.problem(code, message, path, fix, **params), severity="warning")
+
+    def rewriting(self, old: str, new: str) -> Fix | None:
+        """The fix that writes `new` for the first `old` from here to the end of the line."""
+        line = self.text
+        found = re.compile(re.escape(old), re.IGNORECASE).search(line, self.column) if old else None
+        if found is None:
+            return None
+        mended = line[: found.start()] + new + line[found.end() :]
+        return Fix.of(f"Write {printable(new)}", {self.line: mended})
+
+    @property
+    def text(self) -> str:
+        """The whole line."""
+        return self.source.lines[self.line] if self.line < len(self.source.lines) else ""
 
     def error(self, code: str, message: str, /, path: KeyPath = (), **params: Any) -> RulesError:
         return RulesError([self.problem(code, message, path, **params)])
@@ -37,18 +72,29 @@ class Spot(NamedTuple):
 
 
 class Text(str):
-    """A scalar. It stays text until a model's field says what it is."""
+    """A scalar. It stays text until a model's field says what it is.
+
+    `typed` is how it was spelled before it was tidied, and `end` is just past it.
+    """
 
     spot: Spot
+    end: Spot
     quoted: bool
+    typed: str
 
-    def __new__(cls, value: str, spot: Spot, quoted: bool = False) -> "Text":
+    def __new__(
+        cls, value: str, spot: Spot, quoted: bool = False, end: Spot | None = None
+    ) -> "Text":
         text = super().__new__(cls, value)
-        text.spot, text.quoted = spot, quoted
+        text.spot, text.end, text.quoted, text.typed = spot, end or spot, quoted, str(value)
         return text
 
     def respelled(self, value: str) -> "Text":
-        return self if value == self else Text(value, self.spot, self.quoted)
+        if value == self:
+            return self
+        text = Text(value, self.spot, self.quoted, self.end)
+        text.typed = self.typed
+        return text
 
 
 class Items(list[Any]):
@@ -72,7 +118,9 @@ class Section(dict[str, Any]):
         super().__init__()
         self.spot = spot
         self.key_spots: dict[str, Spot] = {}
+        self.typed_keys: dict[str, str] = {}
 
-    def put(self, key: str, value: Any, spot: Spot) -> None:
+    def put(self, key: str, value: Any, spot: Spot, typed: str | None = None) -> None:
+        self.typed_keys[str(key)] = str(key if typed is None else typed)
         self[str(key)] = value
         self.key_spots[str(key)] = spot

@@ -5,16 +5,16 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
-from ...common import DASHES, fold, plain, quote
+from ...common import DASHES, DOUBLE_QUOTES, SINGLE_QUOTES, fold, plain, quote
 from ..errors import Problem
-from ..models.effects import EFFECTS
+from ..models.effects import EFFECT_LISTS, EFFECTS
+from .lines import PROSE_KEYS
 from .source import Items, Pairs, Section, Text
 
 _NAMED = {"cards": "card", "claims": "claim"}
 _EXAMPLES = {"cards": "{count: 4, effects: [add: 5]}", "claims": "{never: total < 0}"}
 _SECTIONS = ("players", "total", "tokens", "bust", *_NAMED)
-_EFFECT_LISTS = ("effects", "after_card", "then", "else")
-_PROSE = ("name", "description", "extends", "say")
+_PROSE = (*PROSE_KEYS, "extends")
 _NAME_LISTS = ("choices", "same")
 _FIXED_WORDS = ("draw", "next_starter", "eliminated", "below_floor", "winner", "who")
 _CLAIM_FORMS = ("always", "never", "possible", "same")
@@ -26,10 +26,13 @@ _NULLS = ("null", "~", "")
 _IN_CURLY_QUOTES = re.compile(
     "[\u201c\u201e]([^\u201c\u201d]*)[\u201c\u201d]|\u2018([^\u2018]*)\u2019"
 )
+# The full-width ones are left to `_ascii`.
+_OTHER_QUOTES = re.sub("[\uff02\uff07]", "", SINGLE_QUOTES + DOUBLE_QUOTES)
 _EXPRESSION_PART = re.compile(
     "(?P<straight>'[^']*'|\"[^\"]*\")"
     "|[\u2018\u2019\u201a](?P<single>.{0,99}?)[\u2018\u2019'](?!\\w)"
     '|[\u201c\u201d\u201e](?P<double>.{0,99}?)[\u201c\u201d"]'
+    f"|[{_OTHER_QUOTES}](?P<other>.{{0,99}}?)[{_OTHER_QUOTES}](?!\\w)"
     f"|(?P<dash>[{DASHES}])|(?P<space>\\s)|[A-Z\uff01-\uff5e]+"
 )
 
@@ -54,8 +57,10 @@ def _unquoted(text: str) -> str:
 
 
 def _expression_part(match: re.Match[str]) -> str:
-    word = match["single"] or match["double"]
-    if word:
+    word = next(
+        (match[kind] for kind in ("single", "double", "other") if match[kind] is not None), None
+    )
+    if word is not None:
         return f'"{word}"' if "'" in word else f"'{word}'"
     return match["straight"] or (
         "-" if match["dash"] else " " if match["space"] else _ascii(match[0])
@@ -69,6 +74,8 @@ class _Tidier:
     def section(self, mapping: Pairs, top: bool = False) -> Section:
         section = Section(mapping.spot)
         for key, (written, value) in self._distinct(mapping, _keyword, "key").items():
+            if top and written.lower().startswith("x-"):
+                continue
             if top and key in _SECTIONS and _is_none(value):
                 value = Pairs(written.spot)
             tidied = (
@@ -76,7 +83,7 @@ class _Tidier:
                 if top and key in _NAMED
                 else self._value(key, value, not top)
             )
-            section.put(key, tidied, written.spot)
+            section.put(key, tidied, written.spot, written)
         return section
 
     def _distinct(
@@ -107,6 +114,7 @@ class _Tidier:
 
     def _named(self, key: str, mapping: Any) -> Any:
         """Cards and claims become lists, in which each carries its name."""
+        mapping = _by_name(mapping)
         if not isinstance(mapping, Pairs):
             return mapping if mapping == [] else Text("", mapping.spot)
         entries = Items(mapping.spot)
@@ -130,7 +138,7 @@ class _Tidier:
         return entries
 
     def _value(self, key: str, value: Any, in_effect: bool) -> Any:
-        if key in _EFFECT_LISTS:
+        if key in EFFECT_LISTS:
             effects = value if isinstance(value, Items) else [value]
             return Items(value.spot, map(self._effect, effects))
         if isinstance(value, Pairs):
@@ -158,6 +166,21 @@ class _Tidier:
         if key in _FIXED_WORDS and not (key == "draw" and in_effect):
             return text.respelled(_keyword(text))
         return text.respelled(_EXPRESSION_PART.sub(_expression_part, _unquoted(text)))
+
+
+def _by_name(entries: Any) -> Any:
+    """A list in which each entry has its `name`, as a resolved ruleset's has, as a mapping."""
+    if not (isinstance(entries, Items) and entries):
+        return entries
+    mapping = Pairs(entries.spot)
+    for entry in entries:
+        pairs = entry.pairs if isinstance(entry, Pairs) else []
+        names = [value for key, value in pairs if key == "name"]
+        if len(names) != 1 or not isinstance(names[0], Text):
+            return entries
+        rest = Pairs(entry.spot, [pair for pair in pairs if pair[0] != "name"])
+        mapping.pairs.append((names[0], rest))
+    return mapping
 
 
 def _is_null(value: Any) -> bool:
