@@ -1,9 +1,11 @@
 """The rules of play. Names that `ono99core` does not re-export serve the other layers."""
 
+from .cache import SituationCache
 from .containers import Dealer, Pile
 from .deck import NO_CARD, NOBODY, Deck
 from .errors import IllegalMove, SaveError, SetupError
 from .events import (
+    AnyEvent,
     CopiesDiscarded,
     Dealt,
     Drew,
@@ -48,6 +50,7 @@ __all__ = [
     "NO_CARD",
     "REFEREE",
     "Amounts",
+    "AnyEvent",
     "CopiesDiscarded",
     "Dealer",
     "Dealt",
@@ -75,6 +78,7 @@ __all__ = [
     "Settings",
     "SetupError",
     "Situation",
+    "SituationCache",
     "Table",
     "TokensChanged",
     "TurnStarted",

@@ -1,22 +1,26 @@
 """A game in progress: it checks each move, then has the table carry it out."""
 
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from typing import Any, Self
 
 from ..common import quote
 from ..rules import FORFEIT, Ruleset
 from . import forms, saves
+from .deck import Deck
 from .errors import IllegalMove, SetupError
-from .events import Event
+from .events import AnyEvent, read_log
 from .kernel import Outcome
 from .legality import find_move
-from .moves import Move, parse_move
+from .moves import Move
 from .position import placed_setup
+from .refusals import refusal
 from .sampling import sample_position
 from .seats import REFEREE, Actor, check_seat, in_range, whole
 from .setup import Seed, Setup, Shuffles, check_rules, check_seed, dealt_setup
+from .spelling import read_move
 from .state import State
-from .view import View, game_over, not_your_turn
+from .view import View
 
 
 class Game(State):
@@ -25,7 +29,9 @@ class Game(State):
     `shuffles` stacks the deck: for each shuffle in turn, the cards to put on top, or None.
     """
 
-    __slots__ = ("__weakref__",)
+    __slots__ = ("__weakref__", "_notes")
+
+    _notes: Any
 
     def __init__(
         self,
@@ -38,6 +44,7 @@ class Game(State):
     ) -> None:
         setup = dealt_setup(check_rules(rules), players, seed, dealer, shuffles)
         self._named = forms.set_up(rules, setup, False)
+        self._notes = {}
 
     # Playing
 
@@ -54,11 +61,11 @@ class Game(State):
             return
         mover = named.turn
         if mover is None:
-            raise game_over()
+            raise refusal("game_over")
         if self._forfeit(move, seat):
             return
         if seat is not REFEREE and seat != mover:
-            raise not_your_turn(mover)
+            raise refusal("not_your_turn", turn=mover)
         hand = named.table.names_of(named.table.mover.hand)
         named.play(find_move(self.rules, move, named.legal, hand, named.table.situation(0)))
 
@@ -72,21 +79,19 @@ class Game(State):
 
     def _check_fresh(self, seen: object) -> None:
         if whole(seen) != (now := self.move_number):
-            message = f"That move is stale: it follows move {quote(seen)}, not move {now}."
-            raise IllegalMove("stale_move", message, move_number=now)
+            raise refusal("stale_move", move_number=now)
 
     def _forfeit(self, text: object, seat: Actor) -> bool:
         """Carries out the move if it is a forfeit, and says whether it was."""
         if seat is not REFEREE and whole(seat) not in range(self.players):
-            raise IllegalMove("not_a_player", "Only a player at the table may move.")
-        move = parse_move(text)
+            raise refusal("not_a_player")
+        move = read_move(self.rules.derived(Deck), text)
         if move.card != FORFEIT or move.target is None:
             return False
         if seat is not REFEREE and seat != move.target:
-            message = "You may forfeit only for yourself."
-            raise IllegalMove("not_your_seat", message, seat=move.target)
+            raise refusal("not_your_seat", seat=move.target)
         if move.target not in self.players_in:
-            raise IllegalMove("not_in", f"Seat {move.target} is not in the game.", seat=move.target)
+            raise refusal("not_in", seat=move.target)
         self._named.forfeit(move, move.target)
         return True
 
@@ -98,7 +103,7 @@ class Game(State):
             seat = check_seat(seat, self._named.setup.players)
         return self._named.view(seat)
 
-    def events(self, since: int = 0, seat: Actor = None) -> tuple[Event, ...]:
+    def events(self, since: int = 0, seat: Actor = None) -> tuple[AnyEvent, ...]:
         """The events whose `seq` is `since` or more, with what `seat` may not see blanked."""
         since = in_range("'since'", since, 0, 2**53, "bad_number")
         if seat is not None and seat is not REFEREE:
@@ -106,12 +111,8 @@ class Game(State):
         if self._named.table.log is None:
             # Most games are never asked, so the log starts with the first request, by a replay.
             self._named = self._replay(self.rules, self._named.setup, self.moves, True)._named
-        log: Any = self._named.table.log
-        found = []
-        for seq in range(self._named.table.events_logged - 1, since - 1, -1):
-            log, kind, *facts = log
-            found.append(kind._seen_by(seat, seq, *facts))
-        return tuple(reversed(found))
+        table = self._named.table
+        return read_log(table.log, table.events_logged, since, seat)
 
     @property
     def moves(self) -> tuple[Move, ...]:
@@ -120,6 +121,16 @@ class Game(State):
             history, move = history
             moves.append(move)
         return tuple(reversed(moves))
+
+    @property
+    def notes(self) -> Any:
+        """A frontend's own JSON data, which saves and copies keep. At first it is an empty dict."""
+        return self._notes
+
+    @notes.setter
+    def notes(self, notes: Any) -> None:
+        saves.check_notes(notes)
+        self._notes = notes
 
     # Other games
 
@@ -148,12 +159,15 @@ class Game(State):
         """An independent game, in a time that does not grow with the game's length."""
         twin = object.__new__(type(self))
         twin._named = self._named.copy()
+        twin._notes = {} if self._notes == {} else deepcopy(self._notes)
         return twin
 
     def rewind(self, moves: int) -> Self:
         """A new game, as this one was after that many moves."""
         moves = in_range("the number of moves", moves, 0, self.move_number, "bad_number")
-        return self._replay(self.rules, self._named.setup, self.moves[:moves])
+        game = self._replay(self.rules, self._named.setup, self.moves[:moves])
+        game._notes = deepcopy(self._notes)
+        return game
 
     @classmethod
     def _replay(
@@ -161,19 +175,21 @@ class Game(State):
     ) -> Self:
         game = object.__new__(cls)
         game._named = forms.set_up(rules, setup, logged)
+        game._notes = {}
         for move in moves:
             game.play(move)
         return game
 
     def to_json(self) -> str:
         """A save. It shows every card to come, so keep it from the players."""
-        return saves.write_save(self.rules, self._named.setup, self.moves)
+        return saves.write_save(self.rules, self._named.setup, self.moves, self._notes)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """Replays a save, so that no save can hold an illegal game."""
         save = saves.read_save(text)
         game = cls._replay(save.rules, save.setup)
+        game._notes = save.notes
         for number, move in enumerate(save.moves, 1):
             try:
                 game.play(move)

@@ -83,6 +83,12 @@ class Outcome(NamedTuple):
         count = self._fields.index("format") if self.format == 1 else len(self)
         return {name: getattr(self, name) for name in self._fields[:count] if name != "format"}
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        from .json_schemas import schema_of
+
+        return schema_of(cls, handler)
+
 
 # The field of the outcome that an effect sets, or that adds up its amounts.
 _FLAGS = {

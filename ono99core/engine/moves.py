@@ -1,14 +1,9 @@
 """A move, and its text."""
 
-import re
 from typing import Any, Self
 
-from ..common import fold, quote, read_integer
-from ..rules import FORFEIT, STUCK, Choice
-from .errors import IllegalMove
+from ..rules import Choice
 from .kernel import Outcome
-
-_MOVE = re.compile(r"([^:@]+)(?::([^:@]+))?(?:@([^:@]+))?")
 
 
 class Move(str):
@@ -35,6 +30,12 @@ class Move(str):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Move, (self.card, self.choice, self.target)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        from .json_schemas import schema_of
+
+        return schema_of(cls, handler)
 
 
 class LegalMove(Move):
@@ -73,27 +74,3 @@ class LegalMove(Move):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LegalMove.of, (self.card, self.choice, self.target, self._outcome)
-
-
-def parse_move(text: object) -> Move:
-    """The parts of a move's text, folded. Whether the ruleset has them is not looked at."""
-    match = _MOVE.fullmatch(text) if isinstance(text, str) else None
-    if match is None:
-        raise _garbled(text)
-    card, choice, target = (part and fold(part) for part in match.groups())
-    number, seat = read_integer(choice or ""), read_integer(target or "")
-    is_malformed = (
-        "" in (card, choice)
-        or (target is not None and seat is None)
-        or (card in (STUCK, FORFEIT) and choice is not None)
-        or (card == STUCK and target is not None)
-        or (card == FORFEIT and target is None)
-    )
-    if is_malformed:
-        raise _garbled(text)
-    return Move(card, choice if number is None else number, seat)
-
-
-def _garbled(text: object) -> IllegalMove:
-    forms = "CARD, CARD:CHOICE, CARD@SEAT, stuck or forfeit@SEAT"
-    return IllegalMove("garbled_move", f"{quote(text)} is not a move; a move is text: {forms}.")

@@ -142,7 +142,7 @@ def _worth_telling(outcome: Outcome) -> dict[str, int]:
         untold.add("turn_ends")
     if outcome.forced == 1:
         untold.add("forced")
-    if values.get("goes_again"):
+    if outcome.goes_again:
         untold.add("picks_next")
     return {name: values[name] for name in _WORDS if values.get(name) and name not in untold}
 

@@ -23,10 +23,8 @@ def word_refusal(code: str, params: Mapping[str, Any], words: Narrator) -> str |
 
 def _of_the_sender(code: str, params: Mapping[str, Any], words: Narrator) -> str | None:
     match code, params:
-        case "stale_move", {"move_number": now, "given": given}:
-            return words.say(
-                "That move is stale: it follows move {given}, not move {now}.", given=given, now=now
-            )
+        case "stale_move", {"move_number": now}:
+            return words.say("That move is stale: the game is now at move {now}.", now=now)
         case "game_over", _:
             return words.say("The game is over.")
         case "not_a_player", _:
@@ -69,7 +67,7 @@ def _of_the_card(code: str, params: Mapping[str, Any], words: Narrator) -> str |
             return words.say("{card} needs a choice of {choices}, as in {example}.", **facts)
         case "not_playable", _:
             return words.say("The rules do not let you play {move} now.", **facts)
-        case "would_bust", {"attempted_total": total, "floor": floor}:
+        case "would_bust", {"attempted_total": total, "limit": floor} if total < floor:
             facts |= {"total": total, "floor": floor}
             return words.say(
                 "{move} would make {total}, and you may not go below {floor}.", **facts

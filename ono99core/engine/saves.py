@@ -16,27 +16,57 @@ KIND = "ono99-save"
 NEWEST_FORMAT = 2
 
 _PARTS: dict[str, type] = {"rules": dict, "setup": dict, "moves": list}
-# `notes` is for frontends, such as who sits where. The engine neither reads nor checks it.
-_KEYS = {"kind", "format", "checksum", "notes", *_PARTS}
+_KEYS = {"kind", "format", "checksum", *_PARTS}
 
 
 class Save(NamedTuple):
     rules: Ruleset
     setup: Setup
     moves: list[Any]
+    notes: Any
     intact: bool
 
 
-def write_save(rules: Ruleset, setup: Setup, moves: Sequence[str]) -> str:
+def write_save(rules: Ruleset, setup: Setup, moves: Sequence[str], notes: Any) -> str:
+    check_notes(notes)
     given = {key: value for key, value in setup._asdict().items() if value is not None}
     parts = {"rules": rules.to_dict(), "setup": given, "moves": moves}
-    return json.dumps({"kind": KIND, "format": rules.format, **parts, "checksum": _checksum(parts)})
+    save = {"kind": KIND, "format": rules.format, **parts, "checksum": _checksum(parts)}
+    return json.dumps(save if notes == {} else {**save, "notes": notes})
+
+
+def check_notes(notes: Any) -> None:
+    """Refuses what a save would not give back, such as a set, or a key that is not text."""
+    try:
+        _check_json(notes, "notes")
+    except RecursionError:
+        raise SaveError(
+            "bad_notes", "the notes contain themselves, or are nested too deep"
+        ) from None
+
+
+def _check_json(value: Any, place: str) -> None:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if not isinstance(key, str):
+                advice = "make it text, as JSON's keys are"
+                raise SaveError("bad_notes", f"{place} has the key {quote(key)}; {advice}")
+            _check_json(item, f"{place}[{quote(key)}]")
+    elif isinstance(value, list | tuple):
+        for index, item in enumerate(value):
+            _check_json(item, f"{place}[{index}]")
+    elif not isinstance(value, str | int | float | None):
+        advice = "use dicts, lists, text, numbers, truth values and None"
+        raise SaveError("bad_notes", f"{place} is of the type {type(value).__name__}; {advice}")
 
 
 def read_save(text: object) -> Save:
     data = _parse(text)
     if not isinstance(data, dict) or data.get("kind") != KIND:
         raise _not_a_save(f'it lacks "kind": "{KIND}"')
+    notes = data.pop("notes", {})
+    # Some languages write every number as 1.0.
+    data = json.loads(json.dumps(data), parse_float=_number)
     version = data.get("format")
     if type(version) is int and version > NEWEST_FORMAT:
         message = f"the save has format {quote(version)}, newer than this release reads"
@@ -60,7 +90,7 @@ def read_save(text: object) -> Save:
     if version != rules.format:
         raise damaged(f"its 'format' is {version}, but its ruleset is of format {rules.format}")
     checksum = _checksum({key: data[key] for key in _PARTS})
-    return Save(rules, setup, data["moves"], data.get("checksum", checksum) == checksum)
+    return Save(rules, setup, data["moves"], notes, data.get("checksum", checksum) == checksum)
 
 
 def _read_setup(deck: Deck, given: dict[str, Any]) -> Setup:
@@ -99,6 +129,11 @@ def _parse(text: object) -> Any:
     except (ValueError, RecursionError):
         raise _not_a_save("it is not readable JSON") from None
     return data
+
+
+def _number(text: str) -> int | float:
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
 
 
 def _checksum(parts: dict[str, Any]) -> str:

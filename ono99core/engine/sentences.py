@@ -63,8 +63,18 @@ class _EventNarrator(Narrator):
                 return self._tokens(event)
             case events.Forfeited(seat=seat):
                 return self.say("{name} forfeited.", name=self.name(seat))
-            case events.Eliminated(seat=seat):
-                return self.say("{name} went out of the game.", name=self.name(seat))
+            case events.Eliminated(seat=seat, cause=cause):
+                return self._going_out(self.name(seat), cause)
+            case events.SatOut(seat=seat):
+                return self.say("{name} sat out the rest of the round.", name=self.name(seat))
+            case events.PointsChanged():
+                return self._points(event)
+            case events.HandsSwapped():
+                return self._swap(event)
+            case events.TurnedUp(card=card, total=total):
+                return self.say(
+                    "{card} was turned up: the total is {total}.", card=card, total=total
+                )
             case events.Reshuffled(count=count):
                 return self.count(
                     "The discards were shuffled into a new stock of {count} card.",
@@ -81,6 +91,49 @@ class _EventNarrator(Narrator):
                     "{names} won the game.", "{names} won the game.", len(winners), names=names
                 )
         raise TypeError(f"not an event: {event!r}")
+
+    def _going_out(self, name: str, cause: events.Cause | None) -> str:
+        match cause:
+            case "last_token":
+                return self.say("{name} ran out of tokens, and went out of the game.", name=name)
+            case "no_token":
+                return self.say(
+                    "{name} had no token left to pay with, and went out of the game.", name=name
+                )
+            case "bust":
+                return self.say("{name} went out of the game for that bust.", name=name)
+            case "move":
+                return self.say("{name} went out of the game for that move.", name=name)
+            case "win":
+                return self.say("{name} went out of the game, as that move won it.", name=name)
+        return self.say("{name} went out of the game.", name=name)
+
+    def _swap(self, event: events.HandsSwapped) -> str:
+        players = {"name": self.name(event.seat), "other": self.inner_name(event.target)}
+        if event.gave is None or event.took is None:
+            return self.say("{name} swapped hands with {other}.", **players)
+        return self.say(
+            "{name} swapped hands with {other}, giving {gave}, and taking {took}.",
+            gave=self.all_of(event.gave),
+            took=self.all_of(event.took),
+            **players,
+        )
+
+    def _points(self, event: events.PointsChanged) -> str:
+        facts = {"name": self.name(event.seat), "points": event.points}
+        if event.change > 0:
+            return self.count(
+                "{name} went up {count} point, to {points}.",
+                "{name} went up {count} points, to {points}.",
+                event.change,
+                **facts,
+            )
+        return self.count(
+            "{name} went down {count} point, to {points}.",
+            "{name} went down {count} points, to {points}.",
+            -event.change,
+            **facts,
+        )
 
     def _tokens(self, event: events.TokensChanged) -> str:
         facts = {"name": self.name(event.seat), "tokens": event.tokens}
@@ -108,8 +161,8 @@ class _EventNarrator(Narrator):
     def _move(self, event: events.Played) -> str:
         """What was played and the total that it made; what came of that; then any new total."""
         outcome, clauses = event.outcome, [self._laying(event)]
-        # These have sentences of their own, which tell what really happened.
-        omit = {"discards_copies", "resets_cards_laid"}
+        # Left to the events that follow, which tell what really happened, or too slight to tell.
+        omit = {"discards_copies", "swaps_hands", "resets_cards_laid"}
         if event.bust:
             omit |= {"lost", "eliminates", "sits_out", "round_ends", "game_ends"}
         chosen = None if event.target is None else self.inner_name(event.target)

@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 from ..common import fold
 from ..rules import Ruleset
-from .errors import IllegalMove
 from .events import as_json
 from .kernel import Outcome, Situation
 from .legality import find_move
 from .moves import LegalMove, Move
 from .position import FIELDS_OF_FORMAT_2
+from .refusals import refusal
 
 
 class View(NamedTuple):
@@ -69,15 +69,21 @@ class View(NamedTuple):
     def __repr__(self) -> str:
         return f"<View of seat {self.seat}: total {self.total}, hand {self.hand}>"
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        from .json_schemas import schema_of
+
+        return schema_of(cls, handler)
+
 
 def legal_move(view: View, text: object) -> LegalMove:
     """The seat's legal move that the text spells; `IllegalMove` if there is none."""
     if text in view.legal_moves:
         return view.legal_moves[view.legal_moves.index(text)]
     if view.turn is None:
-        raise game_over()
+        raise refusal("game_over")
     if view.seat != view.turn:
-        raise not_your_turn(view.turn)
+        raise refusal("not_your_turn", turn=view.turn)
     return find_move(view.rules, text, view.legal_moves, view.hand, situation_in(view, copies=0))
 
 
@@ -96,11 +102,3 @@ def situation_in(view: View, copies: int) -> Situation:
         cards_laid=view.cards_laid,
         last_card=fold(view.last_card or ""),
     )
-
-
-def game_over() -> IllegalMove:
-    return IllegalMove("game_over", "The game is over.")
-
-
-def not_your_turn(turn: int) -> IllegalMove:
-    return IllegalMove("not_your_turn", f"It is not your turn: seat {turn} is to move.", turn=turn)

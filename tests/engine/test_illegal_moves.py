@@ -31,7 +31,7 @@ def scene():
         (
             "ace:11",
             "would_bust",
-            {"card": "ace", "attempted_total": 106, "limit": 99},
+            {"card": "ace", "choice": 11, "attempted_total": 106, "limit": 99},
             "'ace:11' would make 106, and you may not go above 99.",
         ),
         (
@@ -51,12 +51,12 @@ def scene():
             "shot",
             "target_needed",
             {"card": "shot", "targets": [1, 3]},
-            "'shot' picks who is next: seat 1 or 3, as in 'shot@1'.",
+            "'shot' names a player: seat 1 or 3, as in 'shot@1'.",
         ),
         ("shot@0", "bad_target", {"card": "shot", "targets": [1, 3]}, None),
         ("shot@2", "bad_target", {"card": "shot", "targets": [1, 3]}, None),
-        ("2@1", "bad_target", {"card": "2", "targets": []}, "'2' does not pick a player now."),
-        ("forfeit@2", "not_in", {"seat": 2}, "Seat 2 is not in the game."),
+        ("2@1", "bad_target", {"card": "2", "targets": []}, "'2' does not name a player now."),
+        ("forfeit@2", "not_in", {"seat": 2}, "Seat 2 cannot forfeit, not being in the game."),
         ("forfeit@-1", "not_in", {"seat": -1}, None),
     ],
 )
@@ -65,6 +65,7 @@ def test_an_illegal_move_names_its_cause_and_changes_nothing(move, code, params,
     error = refusal(game.play, move)
     assert (type(error), error.code, error.params) == (ono.IllegalMove, code, params)
     assert str(error) == (message or str(error))
+    assert ono.describe(error, language="eo") != ono.describe(error) == str(error)
     assert (game.position(), game.moves) == (scene().position(), ())
     if not move.startswith("forfeit"):
         assert refusal(game.preview, move).params == params
@@ -133,7 +134,7 @@ def test_move_number_refuses_a_double_click():
     game.play("2", seat=0, move_number=0)
     error = refusal(game.play, "2", seat=0, move_number=0)
     assert (error.code, error.params) == ("stale_move", {"move_number": 1})
-    assert str(error) == "That move is stale: it follows move 0, not move 1."
+    assert str(error) == "That move is stale: the game is now at move 1."
 
 
 def test_a_finished_game_accepts_and_previews_nothing():
@@ -184,3 +185,53 @@ def test_a_refusal_minds_the_card_and_the_choice():
         "would_bust",
     ]
     assert str(refusal(game.play, "x:1")).endswith("as in 'x:1@1'.")
+
+
+def test_a_bust_below_the_floor_names_the_floor():
+    rules = variant("total: {floor: 0, below_floor: bust}\nbust: {voluntary: false}")
+    error = refusal(at(rules, "2 -10 / 3", total=4).play, "-10")
+    assert error.params == {"card": "-10", "attempted_total": -6, "limit": 0}
+    assert str(error) == "'-10' would make -6, and you may not go below 0."
+
+
+def wide(text):
+    return "".join(chr(ord(character) + 0xFEE0) for character in text)
+
+
+TYPED = variant("""
+    hand_size: 6
+    cards:
+      A: {count: 1, choices: [1, 11], effects: [add: choice]}
+      shot: {count: 1, choices: [Up, down], effects: [pick_next]}
+      "\u2764\ufe0f": {count: 1, effects: []}
+""")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (wide("10"), "10"),
+        (wide("-10"), "-10"),
+        ("\u0661\u0660", "10"),
+        ("1\u200b0", "10"),
+        ("\u201c10\u201d", "10"),
+        (f"A{wide(':')}11", "A:11"),
+        (f"a:{wide('11')}", "A:11"),
+        ("\u0410:1", "A:1"),
+        (wide("SHOT:UP@1"), "shot:Up@1"),
+        (f"shot:{wide('down')}@1", "shot:down@1"),
+        (f"shot:down@{wide('1')}", "shot:down@1"),
+        ("\u2764", "\u2764\ufe0f"),
+        (wide("forfeit@0"), "forfeit@0"),
+    ],
+)
+def test_a_move_from_another_keyboard_is_read_as_meant(typed, meant):
+    game = at(TYPED, "10 -10 A shot \u2764\ufe0f / 2")
+    assert after(game, typed).moves == (meant,)
+
+
+def test_of_cards_that_look_alike_only_the_one_typed_is_played():
+    rules = variant(f"cards: {{{wide('10')}: {{count: 1, effects: [add: 1]}}}}")
+    game = at(rules, f"10 {wide('10')} / 2")
+    assert [game.preview(text).total for text in ("10", wide("10"))] == [10, 1]
+    assert refusal(game.play, f"1{wide('0')}").code == "unknown_card"

@@ -1,8 +1,7 @@
 import pytest
 
 import ono99core as ono
-from ono99core.engine.labels import label_moves
-from ono99core.engine.outcome_words import outcome_phrase
+from ono99core.engine import label_moves, outcome_phrase
 from tests.support import CLASSIC, at, variant, with_card
 
 
@@ -57,9 +56,35 @@ def test_a_total_that_a_rule_then_changes_is_told_after_the_one_made():
 
 
 def test_every_field_of_an_outcome_has_a_phrase_of_its_own():
-    fields = set(ono.Outcome._fields) - {"total", "attempted_total", "bust"}
+    fields = set(ono.Outcome._fields) - {"total", "attempted_total", "bust", "format"}
     assert len({outcome_phrase(field, 1) for field in fields} - {None}) == len(fields)
     assert outcome_phrase("reversed", False) == "does not reverse play"
     assert outcome_phrase("lost", 0) == "costs 0 tokens"
     assert outcome_phrase("next_scored", -1) == "costs the next player 1 point"
     assert outcome_phrase("total", 1) is None
+
+
+@pytest.mark.parametrize(
+    ("effects", "rule", "position", "safe", "notes"),
+    [
+        ("[score: -3]", "goal: 9", {}, True, ("score -3",)),
+        ("[score: 4]", "goal: 9", {}, True, ("score 4",)),
+        ("[score: 4]", "goal: 9, winner: fewest", {}, False, ("you lose the game", "score 4")),
+        ("[end_round]", "rounds: 2", {}, True, ("ends the round",)),
+        ("[end_round]", "rounds: 2", {"round": 2}, False, ("you lose the game", "ends the round")),
+        (
+            "[{score: 1, who: chosen}]",
+            "goal: 9",
+            {},
+            False,
+            ("may lose the game", "chosen scores 1"),
+        ),
+        ("[{lose: 1, who: previous}]", "goal: 9", {"previous": 1}, True, None),
+        ("[{lose: 1, who: previous}]", "goal: 9", {"previous": 0}, False, None),
+    ],
+)
+def test_a_move_that_loses_on_points_or_comes_back_on_its_player_is_not_safe(
+    effects, rule, position, safe, notes
+):
+    found = label(effects, f"points: {{{rule}}}", points=[5, 8, 0], **position)
+    assert (found.safe, found.notes) == (safe, notes or ("previous loses 1 token",))

@@ -1,4 +1,5 @@
 import json
+import pickle
 from pathlib import Path
 
 import pytest
@@ -45,10 +46,10 @@ def test_a_game_from_a_position_keeps_its_seed_and_shuffles():
         "\ufeff" + SAVE,
         SAVE.encode("utf-16"),
         json.dumps(json.loads(SAVE), indent=1, sort_keys=True).replace("\n", "\r\n"),
-        edited(lambda save: save.update(notes={"humans": 2})),
+        json.dumps(json.loads(SAVE, parse_int=float)),
         edited(lambda save: save.pop("checksum")),
     ],
-    ids=["bom", "utf-16", "reformatted", "notes", "no checksum"],
+    ids=["bom", "utf-16", "reformatted", "every number as 1.0", "no checksum"],
 )
 def test_a_save_opens_however_it_was_stored(text):
     assert ono.Game.from_json(text).to_json() == SAVE
@@ -169,3 +170,52 @@ def test_any_change_to_a_save_gives_a_game_or_an_ono_error(data, text):
 @given(st.binary() | st.text() | st.integers(0, len(SAVE) - 1).map(lambda n: SAVE[:n]))
 def test_any_other_text_is_refused_with_an_ono_error(text):
     assert isinstance(refusal(ono.Game.from_json, text), ono.SaveError)
+
+
+@pytest.mark.parametrize(
+    "notes", [{"names": ["Ann", "\U0001f438"], "odds": 1.0}, [], "text", 0, None]
+)
+def test_notes_survive_loading_playing_on_copying_and_saving(notes):
+    game = ono.Game.from_json(edited(lambda save: save.update(notes=notes)))
+    game.play(game.legal_moves()[0])
+    game.events()
+    for twin in (game, game.copy(), game.rewind(0), pickle.loads(pickle.dumps(game))):
+        assert repr(json.loads(twin.to_json())["notes"]) == repr(twin.notes) == repr(notes)
+
+
+def test_notes_are_a_game_s_own_and_no_part_of_the_checksum():
+    game = ono.Game.from_json(SAVE)
+    blank = game.copy()
+    game.notes["seats"] = ["Ann"]
+    for twin in (game.copy(), game.rewind(0)):
+        twin.notes["seats"].append("Bo")
+    assert json.loads(game.to_json()) == {**json.loads(SAVE), "notes": {"seats": ["Ann"]}}
+    assert blank.notes == ono.Game.sample(game.view(0)).notes == ono.Game(CLASSIC, 2).notes == {}
+
+
+def circular():
+    notes = {}
+    notes["self"] = notes
+    return notes
+
+
+@pytest.mark.parametrize(
+    ("notes", "said"),
+    [
+        ({"names": {0: "Ann"}}, "notes['names'] has the key 0; make it text"),
+        ({"seen": [1, {2}]}, "notes['seen'][1] is of the type set"),
+        (circular(), "contain themselves"),
+    ],
+)
+def test_notes_that_a_save_could_not_give_back_are_refused(notes, said):
+    game = ono.Game(CLASSIC, 2)
+    errors = [refusal(setattr, game, "notes", notes)]
+    assert game.notes == {}
+    game.notes.update(notes)
+    errors.append(refusal(game.to_json))
+    assert all(error.code == "bad_notes" and said in str(error) for error in errors)
+
+
+def test_a_number_that_is_not_whole_is_not_rounded():
+    text = edited(lambda save: save["setup"].update(players=save["setup"]["players"] + 0.5))
+    assert refusal(ono.Game.from_json, text).code == "damaged_save"

@@ -141,13 +141,61 @@ def test_being_stuck_and_the_end_are_told():
     game = at(rules, "9 / 2 / 3", total=95, tokens=[0, 0, 0])
     assert told(after(game, "stuck"), "forfeit@2") == [
         "Seat 0 had no card to play at 95: bust; the total is then 1.",
-        "Seat 0 went out of the game.",
+        "Seat 0 went out of the game for that bust.",
         "Seat 1 to play.",
         "Seat 2 forfeited.",
         "Seat 2 went out of the game.",
         "Seat 1 won the game.",
     ]
     assert game.events()[1].cards == ("9",)
+
+
+@pytest.mark.parametrize(
+    ("effects", "more", "tokens", "cause", "said"),
+    [
+        ("[lose: 1]", "", 0, "no_token", "Ann had no token left to pay with, and went out of the"),
+        ("[lose: 1]", "tokens: {eliminated: at_zero}", 1, "last_token", "Ann ran out of tokens,"),
+        ("[others_lose: 2, eliminate]", "", 1, "last_token", "Seat 1 ran out of tokens,"),
+        ("[eliminate]", "", 1, "move", "Ann went out of the game for that move."),
+        ("[win]", "", 1, "win", "Seat 1 went out of the game, as that move won it."),
+    ],
+)
+def test_why_someone_went_out_is_told_by_that_event_alone(effects, more, tokens, cause, said):
+    game = after(at(with_card(effects, more), "x / 2", tokens=[tokens] * 2), "x")
+    (seq,) = (event.seq for event in game.events() if event.type == "eliminated")
+    event = game.events(since=seq)[0]
+    assert (event.cause, ono.describe(event, ["Ann"])[: len(said)]) == (cause, said)
+    assert event == ono.Eliminated(seq, 1, event.seat, event.cards)
+    assert "cause" not in event.to_dict()
+
+
+def test_points_and_sitting_out_are_told():
+    effects = "[score: 7, {score: -1, who: others}, {draw: 1, who: next}, sit_out]"
+    game = at(with_card(effects, "points: {goal: 50}"), "x / 2 / 3", points=[5, 0, 3])
+    assert told(game, "x", ["You"]) == [
+        "You played x: the total stays at 0; that scores 7 points, puts its player out of the "
+        "round, costs each other player 1 point and deals the next player 1 card.",
+        "You went up 7 points, to 12.",
+        "Seat 1 went down 1 point, to -1.",
+        "Seat 2 went down 1 point, to 2.",
+        "You sat out the rest of the round.",
+        "Seat 1 drew a card.",
+        "Seat 1 to play.",
+    ]
+
+
+def test_a_swap_is_told_with_its_cards_to_the_two_players_alone():
+    game = after(at(with_card("[swap_hands]", "draw: never"), "x 8 9 / 2 / 3"), "x@1")
+    swaps = [ono.describe(game.events(1, seat)[0], ["Ann", "You"]) for seat in (1, 2)]
+    assert swaps == [
+        "Ann swapped hands with you, giving 8 and 9, and taking 2.",
+        "Ann swapped hands with you.",
+    ]
+
+
+def test_a_card_turned_up_is_told():
+    game = ono.Game(variant("turn_up: 1\nhand_size: 1"), 2, shuffles=[[2, 3, 9]])
+    assert ono.describe(game.events()[3]) == "9 was turned up: the total is 9."
 
 
 def test_a_reshuffle_is_told():

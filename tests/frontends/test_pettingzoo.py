@@ -14,6 +14,7 @@ import ono99core as ono
 from ono99core.frontends.pettingzoo import env
 from ono99core.verify.strategies import rulesets
 from tests.simulate.games import CLASSIC, ENDLESS, FIRST_WINS, SHIPPED
+from tests.support import with_card
 
 # PettingZoo's advice on every environment whose observation carries its action mask.
 pytestmark = pytest.mark.filterwarnings(
@@ -56,13 +57,13 @@ def test_pettingzoos_own_tests_pass_when_the_game_is_truncated():
 
 
 @settings(max_examples=40)
-@given(rulesets())
+@given(rulesets(format=1) | rulesets(format=2))
 def test_the_mask_is_the_legal_moves_in_any_ruleset(rules):
     table = env(rules, rules.players.max, max_moves=30)
     table.reset(seed=1)
     endings, game = play_out(table, Random(1)), table.game
     assert [endings[agent][1] for agent in table.possible_agents] == [
-        1 if seat in game.winners else 0 if seat in game.players_in else -1
+        1 if seat in game.winners else 0 if seat in game.players_in and not game.over else -1
         for seat in range(game.players)
     ]
 
@@ -159,6 +160,22 @@ def test_an_observation_is_laid_out_as_documented():
         *[1, 0, 1, 0, 0, 1],
     ]
     assert not table.observe("player_1")["action_mask"].any()
+
+
+def test_format_2_adds_to_the_observation_and_rewards_only_the_winners():
+    rules = with_card("[{score: 5, who: chosen}]", "points: {goal: 9}")
+    position = {"hands": [["x"], ["2"], []], "sitting_out": [2], "points": [3, 4, -5], "round": 2}
+    table = env(rules, 3)
+    table.reset(options={"position": position | {"previous": 0, "last_card": "3", "cards_laid": 7}})
+    assert table.observe("player_1")["observation"].tolist()[3 * 15 + 7 + 3 * 6 :] == [
+        *[0, 1, *[0] * 13],
+        *[2, 7],
+        *[4, 0, 0],
+        *[-5, 1, 0],
+        *[3, 0, 1],
+    ]
+    endings = play_out(table, Random(1))
+    assert [endings[agent][1] for agent in table.possible_agents] == [-1, 1, -1]
 
 
 def test_an_observation_shows_no_hidden_card():

@@ -95,6 +95,35 @@ def test_choices_and_targets_are_asked_for_and_no_key_is_a_card_s_name(ono99, ty
     assert saved().moves[0] == move
 
 
+def test_a_key_a_name_and_a_command_may_come_from_another_keyboard(ono99):
+    game = at(ono.load_rules("ninety-nine"), "A 2 / 3", owed=2)
+    wide = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
+    resume(ono99, game, "A:11\nforfeit\nyes\n".translate(wide))
+    assert saved().moves == ("A:11", "forfeit@0")
+    resume(ono99, game, "c\n".translate(wide))
+    assert saved().moves == ("2",)
+
+
+def test_the_table_shows_points_who_sits_out_and_a_swap(ono99):
+    rules = variant("""
+        draw: never
+        total: {limit: none, floor: 0, below_floor: bust}
+        tokens: {start: 0}
+        points: {goal: 50, rounds: 6}
+        cards:
+          x: {count: 1, effects: [swap_hands, score: cards_laid]}
+    """)
+    position = {"hands": [["x", "9"], [], ["2", "3"], ["4"]], "sitting_out": [1], "cards_laid": 3}
+    game = ono.Game.at(rules, position | {"points": [1, -2, 30, 0]})
+    shown = resume(ono99, game, "x\n2\n").stdout
+    assert "Total: 0. Floor: 0. Round 1 of 6, clockwise" in shown
+    assert "The most points win, once someone has 50. Cards laid: 3.\n" in shown
+    assert "You: 1 point, 2 cards; Bot 1: -2 points, sitting out; Bot 2: 30 points, 2" in shown
+    assert "x: makes 0, score 3, swaps hands\n" in shown
+    assert "Swap hands with whom? (2 for Bot 2 or 3 for Bot 3)" in shown
+    assert "You swapped hands with Bot 2, giving 9, and taking 2 and 3." in shown
+
+
 def test_a_stuck_player_presses_enter(ono99):
     shown = resume(ono99, at(ono.load_rules("ono99-1980"), "99 9 / 2", total=95), "\n").stdout
     assert "a) 9: 104 BUST, not allowed\n  b) 99: not allowed now" in shown

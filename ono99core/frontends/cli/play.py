@@ -1,7 +1,6 @@
 """`ono99 play`."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -47,15 +46,14 @@ def command(
     from ...simulate import BOTS, get_bot
     from ..terminal import Session, read_save
 
-    notes: dict[str, Any] = {}
     if resume:
         game, saved = read_save(resume)
         _check_agrees(game, saved["setup"]["seed"], rules, players, seed)
-        notes = saved["notes"] if isinstance(saved.get("notes"), dict) else {}
     else:
         ruleset = _read_rules(rules or "classic")
         usual = usual_players(max(humans or 0, ruleset.players.min), ruleset.players.max)
         game = Game(ruleset, usual if players is None else players, seed)
+    notes = game.notes if isinstance(game.notes, dict) else {}
     if humans is None:
         humans = notes["humans"] if type(notes.get("humans")) is int else 1
     if not 0 <= humans <= game.players:
@@ -63,8 +61,8 @@ def command(
         raise click.BadParameter(message, param_hint="--humans")
     # A save may name one of our bots, but never a module to import.
     bot = bot or (notes["bot"] if notes.get("bot") in list(BOTS) else _USUAL_BOT)
-    notes = {**notes, "humans": humans, "bot": bot}
-    Session(game, humans, get_bot(bot), save or resume, max_moves, notes).run()
+    notes.update(humans=humans, bot=bot)  # Another frontend's notes stay, whatever their shape.
+    Session(game, humans, get_bot(bot), save or resume, max_moves).run()
 
 
 def _read_rules(source: str) -> Ruleset:

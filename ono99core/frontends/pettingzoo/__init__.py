@@ -195,9 +195,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         events = [e for e in game.events(self._told) if e.move_number == game.move_number]
         self._told = events[0].seq if events else 0
         way = "clockwise" if game.direction == 1 else "anticlockwise"
-        tokens = [f"{names[seat]} {game.tokens[seat]}" for seat in game.players_in]
+        kind, counts = ("Points", game.points) if game.rules.points else ("Tokens", game.tokens)
+        standings = ", ".join(f"{names[seat]} {counts[seat]}" for seat in game.players_in)
         lines = [describe(event, names) for event in events if event.type not in ("dealt", "drew")]
-        lines.append(f"Round {game.round}, total {game.total}, {way}. Tokens: {', '.join(tokens)}.")
+        lines.append(f"Round {game.round}, total {game.total}, {way}. {kind}: {standings}.")
         if game.turn is not None:
             lines.append(f"{names[game.turn]} holds {', '.join(game.view(game.turn).hand)}.")
         return lines

@@ -10,7 +10,17 @@ from numpy.typing import NDArray
 
 from ...common import quote
 from ...engine import IllegalMove, Move, View
-from ...rules import MOST_PER_EFFECT, STUCK, Action, Effect, Ruleset, all_effects, walk_effects
+from ...rules import (
+    MOST_CARDS_LAID,
+    MOST_HELD,
+    MOST_PER_EFFECT,
+    STUCK,
+    Action,
+    Effect,
+    Ruleset,
+    all_effects,
+    walk_effects,
+)
 
 _NO_BOUND = 1e12  # For a count that the rules let grow: more than any game could reach.
 _INT8, _FLOAT32 = np.dtype(np.int8), np.dtype(np.float32)
@@ -28,7 +38,7 @@ class Actions:
         # For each action: the move without its seat, and how far clockwise that seat is.
         self._meanings: list[tuple[Move, int]] = []
         for card in rules.cards:
-            may_name = _has("pick_next", walk_effects(card.effects + rules.after_card))
+            may_name = any(map(_names_a_player, walk_effects(card.effects + rules.after_card)))
             for choice in card.choices or (None,):
                 move = Move(card.name, choice)
                 self._meanings += [(move, ahead) for ahead in range(players if may_name else 1)]
@@ -67,9 +77,9 @@ class Features:
         self._cards = [card.name for card in rules.cards]
         counts, most = [card.count for card in rules.cards], MOST_PER_EFFECT
         tokens: float = rules.tokens.start
-        if _has("gain", all_effects(rules)):
+        if any(isinstance(each, Action) and each.name == "gain" for each in all_effects(rules)):
             tokens = _NO_BOUND if rules.tokens.max is None else rules.tokens.max
-        held = rules.hand_size
+        held = rules.hand_size_for(players) if rules.format == 1 else min(MOST_HELD, sum(counts))
 
         self._hand = self._add_cards([min(count, held) for count in counts])
         self._discards = self._add_cards(counts)
@@ -79,6 +89,11 @@ class Features:
             *((0, most), (0, most), (0, _NO_BOUND), (0, most)),
         )
         self._seats = self._add_seats(players, (0, 1), (0, tokens), (0, held), *[(0, 1)] * 3)
+        self._is_format_2 = rules.format > 1
+        if self._is_format_2:
+            self._last_card = self._add_cards([1] * len(counts))
+            self._round = self._add((0, _NO_BOUND), (0, MOST_CARDS_LAID))
+            self._standings = self._add_seats(players, (-_NO_BOUND, _NO_BOUND), (0, 1), (0, 1))
         self._blank = np.zeros(len(self._bounds), _FLOAT32)
 
     def of(self, view: View, seat: int) -> NDArray[np.float32]:
@@ -110,7 +125,21 @@ class Features:
         if view.picked is not None:
             values[seats[view.picked] + 4] = 1.0
         values[seats[view.starter] + 5] = 1.0
+        if self._is_format_2:
+            self._fill_format_2(values, view, self._standings[seat])
         return vector
+
+    def _fill_format_2(self, values: Any, view: View, seats: list[int]) -> None:
+        if view.last_card is not None:
+            values[self._last_card[view.last_card]] = 1.0
+        values[self._round] = view.round
+        values[self._round + 1] = view.cards_laid
+        for place, points in zip(seats, view.points, strict=True):
+            values[place] = points
+        for other in view.sitting_out:
+            values[seats[other] + 1] = 1.0
+        if view.previous is not None:
+            values[seats[view.previous] + 2] = 1.0
 
     def space(self) -> spaces.Box:
         low, high = np.array(self._bounds, _FLOAT32).T
@@ -130,5 +159,7 @@ class Features:
         return [places[-viewer:] + places[:-viewer] for viewer in range(players)]
 
 
-def _has(name: str, effects: Iterable[Effect]) -> bool:
-    return any(isinstance(effect, Action) and effect.name == name for effect in effects)
+def _names_a_player(effect: Effect) -> bool:
+    return isinstance(effect, Action) and (
+        effect.name in ("pick_next", "swap_hands") or effect.who == "chosen"
+    )

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, product
 from typing import Literal, NamedTuple
 
-from ...common import fold, listed
-from ...engine import IllegalMove, Move, View
-from ...engine.labels import Label, label_moves
+from ...common import listed, loosely
+from ...engine import IllegalMove, Label, Move, View, label_moves
 
 # No digits, since cards are named by them; no "q", which quits.
 _LETTERS = "abcdefghijklmnoprstuvwxyz"
@@ -57,7 +56,7 @@ def spanned(values: Sequence[object]) -> str:
 
 def _keys(view: View) -> Iterator[str]:
     """Letters that name no card of the game, so that a key is never taken for a name."""
-    names = {fold(card.name) for card in view.rules.cards}
+    names = {loosely(card.name) for card in view.rules.cards}
     for length in count(1):
         for letters in product(_LETTERS, repeat=length):
             if "".join(letters) not in names:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...common import fold, listed, printable
-from ...engine import IllegalMove, Move, View
+from ...common import listed, loosely, printable
+from ...engine import IllegalMove, Move, Outcome, View
 from ...rules import FORFEIT, STUCK, explain_card, rulebook
 from .hand import Offer, offers, spanned
 from .screens import PlainScreen
@@ -36,12 +36,13 @@ def ask_move(screen: PlainScreen, view: View, names: Sequence[str]) -> str:
 def _interpret(
     screen: PlainScreen, view: View, names: Sequence[str], hand: list[Offer], answer: str
 ) -> str | None:
-    head = answer.replace("@", ":").partition(":")[0]
-    offer = next((o for o in hand if fold(head) in (o.key, fold(o.card))), None)
-    if offer:
-        return _complete(screen, view, names, offer.card + answer[len(head) :])
-    match fold(answer):
-        case "q" | "quit" | "exit" if all(fold(c.name) != fold(answer) for c in view.rules.cards):
+    typed = loosely(answer)
+    head = typed.replace("@", ":").partition(":")[0]
+    if offer := next((each for each in hand if each.key == head), None):
+        return _complete(screen, view, names, offer.card + typed[len(head) :])
+    # A card in the hand outranks a command of the same name.
+    match None if typed in map(loosely, view.hand) else typed:
+        case "q" | "quit" | "exit" if all(loosely(c.name) != typed for c in view.rules.cards):
             raise Quit
         case "?" | "help":
             for card in dict.fromkeys(view.hand):
@@ -51,11 +52,10 @@ def _interpret(
             screen.say(rulebook(view.rules))
             screen.show_table(view, hand)
         case word if word == FORFEIT:
-            if fold(screen.ask("Give up this game? (yes or no)")) in ("y", "yes"):
+            if loosely(screen.ask("Give up this game? (yes or no)")) in ("y", "yes"):
                 return Move(FORFEIT, target=view.seat)
         case _:
-            view.preview(answer)
-            return answer
+            return _complete(screen, view, names, answer)
     return None
 
 
@@ -68,17 +68,24 @@ def _complete(screen: PlainScreen, view: View, names: Sequence[str], move: str) 
             lacking, question = ":", f"As what? ({spanned(error.params['choices'])})"
         elif error.code == "target_needed":
             seats = [f"{seat} for {names[seat]}" for seat in error.params["targets"]]
-            lacking, question = "@", f"Who goes next? ({listed(seats, 'or')})"
+            outcome = view.preview(f"{move}@{error.params['targets'][0]}")
+            lacking, question = "@", f"{_ask_who(outcome)} ({listed(seats, 'or')})"
         else:
             raise
     else:
         return move
     while answer := screen.ask(question):
-        seats_by_name = {fold(name): str(seat) for seat, name in enumerate(names)}
-        part = seats_by_name.get(fold(answer), answer) if lacking == "@" else answer
+        seats_by_name = {loosely(name): str(seat) for seat, name in enumerate(names)}
+        part = seats_by_name.get(loosely(answer), answer) if lacking == "@" else answer
         head, at, target = move.partition("@")
         try:
             return _complete(screen, view, names, f"{head}{lacking}{part}{at}{target}")
         except IllegalMove as error:
             screen.say(f"{printable(str(error))} Press Enter for another card.", important=True)
     return None
+
+
+def _ask_who(outcome: Outcome) -> str:
+    if outcome.swaps_hands:
+        return "Swap hands with whom?"
+    return "Who goes next?" if outcome.picks_next and not outcome.goes_again else "Which player?"

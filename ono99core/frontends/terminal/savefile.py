@@ -50,10 +50,8 @@ class SaveFile:
     `tell` is given a sentence whenever a game goes to another name than was asked for.
     """
 
-    def __init__(
-        self, path: Path | None, game: Game, notes: dict[str, Any], tell: Callable[[str], None]
-    ) -> None:
-        self.path, self._game, self._notes, self._tell = path, game, notes, tell
+    def __init__(self, path: Path | None, game: Game, tell: Callable[[str], None]) -> None:
+        self.path, self._game, self._tell = path, game, tell
         # What this run last found or put in the file: anything else there is another's work.
         self._expected: list[bytes] = []
 
@@ -98,7 +96,7 @@ class SaveFile:
         return _write_beside(Path.home() / _UNNAMED, self._text())
 
     def _text(self) -> str:
-        return json.dumps({**json.loads(self._game.to_json()), "notes": self._notes}) + "\n"
+        return self._game.to_json() + "\n"
 
     def _found(self) -> bytes | None:
         try:

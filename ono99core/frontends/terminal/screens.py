@@ -15,6 +15,7 @@ from rich.text import Text
 
 from ...common import counted, printable
 from ...engine import View
+from ...rules import variables_read
 from ..cli.output import console
 from .hand import Offer
 
@@ -37,6 +38,7 @@ _BORDERS = {
     "bust": (box.DOUBLE, "red"),
 }
 _MOST_TOKENS_DRAWN = 6
+_MOST_CARDS_DRAWN = 8
 # The alternate screen has no scrollback in which a hand could be found again.
 _ENTER_PRIVATE, _LEAVE_PRIVATE, _CLEAR = "\x1b[?1049h", "\x1b[?1049l", "\x1b[H\x1b[2J"
 
@@ -80,14 +82,17 @@ class PlainScreen:
                 print("\n" * 100)
 
     def show_table(self, view: View, hand: Sequence[Offer]) -> None:
-        self.say(f"\nTotal: {view.total}. Limit: {view.rules.total.limit}. {_progress(view)}.")
+        bounds = "".join(f"{name.title()}: {value}. " for name, value in _bounds(view).items())
+        self.say(f"\nTotal: {view.total}. {bounds}{_progress(view)}.")
+        if facts := _facts(view):
+            self.say(facts)
         seats = (
             f"{self._names[seat]}: {_standing(view, seat)}" for seat in range(len(view.tokens))
         )
         self.say("; ".join(seats) + ".")
         self.say(f"{self._whose_turn(view)} Your cards:")
         for offer in hand:
-            self.say(f"  {offer.key}) {offer.title}: {'; '.join(offer.results)}")
+            self.say(f"  {_card_line(offer)}")
 
     def _whose_turn(self, view: View) -> str:
         return f"{self._names[view.turn or 0]} to play, owing {counted(view.owed, 'card')}."
@@ -109,7 +114,12 @@ class DrawnScreen(PlainScreen):
         title, subtitle = Text(printable(view.rules.name), style="bold"), Text(_progress(view))
         table = Panel(top, title=title, subtitle=subtitle, expand=False, padding=(0, 2))
         turn = Text(self._whose_turn(view), style="bold yellow" if view.owed > 1 else "bold")
-        self._console.print(Group(table, turn, Columns(map(_card, hand), padding=(0, 1))))
+        if len(hand) > _MOST_CARDS_DRAWN:
+            lines = (Text(_card_line(offer), style=_BORDERS[offer.kind][1]) for offer in hand)
+            cards = Columns(lines, padding=(0, 3), column_first=True)
+        else:
+            cards = Columns(map(_card, hand), padding=(0, 1))
+        self._console.print(Group(table, *map(Text, _facts(view).splitlines()), turn, cards))
 
     def _seats(self, view: View) -> Table:
         seats = Table.grid(padding=(0, 1))
@@ -121,29 +131,63 @@ class DrawnScreen(PlainScreen):
             seats.add_row(
                 *map(Text, (marker, self._names[seat], standing)),
                 Text(drawn, style="yellow"),
-                style="bold" if seat == view.turn else "" if is_in else "dim",
+                style="bold" if seat == view.turn else "" if view.hand_sizes[seat] else "dim",
             )
         return seats
 
 
 def _progress(view: View) -> str:
-    direction = "clockwise" if view.direction > 0 else "anticlockwise"
-    return f"Round {view.round}, {direction}, {view.stock_size} in the stock"
+    points, direction = view.rules.points, "clockwise" if view.direction > 0 else "anticlockwise"
+    of_how_many = f" of {points.rounds}" if points and points.rounds else ""
+    return f"Round {view.round}{of_how_many}, {direction}, {view.stock_size} in the stock"
+
+
+def _bounds(view: View) -> dict[str, int]:
+    """The totals past which a player busts."""
+    total = view.rules.total
+    bounds = {"floor": total.floor if total.below_floor == "bust" else None, "limit": total.limit}
+    return {name: value for name, value in bounds.items() if value is not None}
+
+
+def _facts(view: View) -> str:
+    """How points win, and whatever else of the round these rules take notice of."""
+    facts, read = [], view.rules.derived(variables_read)
+    if points := view.rules.points:
+        ending = f", once someone has {points.goal}" if points.goal else ""
+        facts.append(f"The {points.winner} points win{ending}.")
+    if "cards_laid" in read:
+        facts.append(f"Cards laid: {view.cards_laid}.")
+    if "last_card" in read and view.last_card:
+        facts.append(f"Last card: {view.last_card}.")
+    return " ".join(facts)
 
 
 def _standing(view: View, seat: int) -> str:
+    rules, parts = view.rules, []
     if seat not in view.players_in:
         return "out"
-    has_tokens = view.rules.tokens.start or any(view.tokens)
-    return counted(view.tokens[seat], "token") if has_tokens else "in"
+    if rules.points:
+        parts.append(counted(view.points[seat], "point"))
+    if rules.tokens.start or any(view.tokens):
+        parts.append(counted(view.tokens[seat], "token"))
+    if seat in view.sitting_out:
+        parts.append("sitting out")
+    elif rules.format > 1:
+        parts.append(counted(view.hand_sizes[seat], "card"))
+    return ", ".join(parts) or "in"
 
 
 def _large_total(view: View) -> Group:
-    start, limit = view.rules.total.start, view.rules.total.limit
+    start, limit = view.rules.total.start, view.rules.total.highest
     colour = "green" if 10 * (limit - view.total) > limit - start else "red"
     rows = zip(*(_GLYPHS[digit] for digit in str(view.total)), strict=True)
     digits = Text("\n".join(" ".join(row) for row in rows), style=f"bold {colour}", justify="left")
-    return Group(Align.center(digits), Text(f"total {view.total}, limit {limit}"))
+    words = [f"{name} {value}" for name, value in {"total": view.total, **_bounds(view)}.items()]
+    return Group(Align.center(digits), Text(", ".join(words)))
+
+
+def _card_line(offer: Offer) -> str:
+    return f"{offer.key}) {offer.title}: {'; '.join(offer.results)}"
 
 
 def _card(offer: Offer) -> Panel:

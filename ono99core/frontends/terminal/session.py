@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from random import Random
-from typing import Any
 
 from ...common import printable
-from ...engine import Dealt, Drew, Eliminated, Event, Game, GameOver, Played, TurnStarted, describe
+from ...engine import AnyEvent, Game, describe
 from ...simulate import Bot
 from ..files import for_a_shell
 from .prompts import Quit, ask_move
@@ -23,13 +22,11 @@ _SECONDS_BETWEEN_SAVES = 1.0
 
 
 class Session:
-    def __init__(
-        self, game: Game, humans: int, bot: Bot, path: Path | None, move_cap: int, notes: Any
-    ) -> None:
+    def __init__(self, game: Game, humans: int, bot: Bot, path: Path | None, move_cap: int) -> None:
         self._game, self._humans, self._bot, self._move_cap = game, humans, bot, move_cap
         self._names = [self._name(seat) for seat in range(game.players)]
         self._screen = open_screen(self._names)
-        self._save, self._saved_at = SaveFile(path, game, notes, self._notify), time.monotonic()
+        self._save, self._saved_at = SaveFile(path, game, self._notify), time.monotonic()
         self._signals = StopSignals()
         self._viewer = 0 if humans == 1 else None
         self._last_human: int | None = None
@@ -98,9 +95,9 @@ class Session:
                 self._tell(self._game.events(self._last_moves.get(seat, 0), seat))
             return ask_move(self._screen, self._game.view(seat), self._names)
 
-    def _note_moves(self, events: Iterable[Event]) -> None:
+    def _note_moves(self, events: Iterable[AnyEvent]) -> None:
         for event in events:
-            if isinstance(event, Played):
+            if event.type == "played":
                 self._last_moves[event.seat] = self._last_moves[None] = event.seq
 
     def _tell_news(self) -> None:
@@ -109,14 +106,12 @@ class Session:
         self._note_moves(news)
         self._tell(news)
 
-    def _tell(self, events: Iterable[Event]) -> None:
+    def _tell(self, events: Iterable[AnyEvent]) -> None:
         for event in events:
-            if isinstance(event, Dealt | TurnStarted) or (
-                isinstance(event, Drew) and not event.card
-            ):
+            if event.type in ("dealt", "turn_started") or (event.type == "drew" and not event.card):
                 continue
-            is_bust = isinstance(event, Played) and event.bust
-            important = is_bust or isinstance(event, Eliminated | GameOver)
+            is_bust = event.type == "played" and event.bust
+            important = is_bust or event.type in ("eliminated", "sat_out", "game_over")
             self._screen.say(describe(event, self._names), important)
 
     def _notify(self, text: str) -> None:
