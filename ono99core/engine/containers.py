@@ -27,6 +27,24 @@ class Numbers:
         return self.at[:]
 
 
+class Pairs:
+    """A row of 64-bit integers, each with an object that is likely to be wanted next."""
+
+    def __init__(self, size: int, number: int) -> None:
+        self._numbers: list[int] = [number] * size
+        self._values: list[Any] = [None] * size
+
+    def put(self, place: int, number: int, value: object) -> None:
+        self._values[place] = value  # First, since another thread may be reading.
+        self._numbers[place] = number
+
+    def number(self, place: int) -> int:
+        return self._numbers[place]
+
+    def value(self, place: int) -> Any:
+        return self._values[place]
+
+
 class Pile:
     """Cards as numbers below 256, with the top one last. A hand is a pile that is kept in order."""
 
@@ -121,7 +139,9 @@ class Dealer:
 
 
 class QuickDealer(Dealer):
-    """Never shuffles, but picks each card at random when it is needed, by SplitMix64."""
+    """Never shuffles, but picks each card at random when it is needed, from the top bits of a
+    64-bit linear congruential generator.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -133,8 +153,16 @@ class QuickDealer(Dealer):
 
     def below(self, bound: int) -> int:
         """A random number from 0 up to, and without, a bound below 2**32."""
-        self._state = (self._state + _GOLDEN_RATIO) & _WORD
-        return (_mixed(self._state) >> 32) * bound >> 32
+        self.advance()
+        return (self._state >> 32) * bound >> 32
+
+    def advance(self) -> None:
+        self._state = (self._state * 0xD1342543DE82EF95 + 1) & _WORD
+
+    def lot(self, number: int) -> int:
+        """32 random bits, which stay the same for this number until the dealer advances."""
+        bits = (self._state + number * _GOLDEN_RATIO) & _WORD
+        return ((bits ^ bits >> 32) * 0xBF58476D1CE4E5B9 & _WORD) >> 32
 
     def give(self, stock: Pile, hand: Pile, count: int, stride: int) -> None:
         for _ in range(count):
@@ -151,6 +179,7 @@ class QuickDealer(Dealer):
 
 
 def _mixed(bits: int) -> int:
+    """The output function of SplitMix64."""
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _WORD
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _WORD
     return bits ^ bits >> 31

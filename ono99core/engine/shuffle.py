@@ -5,13 +5,11 @@ from hashlib import shake_128
 
 from .containers import Dealer, Pile
 
-Orders = Sequence[Sequence[int] | None]
-
 
 class SeededDealer(Dealer):
     """`orders` stacks the deck: for each shuffle in turn, the cards to put on top, or None."""
 
-    def __init__(self, seed: str, orders: Orders = ()) -> None:
+    def __init__(self, seed: str, orders: Sequence[Sequence[int] | None] = ()) -> None:
         super().__init__()
         self._seed, self._orders = seed, orders
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..common import fold
-from ..rules import VARIABLES, Ruleset, constants_compared
+from ..rules import VARIABLES, Ruleset, all_effects, constants_compared
 from .deck import NO_CARD
-from .kernel import Situation
+from .kernel import Situation, names_player
 
 _ON_THE_TABLE = tuple(name for name in Situation._fields if name != "copies")
 
@@ -26,8 +26,10 @@ class Distinctions:
     If it only compares one with constants, then only by where the value lies among those.
     """
 
-    def __init__(self, rules: Ruleset) -> None:
+    def __init__(self, rules: Ruleset, counts_targets: bool) -> None:
         read = constants_compared(rules) | {"total": None}
+        if counts_targets and any(map(names_player, all_effects(rules))):
+            read["players_present"] = None
         self._constants = {
             name: None if read[name] is None else sorted(read[name] or ())
             for name in Situation._fields

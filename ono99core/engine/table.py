@@ -134,9 +134,9 @@ class Table(Variables):
 
     def __init__(self, settings: Settings, dealer: Dealer, players: int) -> None:
         self.settings, self.dealer = settings, dealer
-        room = settings.deck.size
-        self.stock, self.discards = dealer.new_pile(room), dealer.new_pile(room)
-        self.seats = [Seat(number, dealer.new_pile(room)) for number in range(players)]
+        room = self.settings.deck.size
+        self.stock, self.discards = self.dealer.new_pile(room), self.dealer.new_pile(room)
+        self.seats = [Seat(number, self.dealer.new_pile(room)) for number in range(players)]
         self._link_seats()
         self.log: tuple[Any, ...] | None = None
         self.move_number = self.round = self.events_logged = 0

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from random import Random
 
 from ..engine import Move, Outcome, Situation, View, legal_plays
-from ..rules import TOTAL_BOUND, Ruleset
+from ..rules import Ruleset
 
 Bot = Callable[[View, Random], str]
 
 # How a bot ranks a move, from its outcome and whether its card is a way out. Higher is better.
 Rank = Callable[[Ruleset, Outcome, bool], int]
 
-_DECISIVE = 10_000_000  # More than the effects of any one move can ask for.
-_SPAN_OF_TOTALS = 4 * TOTAL_BOUND
+_DECISIVE = 8_000  # Any other stake is held below this, so that a rank fits in 37 bits.
+_FURTHEST_TOTAL = 2**21 - 1  # Twice as far as any limit, and totals beyond it rank alike.
 
 
 def random(view: View, rng: Random) -> Move:
@@ -40,7 +40,8 @@ def greedy_ranks(view: View) -> list[int]:
 
 def greedy_rank(rules: Ruleset, outcome: Outcome, is_way_out: bool) -> int:
     """It is one integer, so that bulk play can keep it in a row of numbers."""
-    return (2 * stake(rules, outcome) - is_way_out) * _SPAN_OF_TOTALS + outcome.total
+    total = min(max(outcome.total, -_FURTHEST_TOTAL), _FURTHEST_TOTAL)
+    return (2 * stake(rules, outcome) - is_way_out) * 2**22 + total
 
 
 RANKS: dict[str, Rank] = {
@@ -65,7 +66,8 @@ def stake(rules: Ruleset, outcome: Outcome) -> int:
     if rules.points and rules.points.winner == "fewest":
         points = -points
     tokens = _lead(outcome, "gained") - _lead(outcome, "lost")
-    return 2 * (points + tokens) - outcome.bust - outcome.sits_out
+    total = 2 * (points + tokens) - outcome.bust - outcome.sits_out
+    return min(max(total, 1 - _DECISIVE), _DECISIVE - 1)
 
 
 def _lead(outcome: Outcome, field: str) -> int:

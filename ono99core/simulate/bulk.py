@@ -20,8 +20,9 @@ def play_games(plan: "Plan", numbers: range) -> Tally:
     """The tally of those games of a plan whose bots are all simple."""
     dealer, by_name, names = QuickDealer(), plan.rules.derived(rankings), plan.names
     table = Table(plan.rules.derived(Settings), dealer, plan.players)
-    lineups = [[by_name[names[bot]] for bot in lineup] for lineup in plan.lineups]
-    chooser, counts, key, max_moves = Chooser(dealer), Counts(plan), plan.key, plan.max_moves
+    lineups = [[by_name[names[bot]] for bot in bots] for bots in plan.lineups]
+    chooser, counts = Chooser(dealer, len(plan.rules.cards)), Counts(plan)
+    key, max_moves = plan.key, plan.max_moves
     for number in range(numbers.start, numbers.stop):
         lineup = lineups[number % len(lineups)]
         dealer.restart(key, number)
@@ -29,10 +30,9 @@ def play_games(plan: "Plan", numbers: range) -> Tally:
         counts.start_game(table)
         while not table.over and table.move_number < max_moves:
             play = chooser.choose(table, lineup[table.mover.number])
-            counts.before_move(table, play)
+            counts.count_move(table, play.card, play.bust)
             table.move_number += 1
             table.play(play, chooser.target)
-            counts.after_move(table)
         counts.end_game(table, number % len(lineups))
     return counts.tally()
 
@@ -52,7 +52,7 @@ class Playouts:
         self._table = Table(rules.derived(Settings), self._dealer, len(view.tokens))
         lay_out(self._dealt, sample_position(rules.derived(Deck), view, ""))
         self._greedy = rules.derived(rankings)["greedy"]
-        self._chooser = Chooser(self._dealer)
+        self._chooser = Chooser(self._dealer, len(rules.cards))
         self._key, self._deals, self._horizon = key, 0, horizon
         self._work_left, self._deal_work = work, deal_work
         self._card_work = Numbers(len(card_work))

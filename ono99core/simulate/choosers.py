@@ -2,24 +2,26 @@
 
 from ..engine import NO_CARD, NOBODY, Situation, legal_plays, resolve
 from ..engine.cache import SituationCache
-from ..engine.containers import Numbers, QuickDealer
-from ..engine.table import Play, Seat, Table
-from ..rules import MOST_HELD, Ruleset
+from ..engine.containers import Pairs, Pile, QuickDealer
+from ..engine.table import Play, Table
+from ..rules import Ruleset
 from .bots import RANKS, Rank, ways_out
 
-# The numbers that a row has for each card: the rank of its best plays, where those start in
-# `plays`, and how many of them name no player, and how many do. The former come first.
-RANK, FIRST, PLAIN, NAMING, NUMBERS = range(5)
-NOT_RANKED = 0  # Ranks are made odd, so none is this.
-NO_MOVE = -(2**62)
+# From the top, a card's entry holds the rank of its best moves, how many they are (in 19 bits), and
+# the card (in 8). With a random lot in place of the count, the highest entry is the card to play.
+_NOT_RANKED = 2**63 - 2**27  # Above all others, so that a card that lacks a rank is noticed.
+_NO_MOVE = -_NOT_RANKED
 
 
-class BestPlays:
-    """A bot's best plays of each card, in one kind of situation."""
+class BestPlays(Pairs):
+    """For each card, in one kind of situation: its entry, and the first of a bot's best plays.
 
-    def __init__(self, kinds: int) -> None:
-        self.numbers = Numbers(kinds * NUMBERS)
-        self.plays: list[Play] = []
+    `moves` has all of those, with a play that names a player once for each whom it could name.
+    """
+
+    def __init__(self, kinds: int, entry: int) -> None:
+        super().__init__(kinds, entry)
+        self.moves: dict[int, list[Play]] = {}
         self.stuck: Play | None = None
 
 
@@ -28,16 +30,16 @@ class Ranking:
 
     def __init__(self, rules: Ruleset, rank: Rank) -> None:
         self._rules, self._rank, self._ways_out = rules, rank, ways_out(rules)
-        self.cache = SituationCache(rules, self._new_row)
+        self.cache = SituationCache(rules, self._new_row, counts_targets=True)
 
     def _new_row(self) -> BestPlays:
-        return BestPlays(len(self._rules.cards))
+        return BestPlays(len(self._rules.cards), _NOT_RANKED)
 
     def row_with(self, table: Table, card: int) -> BestPlays:
         """The row that ranks this card of the mover's."""
         copies = table.mover.hand.count(card)
         row: BestPlays = self.cache.row(table, copies if self.cache.reads_copies else 0)
-        if row.numbers.at[card * NUMBERS + RANK] == NOT_RANKED:
+        if row.number(card) == _NOT_RANKED:
             self._rank_card(row, card, table.situation(copies))
         return row
 
@@ -51,19 +53,18 @@ class Ranking:
         card = self._rules.cards[number]
         outcomes = [outcome for _, outcome in legal_plays(self._rules, card, situation)]
         is_way_out = card.name in self._ways_out
-        ranks = [2 * self._rank(self._rules, outcome, is_way_out) + 1 for outcome in outcomes]
-        best = max(ranks, default=NO_MOVE)
-        kept = [outcome for outcome, rank in zip(outcomes, ranks, strict=True) if rank == best]
-        plain = [Play(number, outcome) for outcome in kept if not outcome.names_player]
-        naming = [Play(number, outcome) for outcome in kept if outcome.names_player]
-        # Another thread may be at this row too, so the plays go in at once, and the rank last.
-        plays = plain + naming
-        row.plays += plays
-        at = number * NUMBERS
-        row.numbers.at[at + FIRST] = row.plays.index(plays[0]) if plays else 0
-        row.numbers.at[at + PLAIN], row.numbers.at[at + NAMING] = len(plain), len(naming)
-        row.numbers.at[at + RANK] = best
-        self.cache.grow(1 + len(plays))
+        ranks = [self._rank(self._rules, outcome, is_way_out) for outcome in outcomes]
+        best, moves = max(ranks, default=0), []
+        for outcome, rank in zip(outcomes, ranks, strict=True):
+            if rank == best:
+                targets = situation.players_present - 1 if outcome.names_player else 1
+                moves += [Play(number, outcome)] * targets
+        row.moves[number] = moves
+        if moves:
+            row.put(number, (best << 27) + (len(moves) << 8) + number, moves[0])
+        else:
+            row.put(number, _NO_MOVE, None)
+        self.cache.grow(1 + len(moves))
 
 
 def rankings(rules: Ruleset) -> dict[str, Ranking]:
@@ -74,53 +75,66 @@ def rankings(rules: Ruleset) -> dict[str, Ranking]:
 class Chooser:
     """Picks moves by the dealer's chance. `target` is the seat that the last one names."""
 
-    def __init__(self, dealer: QuickDealer) -> None:
+    def __init__(self, dealer: QuickDealer, kinds: int) -> None:
         self._dealer, self.target = dealer, NOBODY
-        self._moves_before = Numbers(MOST_HELD + 1)
+        self._gathered = BestPlays(kinds, _NO_MOVE)
 
     def choose(self, table: Table, ranking: Ranking) -> Play:
-        """Numbers the moves of the hand, card by card, and draws one from the last run of bests.
+        self._dealer.advance()
+        row: BestPlays | None = ranking.cache.memo.get(table, 0)
+        if row is None or ranking.cache.reads_copies:
+            row = self._gather(table, ranking)
+        best = self._draw_lots(table.mover.hand, row)
+        if best >= _NOT_RANKED:
+            # The same lots again, or a game would depend on what the cache held.
+            row = self._gather(table, ranking)
+            best = self._draw_lots(table.mover.hand, row)
+        if best >> 27 == _NO_MOVE >> 27:
+            return ranking.stuck(table)
+        card = best & 0xFF
+        play: Play = row.value(card)
+        if _moves_in(row.number(card)) > 1:
+            return self._one_of_several(table, row.moves[card])
+        if play.names_player:
+            self._name_player(table, 0)
+        return play
 
-        It takes no branch on a rank, since the processor could not foresee it.
-        """
-        hand, others = table.mover.hand, table.players_present - 1
-        reads_copies, moves_before = ranking.cache.reads_copies, self._moves_before.at
-        row: BestPlays = ranking.cache.row(table, 0)
-        best, previous, moves, first_best = NO_MOVE, NO_CARD, 0, 0
+    def _gather(self, table: Table, ranking: Ranking) -> BestPlays:
+        """A row that ranks every card of the hand, each by the copies that it has."""
+        hand = table.mover.hand
         for place in range(hand.size):
             card = hand.cards[place]
-            at = card * NUMBERS
-            if reads_copies or row.numbers.at[at + RANK] == NOT_RANKED:
-                row = ranking.row_with(table, card)
-            numbers = row.numbers.at
-            first_best = max(first_best, moves * (numbers[at + RANK] > best))
-            best = max(best, numbers[at + RANK])
-            counts = (numbers[at + RANK] == best) & (card != previous)
-            moves += counts * (numbers[at + PLAIN] + numbers[at + NAMING] * others)
-            moves_before[place + 1], previous = moves, card
-        if moves == 0:
-            return ranking.stuck(table)
-        move, chosen = first_best + self._dealer.below(moves - first_best), 0
-        for place in range(1, hand.size):
-            chosen += moves_before[place] <= move
-        card = hand.cards[chosen]
-        if reads_copies or row.numbers.at[card * NUMBERS + RANK] == NOT_RANKED:
             row = ranking.row_with(table, card)
-        return self._play_of(table, row, card * NUMBERS, move - moves_before[chosen])
+            self._gathered.put(card, row.number(card), row.value(card))
+            if _moves_in(row.number(card)) > 1:
+                self._gathered.moves[card] = row.moves[card]
+        return self._gathered
 
-    def _play_of(self, table: Table, row: BestPlays, at: int, move: int) -> Play:
-        plain = row.numbers.at[at + PLAIN]
-        if move >= plain:
-            others = table.players_present - 1
-            self.target = _named_seat(table, (move - plain) % others).number
-            move = plain + (move - plain) // others
-        return row.plays[row.numbers.at[at + FIRST] + move]
+    def _draw_lots(self, hand: Pile, row: BestPlays) -> int:
+        """The highest entry, with one lot for each move of a card, however many copies it has."""
+        best, cards = _NO_MOVE, hand.cards
+        for place in range(hand.size):
+            entry, lot = row.number(cards[place]), self._dealer.lot(cards[place])
+            for move in range(1, _moves_in(entry)):
+                lot = max(lot, self._dealer.lot(move << 8 | cards[place]))
+            best = max(best, entry & ~0x7FFFF00 | lot >> 13 << 8)
+        return best
+
+    def _one_of_several(self, table: Table, moves: list[Play]) -> Play:
+        place = self._dealer.below(len(moves))
+        play = moves[place]
+        if play.names_player:
+            self._name_player(table, place % (table.players_present - 1))
+        return play
+
+    def _name_player(self, table: Table, passed: int) -> None:
+        """Names the first player who can be named, after passing over that many."""
+        seat = table.mover
+        while passed >= 0:
+            seat = seat.left
+            passed -= table.may_name(seat)
+        self.target = seat.number
 
 
-def _named_seat(table: Table, passed: int) -> Seat:
-    """The first seat that the mover may name, after passing over that many."""
-    seat = table.mover
-    while passed >= 0:
-        seat = seat.left
-        passed -= table.may_name(seat)
-    return seat
+def _moves_in(entry: int) -> int:
+    return entry >> 8 & 0x7FFFF

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ..engine import NO_CARD
 from ..engine.containers import Numbers, Pile
-from ..engine.table import Play, Table
+from ..engine.table import Table
 from ..rules import STUCK
 from .tally import CardSums, GameCounts, Tally
 
@@ -15,7 +15,7 @@ COUNTS, SUMS = len(GameCounts._fields), len(CardSums._fields)
 
 
 class Counts:
-    """Call `start_game`, then `before_move` and `after_move` round each move, then `end_game`."""
+    """Call `start_game`, then `count_move` before each move, then `end_game`."""
 
     def __init__(self, plan: "Plan") -> None:
         self._plan, self._kinds = plan, len(plan.rules.cards)
@@ -38,21 +38,26 @@ class Counts:
             hand = self._first_hands[seat.number]
             hand.fill_from(seat.hand)
 
-    def before_move(self, table: Table, play: Play) -> None:
-        hand = table.mover.hand
-        for place in range(hand.size):
-            self._held.at[hand.cards[place]] += 1
-        self._plays.at[play.card - NO_CARD] += 1
-        self._busts.at[play.card - NO_CARD] += play.bust
-        self._game_busts += play.bust
+    def count_move(self, table: Table, card: int, bust: bool) -> None:
+        """Counts the move that is about to be made."""
+        if table.round != self._round:
+            self._end_round(table)
+        cards, held = table.mover.hand.cards, self._held.at
+        for place in range(table.held):
+            held[cards[place]] += 1
+        self._plays.at[card + 1] += 1
+        if bust:
+            self._busts.at[card + 1] += 1
+            self._game_busts += 1
 
-    def after_move(self, table: Table) -> None:
-        if table.round != self._round or table.over:
-            self._round_lengths.at[table.move_number - self._round_start] += 1
-            self._round, self._round_start = table.round, table.move_number
-            self._rounds += 1
+    def _end_round(self, table: Table) -> None:
+        self._round_lengths.at[table.move_number - self._round_start] += 1
+        self._round, self._round_start = table.round, table.move_number
+        self._rounds += 1
 
     def end_game(self, table: Table, lineup: int) -> None:
+        if table.over or table.round != self._round:
+            self._end_round(table)
         game, moves = self._game.at, table.move_number
         # In the order of GameCounts.
         game[0], game[1], game[2], game[3] = 1, table.over, moves, moves * table.over

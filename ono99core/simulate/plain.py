@@ -3,7 +3,7 @@
 from random import Random
 
 from ..common import quote
-from ..engine import Game, legal_move, table_of
+from ..engine import NO_CARD, Deck, Game, legal_move, table_of
 from .forms import counts
 from .plan import Plan
 from .roster import BotError, get_bot
@@ -12,7 +12,7 @@ from .tally import Tally
 
 def play_games(plan: Plan, numbers: range) -> Tally:
     bots, lineups, key = [get_bot(bot) for bot in plan.contenders], plan.lineups, plan.key
-    seen = counts.Counts(plan)
+    seen, numbers_of = counts.Counts(plan), plan.rules.derived(Deck).numbers
     for number in numbers:
         lineup, rng = lineups[number % len(lineups)], Random(f"{key}:{number}")
         game = Game(plan.rules, plan.players, f"{key}:{number}", dealer=plan.players - 1)
@@ -25,8 +25,7 @@ def play_games(plan: Plan, numbers: range) -> Tally:
             except BotError as error:
                 place = f"{quote(plan.rules.name)}, seed {plan.seed}, game {number + 1}"
                 raise BotError(error.code, f"{place}: {error}", **error.params) from error
-            seen.before_move(table, move._play)
+            seen.count_move(table, numbers_of.get(move.card, NO_CARD), move._outcome.bust)
             game.play(move)
-            seen.after_move(table)
         seen.end_game(table, number % len(lineups))
     return seen.tally()

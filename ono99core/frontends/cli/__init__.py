@@ -8,12 +8,16 @@ from typing import Any
 import click
 
 from ...common import OnoError, printable, quote, suggest
+from ...common.compiled import why_not_compiled
 from ...rules import RulesError
-from .output import INTERRUPTED, exit_status
+from .output import INTERRUPTED, exit_status, naming_a_full_disk
 
 _COMMANDS = (
-    *("play", "replay", "rules", "explain", "new", "check", "schema"),
+    *("play", "replay", "rules", "explain", "print", "new", "check", "schema"),
     *("verify", "conform", "engine", "simulate", "web"),
+)
+_FORM = (
+    f"The core is not compiled: {why}." if (why := why_not_compiled()) else "The core is compiled."
 )
 
 
@@ -34,7 +38,8 @@ class _Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         """On Windows click expands wildcards, but those of `conform` are not about files."""
         options.setdefault("windows_expand_args", sys.argv[1:2] != ["conform"])
-        return super().main(*args, **options)
+        with naming_a_full_disk():
+            return super().main(*args, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
@@ -51,7 +56,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="ono99core")
+@click.version_option(package_name="ono99core", message=f"%(prog)s, version %(version)s\n{_FORM}")
 def main() -> None:
     """Play, write, prove and balance O'NO 99 and other adding games.
 

@@ -1,0 +1,191 @@
+# What is inline stands here, so that the other modules can inline it too.
+cimport cython
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy
+
+
+@cython.final
+@cython.no_gc
+cdef class Numbers:
+    cdef int64_t* at
+    cdef Py_ssize_t size
+
+
+cdef extern from *:
+    """
+    #if defined(__GNUC__)
+    #define ono_prefetch(address) __builtin_prefetch(address)
+    #else
+    #define ono_prefetch(address) ((void)0)
+    #endif
+    """
+    void prefetch "ono_prefetch"(void* address) noexcept
+
+cdef struct Pair:
+    int64_t number
+    PyObject* value
+
+
+cdef class Pairs:
+    cdef Pair* _pairs
+    cdef list _values
+
+    cdef int put(self, Py_ssize_t place, int64_t number, value) except -1
+
+    @cython.final
+    cdef inline int64_t number(self, Py_ssize_t place) noexcept:
+        prefetch(self._pairs[place].value)
+        return self._pairs[place].number
+
+    @cython.final
+    cdef inline object value(self, Py_ssize_t place):
+        return <object>self._pairs[place].value
+
+
+@cython.final
+@cython.no_gc
+cdef class Pile:
+    cdef short* cards
+    cdef readonly Py_ssize_t size
+    cdef Py_ssize_t capacity
+
+    cpdef list to_list(self)
+    cpdef int set_cards(self, cards) except -1
+    cpdef int lay_copies(self, int card, Pile pile) noexcept
+    cpdef void put_under(self, Pile pile) noexcept
+    cpdef void take_all_but_top(self, Pile pile) noexcept
+    cpdef int order_by(self, bytes keys) except -1
+
+    cdef inline void fill_from(self, Pile other) noexcept:
+        memcpy(self.cards, other.cards, other.size * sizeof(short))
+        self.size = other.size
+
+    cdef inline void clear(self) noexcept:
+        self.size = 0
+
+    cdef inline int count(self, int card) noexcept:
+        cdef int copies = 0, place
+        for place in range(self.size):
+            copies += self.cards[place] == card
+        return copies
+
+    # Which place a card takes or leaves cannot be foreseen, so these two do not branch on it.
+
+    cdef inline void lay(self, int card, Pile pile) noexcept:
+        cdef short* cards = self.cards
+        cdef Py_ssize_t place
+        cdef int held, above = cards[self.size - 1]
+        self.size -= 1
+        for place in range(self.size - 1, -1, -1):
+            held = cards[place]
+            cards[place] = held + ((above - held) & -(held >= card))
+            above = held
+        pile.cards[pile.size] = card
+        pile.size += 1
+
+    cdef inline void _insert(self, int card) noexcept:
+        cdef short* cards = self.cards
+        cdef Py_ssize_t place
+        cdef int held
+        for place in range(self.size):
+            held = cards[place]
+            cards[place] = min(held, card)
+            card = max(held, card)
+        cards[self.size] = card
+        self.size += 1
+
+
+cdef class Dealer:
+    cdef public int64_t shuffles
+
+    cpdef Dealer copy(self)
+    cpdef Pile new_pile(self, int capacity)
+    cdef int shuffle(self, Pile stock) except -1
+    cdef void give(self, Pile stock, Pile hand, int count, int stride) noexcept
+    cdef int turn_up(self, Pile stock, Pile discards) noexcept
+
+
+@cython.final
+cdef class QuickDealer(Dealer):
+    cdef uint64_t _state
+
+    cpdef void restart(self, uint64_t key, uint64_t number) noexcept
+
+    cdef inline void advance(self) noexcept:
+        self._state = self._state * 0xD1342543DE82EF95ULL + 1
+
+    cdef inline Py_ssize_t below(self, uint64_t bound) noexcept:
+        self.advance()
+        return (self._state >> 32) * bound >> 32
+
+    cdef inline int64_t lot(self, uint64_t number) noexcept:
+        cdef uint64_t bits = self._state + number * 0x9E3779B97F4A7C15ULL
+        return (bits ^ bits >> 32) * 0xBF58476D1CE4E5B9ULL >> 32
+
+    cdef inline int _take(self, Pile stock) noexcept:
+        cdef Py_ssize_t place = self.below(stock.size)
+        cdef int card = stock.cards[place]
+        stock.size -= 1
+        stock.cards[place] = stock.cards[stock.size]
+        return card
+
+
+# Memo reads these as an array, so they have one type, and nothing stands between them.
+cdef class Variables:
+    cdef public int64_t total, players_in, owed, played, held
+    cdef public int64_t players_present, players_active, cards_laid, last_card
+
+
+cdef enum:
+    VARIABLES = 9
+
+# A variable's place among the others, and its weight in each word of a key.
+cdef struct Digit:
+    Py_ssize_t place
+    uint64_t low, high
+
+cdef struct Entry:
+    uint64_t low, high
+    PyObject* value
+
+
+@cython.final
+cdef class Memo:
+    cdef readonly int size
+    cdef int _count, _shift
+    cdef Digit _digits[VARIABLES]
+    cdef Entry* _entries
+    cdef uint64_t _mask
+    cdef list _values
+
+    cpdef int put(self, Variables variables, int copies, value) except -1
+    cpdef int clear(self) except -1
+    cdef int _resize(self, int bits) except -1
+
+    cdef inline Entry* _probe(self, uint64_t low, uint64_t high) noexcept:
+        """The entry with this key, or else the free one where it belongs."""
+        # Neighbouring totals get neighbouring entries, which keeps them in the processor's cache.
+        cdef uint64_t place = ((low >> 3) + high) * 0x9E3779B97F4A7C15ULL >> self._shift
+        cdef Entry* entry
+        place ^= low & 7
+        while True:
+            entry = &self._entries[place]
+            if (entry.low == low and entry.high == high) or entry.value == NULL:
+                return entry
+            place = (place + 9) & self._mask
+
+    cdef inline Entry _key(self, Variables variables, int copies) noexcept:
+        cdef Entry key = Entry(0, copies, NULL)
+        cdef Py_ssize_t index
+        cdef uint64_t value
+        for index in range(self._count):
+            value = (&variables.total)[self._digits[index].place]
+            key.low += value * self._digits[index].low
+            key.high += value * self._digits[index].high
+        return key
+
+    cdef inline object get(self, Variables variables, int copies):
+        cdef Entry key = self._key(variables, copies)
+        cdef PyObject* value = self._probe(key.low, key.high).value
+        return None if value == NULL else <object>value

@@ -1,0 +1,250 @@
+"""The twin in C of containers.py, which says what each of these does."""
+
+cimport cython
+from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
+from libc.string cimport memmove, memset
+
+cdef enum:
+    BUCKETS = 256
+    FIRST_MEMO_BITS = 8
+    COPIES_SPAN = 256
+
+
+cdef void* _checked(void* memory) except NULL:
+    if memory == NULL:
+        raise MemoryError
+    return memory
+
+
+@cython.final
+@cython.no_gc
+cdef class Numbers:
+    def __cinit__(self, Py_ssize_t size):
+        self.at = <int64_t*>_checked(PyMem_Calloc(size, sizeof(int64_t)))
+        self.size = size
+
+    def __dealloc__(self):
+        PyMem_Free(self.at)
+
+    def to_list(self):
+        return [self.at[place] for place in range(self.size)]
+
+
+cdef class Pairs:
+    """`_values` owns what the pairs point to, where the collector sees it."""
+
+    def __cinit__(self, Py_ssize_t size, int64_t number):
+        self._pairs = <Pair*>_checked(PyMem_Malloc(size * sizeof(Pair)))
+        self._values = [None] * size
+        for place in range(size):
+            self._pairs[place] = Pair(number, <PyObject*>None)
+
+    def __init__(self, size, number):
+        pass
+
+    def __dealloc__(self):
+        PyMem_Free(self._pairs)
+
+    cdef int put(self, Py_ssize_t place, int64_t number, value) except -1:
+        self._pairs[place] = Pair(number, <PyObject*>value)
+        self._values[place] = value
+        return 0
+
+
+cdef struct Keyed:
+    uint64_t key
+    short card
+
+
+@cython.final
+@cython.no_gc
+cdef class Pile:
+    def __cinit__(self, int capacity):
+        self.cards = <short*>_checked(PyMem_Malloc(capacity * sizeof(short)))
+        self.capacity = capacity
+
+    def __dealloc__(self):
+        PyMem_Free(self.cards)
+
+    cpdef list to_list(self):
+        return [self.cards[place] for place in range(self.size)]
+
+    cpdef int set_cards(self, cards) except -1:
+        cdef int place
+        if len(cards) > self.capacity:
+            raise ValueError("more cards than the pile has room for")
+        self.size = len(cards)
+        for place in range(self.size):
+            self.cards[place] = cards[place]
+        return 0
+
+    cpdef int lay_copies(self, int card, Pile pile) noexcept:
+        cdef int copies = self.count(card)
+        for _ in range(copies):
+            self.lay(card, pile)
+        return copies
+
+    cpdef void put_under(self, Pile pile) noexcept:
+        memmove(pile.cards + self.size, pile.cards, pile.size * sizeof(short))
+        memcpy(pile.cards, self.cards, self.size * sizeof(short))
+        pile.size += self.size
+        self.size = 0
+
+    cpdef void take_all_but_top(self, Pile pile) noexcept:
+        cdef int counts[BUCKETS]
+        cdef int place, card = 0
+        memset(counts, 0, sizeof(counts))
+        self.size = pile.size - 1
+        for place in range(self.size):
+            counts[pile.cards[place]] += 1
+        for place in range(self.size):
+            while counts[card] == 0:
+                card += 1
+            counts[card] -= 1
+            self.cards[place] = card
+        pile.cards[0], pile.size = pile.cards[self.size], 1
+
+    cpdef int order_by(self, bytes keys) except -1:
+        """Counts by each key's first byte, which leaves little for an insertion sort to do."""
+        cdef const unsigned char* data = keys
+        cdef int starts[BUCKETS + 1]
+        cdef int place, at, byte
+        cdef Keyed item
+        if len(keys) != 8 * self.size:
+            raise ValueError("each card needs a key of 8 bytes")
+        cdef Keyed* items = <Keyed*>_checked(PyMem_Malloc(self.size * sizeof(Keyed)))
+        memset(starts, 0, sizeof(starts))
+        for place in range(self.size):
+            starts[data[8 * place] + 1] += 1
+        for byte in range(BUCKETS):
+            starts[byte + 1] += starts[byte]
+        for place in range(self.size):
+            item = Keyed(0, self.cards[place])
+            for byte in range(8):
+                item.key = item.key << 8 | data[8 * place + byte]
+            items[starts[data[8 * place]]] = item
+            starts[data[8 * place]] += 1
+        for place in range(1, self.size):
+            item, at = items[place], place
+            while at > 0 and items[at - 1].key > item.key:
+                items[at] = items[at - 1]
+                at -= 1
+            items[at] = item
+        for place in range(self.size):
+            self.cards[self.size - 1 - place] = items[place].card
+        PyMem_Free(items)
+        return 0
+
+
+cdef class Dealer:
+    cpdef Dealer copy(self):
+        raise NotImplementedError
+
+    cpdef Pile new_pile(self, int capacity):
+        return Pile.__new__(Pile, capacity)
+
+    cdef int shuffle(self, Pile stock) except -1:
+        self.shuffles += 1
+        return 0
+
+    cdef void give(self, Pile stock, Pile hand, int count, int stride) noexcept:
+        cdef int place, kept = stock.size - 1 - (count - 1) * stride, until_next = 0
+        if count == 0:
+            return
+        for place in range(kept, stock.size):
+            if until_next == 0:
+                hand._insert(stock.cards[place])
+                until_next = stride
+            else:
+                stock.cards[kept] = stock.cards[place]
+                kept += 1
+            until_next -= 1
+        stock.size -= count
+
+    cdef int turn_up(self, Pile stock, Pile discards) noexcept:
+        stock.size -= 1
+        discards.cards[discards.size] = stock.cards[stock.size]
+        discards.size += 1
+        return stock.cards[stock.size]
+
+
+cdef uint64_t _mixed(uint64_t bits) noexcept:
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
+    return bits ^ bits >> 31
+
+
+@cython.final
+cdef class QuickDealer(Dealer):
+    cpdef void restart(self, uint64_t key, uint64_t number) noexcept:
+        self._state, self.shuffles = _mixed(key + number * 0x9E3779B97F4A7C15ULL), 0
+
+    cdef void give(self, Pile stock, Pile hand, int count, int stride) noexcept:
+        for _ in range(count):
+            hand._insert(self._take(stock))
+
+    cdef int turn_up(self, Pile stock, Pile discards) noexcept:
+        cdef int card = self._take(stock)
+        discards.cards[discards.size] = card
+        discards.size += 1
+        return card
+
+
+cdef class Variables:
+    pass
+
+
+cdef int _place_of(str name) except -1:
+    cdef Variables probe = Variables()
+    setattr(probe, name, 1)
+    return [(&probe.total)[place] for place in range(VARIABLES)].index(1)
+
+
+@cython.final
+cdef class Memo:
+    """Open addressing. `_values` owns what the entries point to, where the collector sees it."""
+
+    def __cinit__(self, dict spans):
+        """A key is a number whose digits are the values, in a second word if one is too few."""
+        low, high = <object>1, <object>COPIES_SPAN
+        for name, span in spans.items():
+            if low * span <= 0x10000000000000000:
+                self._digits[self._count] = Digit(_place_of(name), low, 0)
+                low *= span
+            elif high * span <= 0x10000000000000000:
+                self._digits[self._count] = Digit(_place_of(name), 0, high)
+                high *= span
+            else:
+                raise ValueError("these variables do not fit in a key")
+            self._count += 1
+        self.clear()
+
+    def __dealloc__(self):
+        PyMem_Free(self._entries)
+
+    cpdef int put(self, Variables variables, int copies, value) except -1:
+        cdef Entry key = self._key(variables, copies)
+        if 4 * <uint64_t>self.size > self._mask:
+            self._resize(64 - self._shift + 1)
+        self._values.append(value)
+        key.value = <PyObject*>value
+        self._probe(key.low, key.high)[0] = key
+        self.size += 1
+        return 0
+
+    cpdef int clear(self) except -1:
+        self.size = 0
+        self._resize(FIRST_MEMO_BITS)
+        self._values = []
+        return 0
+
+    cdef int _resize(self, int bits) except -1:
+        cdef Entry* old = self._entries
+        cdef uint64_t place, old_places = self._mask + 1 if self.size else 0
+        self._entries = <Entry*>_checked(PyMem_Calloc(1ULL << bits, sizeof(Entry)))
+        self._mask, self._shift = (1ULL << bits) - 1, 64 - bits
+        for place in range(old_places):
+            if old[place].value != NULL:
+                self._probe(old[place].low, old[place].high)[0] = old[place]
+        PyMem_Free(old)
+        return 0

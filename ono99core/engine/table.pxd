@@ -1,0 +1,116 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from .cache cimport SituationCache
+from .containers cimport Dealer, Numbers, Pile, Variables
+
+cdef int MOST_CARDS_LAID, MOST_HELD, NO_CARD, NOBODY
+
+
+@cython.final
+cdef class Settings:
+    cdef readonly object rules
+    cdef readonly tuple names
+    cdef Pile deck
+    cdef Numbers hand_sizes
+    cdef int hand_size, turn_up, fewest_tokens_to_stay
+    cdef int64_t start_total, start_tokens, most_tokens, goal, last_round
+    cdef bint draws_after_card, draws_after_turn, reshuffles, loser_starts, starter_rotates
+    cdef bint has_most_tokens, fewest_points_win, all_stay_active
+    cdef SituationCache _turned_up
+
+    @cython.locals(totals=dict)
+    cdef int64_t turned_up_total(self, Variables table, int card) except? -1
+
+
+@cython.final
+@cython.no_gc
+cdef class Amounts:
+    cdef int mover, others, previous, next, chosen
+
+    cdef inline bint is_any(self) noexcept
+
+
+@cython.final
+@cython.no_gc
+cdef class Play:
+    cdef int card, total, turns, skipped, forced
+    cdef char bust, names_player, picks_next, goes_again, turn_ends, discards_copies
+    cdef char resets_cards_laid, eliminates, wins, round_ends, game_ends, sits_out, refills
+    cdef char swaps_hands, draws, settles
+    cdef Amounts gained, lost, scored, drawn
+
+
+@cython.final
+cdef class Seat:
+    cdef readonly int number
+    cdef readonly Pile hand
+    cdef Seat left, right
+    cdef readonly int64_t tokens, points
+    cdef readonly bint is_in, sitting_out
+
+    cdef inline bint is_present(self) noexcept
+    cdef inline Seat next_in(self, int direction)
+    cdef inline Seat next_active(self, int direction)
+
+
+@cython.final
+cdef class Table(Variables):
+    cdef readonly Settings settings
+    cdef readonly Dealer dealer
+    cdef readonly Pile stock, discards
+    cdef readonly list seats
+    cdef readonly Seat mover
+    cdef readonly object log
+    cdef readonly int64_t move_number, events_logged
+    cdef public int64_t round, skip
+    cdef public int direction, force, picked, previous, starter
+    cdef readonly int dealt_by
+    cdef readonly bint over
+    cdef int _previous, _next, _chosen
+
+    @cython.locals(seat=Seat, right=Seat)
+    cdef int _link_seats(self) except -1
+    @cython.locals(seat=Seat)
+    cdef int start(self, int starter) except -1
+    cdef int play(self, Play play, int target) except -1
+    @cython.locals(seat=Seat)
+    cdef int forfeit(self, int number) except -1
+    cdef bint may_name(self, Seat seat) noexcept
+    @cython.locals(other=Seat)
+    cdef bint is_winner(self, Seat seat) except -1
+    @cython.locals(seat=Seat)
+    cdef inline int count_active(self) except -1
+    cdef int record(self, event, tuple facts) except -1
+    cpdef tuple names_of(self, Pile pile)
+    @cython.locals(twin=Table)
+    cdef Table copy(self)
+    @cython.locals(seat=Seat, source=Seat)
+    cdef int set_from(self, Table other) except -1
+
+    cdef inline int _lay_card(self, Seat mover, Play play, int target) except -1
+    cdef int _settle(self, Seat mover, Play play) except -1
+    @cython.locals(seat=Seat)
+    cdef inline bint _is_won(self) except -1
+    @cython.locals(seat=Seat)
+    cdef int _end_game(self) except -1
+    @cython.locals(before=Seat)
+    cdef int _end_round(self, Seat mover) except -1
+    cdef inline int _pay_and_draw(self, Seat mover, Play play) except -1
+    @cython.locals(seat=Seat, turn_ends=bint)
+    cdef inline int _pass_turn(self, Seat mover) except -1
+    cdef inline int _start_turn(self, Seat seat, int owed) except -1
+
+    cdef int _find_whom_it_reaches(self, Seat mover, int target) except -1
+    cdef inline int _due(self, Amounts amounts, Seat seat) noexcept
+    cdef inline int _score(self, Seat seat, int points) except -1
+    @cython.locals(is_out=bint)
+    cdef int _settle_tokens(self, Seat seat, int gained, int lost, bint eliminate) except -1
+
+    cdef int _leave_round(self, Seat seat, event) except -1
+    cdef int _swap_hands(self, Seat mover, Seat other) except -1
+    cdef inline int _draw(self, Seat seat, int count) except -1
+    cdef inline int _take(self, Seat seat, int count) except -1
+    cdef int _reshuffle(self) except -1
+    cdef int _deal(self, Seat starter) except -1
+    cdef int _turn_up(self) except -1
