@@ -95,9 +95,10 @@ def compile_into(folder: Path) -> None:
 
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         _copy_sources(Path(PACKAGE))
-        extensions = cythonize(_extensions(), compiler_directives=_DIRECTIVES, quiet=True)
-        jobs = str(os.cpu_count() or 1)
-        setup(ext_modules=extensions, script_args=["-q", "build_ext", "--inplace", "-j", jobs])
+        jobs = min(os.cpu_count() or 1, len(MODULES))
+        options = {"compiler_directives": _DIRECTIVES, "nthreads": jobs, "quiet": True}
+        extensions = cythonize(_extensions(), **options)
+        setup(ext_modules=extensions, script_args=["-q", "build_ext", "--inplace", f"-j{jobs}"])
         for path in Path(PACKAGE).rglob("*"):
             if path.name.endswith(("__init__.py", sysconfig.get_config_var("EXT_SUFFIX"))):
                 (folder / path.parent).mkdir(parents=True, exist_ok=True)

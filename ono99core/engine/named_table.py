@@ -137,6 +137,8 @@ class NamedTable:
                 sitting_out.append(seat.number)
             if table.over and table.is_winner(seat):
                 winners.append(seat.number)
+        # A position of format 1 cannot hold what was laid, so its view does not show that either.
+        shows_laid, names = table.settings.format > 1, table.settings.names
         return _new_view(
             View,
             rules=table.settings.rules,
@@ -163,9 +165,9 @@ class NamedTable:
             legal_moves=self.legal if viewer == self.turn else (),
             points=tuple(points),
             sitting_out=tuple(sitting_out),
-            previous=None if table.previous == NOBODY else table.previous,
-            last_card=None if table.last_card == NO_CARD else table.settings.names[table.last_card],
-            cards_laid=table.cards_laid,
+            previous=table.previous if shows_laid and table.previous != NOBODY else None,
+            last_card=names[table.last_card] if shows_laid and table.last_card != NO_CARD else None,
+            cards_laid=table.cards_laid if shows_laid else 0,
         )
 
 

@@ -13,7 +13,7 @@ cdef class Settings:
     cdef readonly tuple names
     cdef Pile deck
     cdef Numbers hand_sizes
-    cdef int hand_size, turn_up, fewest_tokens_to_stay
+    cdef int format, hand_size, turn_up, fewest_tokens_to_stay
     cdef int64_t start_total, start_tokens, most_tokens, goal, last_round
     cdef bint draws_after_card, draws_after_turn, reshuffles, loser_starts, starter_rotates
     cdef bint has_most_tokens, fewest_points_win, all_stay_active

@@ -22,7 +22,7 @@ class Settings:
 
     def __init__(self, rules: Ruleset) -> None:
         deck, tokens, points = rules.derived(Deck), rules.tokens, rules.points
-        self.rules, self.names = rules, deck.names
+        self.rules, self.format, self.names = rules, rules.format, deck.names
         self.deck = Pile(rules.deck_size)
         self.deck.set_cards(deck.numbered(rules.deck))
         self.hand_sizes = Numbers(rules.players.max + 1)
