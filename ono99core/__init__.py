@@ -30,7 +30,6 @@ from .engine import (
     describe,
 )
 from .rules import (
-    Fix,
     Problem,
     RulesError,
     Ruleset,
@@ -50,7 +49,6 @@ __all__ = [
     "Drew",
     "Eliminated",
     "Event",
-    "Fix",
     "Forfeited",
     "Game",
     "GameOver",

@@ -158,7 +158,7 @@ def _phrase(name: str, count: int, words: Translator, chosen: str | None) -> str
     match name.partition("_")[0]:
         case "others":
             # Translators: this and the next three stand for {player}.
-            player = words.say("every other player")
+            player = words.say("each other player")
         case "previous":
             player = words.say("the previous player")
         case "next":

@@ -119,6 +119,12 @@ class Solved:
         """The states from which no draws and no play end the round."""
         return self._cannot_end(players_in, lambda pending, ways: not pending >= ways)
 
+    def state_of(self, game):
+        """The state of a game whose claims, if it has any, read no `Tally`."""
+        position = game.position()
+        tally = Tally((), position.get("cards_laid", 0), position.get("last_card"))
+        return self._state(game, tally, game.hands, game.stock)
+
     def _cannot_end(self, players_in, gets_out):
         pending = set(self.moves)  # Those that were not explored get the benefit of the doubt.
         while done := {s for s in pending if any(gets_out(pending, w) for w in self.moves[s])}:
@@ -189,14 +195,16 @@ class Solved:
         return key
 
     def _reach(self, game, tally, hands, stock):
-        flow, counts = self._split(game, tally)
-        discards = (*sorted(game.discards[:-1]), *game.discards[-1:])
-        hands = tuple(tuple(sorted(hand)) for hand in hands)
-        state = State(flow, hands, tuple(sorted(stock)), discards)
+        state = self._state(game, tally, hands, stock)
         if state not in self._counts:
-            self._counts[state] = counts
+            self._counts[state] = self._split(game, tally)[1]
             self._queue.append(state)
         return state
+
+    def _state(self, game, tally, hands, stock):
+        discards = (*sorted(game.discards[:-1]), *game.discards[-1:])
+        hands = tuple(tuple(sorted(hand)) for hand in hands)
+        return State(self._split(game, tally)[0], hands, tuple(sorted(stock)), discards)
 
     def _split(self, game, tally):
         """The position but for its cards: what tells states apart, and the other counts."""

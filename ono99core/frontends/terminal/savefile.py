@@ -26,6 +26,14 @@ def read_save(path: Path) -> tuple[Game, dict[str, Any]]:
         raise SaveError(error.code, f"{path}: {error}", **error.params) from None
 
 
+def is_save(path: Path) -> bool:
+    """Whether the file is meant as a save, even a damaged one."""
+    try:
+        return b'"ono99-save"' in _read(path)
+    except (OnoError, ValueError):
+        return False
+
+
 def _read(path: Path) -> bytes:
     try:
         if path.exists() and not path.is_file():

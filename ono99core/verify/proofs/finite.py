@@ -13,6 +13,10 @@ def _waits(move: Facts) -> bool:
     return kinds.is_stuck(move) and not leaves and kinds.in_mid_round(move)
 
 
+def _refills(move: Facts) -> bool:
+    return bool(move["refills"])
+
+
 class FiniteHands:
     """The lemmas about rounds in which no discard comes back. Forfeits are left aside."""
 
@@ -27,7 +31,7 @@ class FiniteHands:
         rules = self.rules
         if rules.draw == "never" and not self._draws_more:
             cards = players * rules.hand_size_for(players)
-        elif not rules.reshuffle:
+        elif not rules.reshuffle or (rules.draw == "never" and self._stock_lasts(players)):
             cards = rules.deck_size
         else:
             return None
@@ -35,13 +39,34 @@ class FiniteHands:
             return cards
         if self._a_wait_frees_the_next_player:
             return 2 * cards
-        if self._each_wait_costs:
-            return cards + players * (rules.tokens.start + 1)
+        if self.moves.each_uses_up_a_token(_waits):
+            return cards + self.moves.most_losses(players)
         return players * cards if self._someone_can_always_play(players) else None
 
     @cached_property
     def _draws_more(self) -> bool:
         return self.moves.happens(kinds.draws_more, kinds.in_mid_round)
+
+    def _stock_lasts(self, players: int) -> bool:
+        """Whether all the draws that effects can ask for are too few to need a reshuffle.
+
+        Until there is one, each card is laid once at most. A refill must use up a token.
+        """
+        rules, moves = self.rules, self.moves
+        if moves.happens(kinds.draws_more, kinds.is_stuck, kinds.in_mid_round):
+            return False
+        size = rules.hand_size_for(players)
+        stock = rules.deck_size - players * size
+        stock -= stock if rules.turn_up == "rest" else min(rules.turn_up, stock)
+        if moves.happens(_refills, kinds.in_mid_round):
+            if not moves.each_uses_up_a_token(_refills):
+                return False
+            stock -= moves.most_losses(players) * players * size
+        for card in rules.cards:
+            for who in kinds.RECIPIENTS:
+                most = moves.most(f"{who}drawn", 0, stock + 1, kinds.in_mid_round, card=card.name)
+                stock -= card.count * most * (players - 1 if who == "others_" else 1)
+        return stock >= 0
 
     @cached_property
     def _a_wait_frees_the_next_player(self) -> bool:
@@ -50,12 +75,6 @@ class FiniteHands:
         high = self.moves.most("total", total.start, total.highest, _waits)
         low = -self.moves.most("total", -total.start, -total.lowest, _waits, sign=-1)
         return not self.moves.happens(kinds.is_stuck, lambda m: low <= m["total_before"] <= high)
-
-    @cached_property
-    def _each_wait_costs(self) -> bool:
-        """Whether each wait uses up a token or a player, of which there are never more."""
-        is_free = self.moves.happens(_waits, lambda m: not (kinds.costs(m) or kinds.eliminates(m)))
-        return not is_free and not self.moves.happens(kinds.earns, kinds.in_mid_game)
 
     def _someone_can_always_play(self, players: int) -> bool:
         """Whether the players are never all stuck at once, and each gets a turn while others wait.

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .prover import Prover
 
 _HEAD_COUNTS = frozenset({"players_in", "players_present", "players_active"})
-_RECIPIENTS = ("", "others_", "previous_", "next_", "chosen_")
+RECIPIENTS = ("", "others_", "previous_", "next_", "chosen_")
 
 
 def eliminates(move: Facts) -> bool:
@@ -63,16 +63,16 @@ def earns(move: Facts) -> bool:
 
 
 def scores(move: Facts) -> bool:
-    return any(move[f"{who}scored"] > 0 for who in _RECIPIENTS)
+    return any(move[f"{who}scored"] > 0 for who in RECIPIENTS)
 
 
 def takes_points(move: Facts) -> bool:
-    return any(move[f"{who}scored"] < 0 for who in _RECIPIENTS)
+    return any(move[f"{who}scored"] < 0 for who in RECIPIENTS)
 
 
 def draws_more(move: Facts) -> bool:
     """Whether an effect has someone draw."""
-    return bool(move["refills"]) or any(move[f"{who}drawn"] > 0 for who in _RECIPIENTS)
+    return bool(move["refills"]) or any(move[f"{who}drawn"] > 0 for who in RECIPIENTS)
 
 
 def swaps_hands(move: Facts) -> bool:
@@ -130,12 +130,24 @@ class Kinds:
         names = tuple((card and card.name, choice) for card, choice in plays)
         return self._gains(kinds, self._sizes(present), names)
 
-    def most(self, name: str, low: int, high: int, *kinds: Question, sign: int = 1) -> int:
-        """A number that `sign` times that fact never exceeds: the least from `low` to `high`."""
+    def each_uses_up_a_token(self, kind: Question) -> bool:
+        """Whether a game has no more than `most_losses` such moves after which it goes on."""
+        is_ever_free = self.happens(kind, in_mid_game, _is_free)
+        return not is_ever_free and not self.happens(earns, in_mid_game)
+
+    def most_losses(self, players: int) -> int:
+        """If nobody gains, two players are in while the game goes on, and each can lose again."""
+        tokens = self.rules.tokens
+        return players * (tokens.start + (tokens.eliminated == "at_next_loss")) - 2
+
+    def most(
+        self, name: str, low: int, high: int, *kinds: Question, sign: int = 1, card: str = ""
+    ) -> int:
+        """The least number from `low` up that `sign` times that fact never exceeds, or `high`."""
         step = 1
         while low < high:
             guess = min(low + step - 1, (low + high) // 2)
-            if self.happens(_above(name, sign, guess), *kinds):
+            if self.happens(_above(name, sign, guess), *kinds, card=card):
                 low, step = guess + 1, step * 4
             else:
                 high = guess
@@ -167,22 +179,18 @@ class Kinds:
         return [inf if gain is None else gain for gain in found]
 
 
+def _is_free(move: Facts) -> bool:
+    return not costs(move) and not eliminates(move)
+
+
+@cache
 def _above(name: str, sign: int, number: int) -> Question:
     return lambda move: move[name] * sign > number
 
 
 def _all_of(kinds: Sequence[Question], sizes: range) -> Question:
     def question(move: Facts) -> bool:
-        move = _TEMP(move)
         is_of_size = sizes.start <= move["players_present"] < sizes.stop
         return is_of_size and all(kind(move) for kind in kinds)
 
     return question
-
-
-def _TEMP(move: Facts) -> Facts:
-    if "sits_out" in move:
-        return move
-    from collections import defaultdict
-
-    return defaultdict(int, {**move, "players_present": move["players_in"]})

@@ -105,16 +105,14 @@ class Lemmas:
 
     def most_rounds(self, players: int) -> int | None:
         """The most rounds in a game of that many players: each deal uses something up."""
-        moves, tokens, points = self._moves, self.rules.tokens, self.rules.points
+        moves, points = self._moves, self.rules.points
         if not moves.happens(self._may_deal):
             return 1
         found = [points.rounds] if points and points.rounds else []
         if self._each_deal(kinds.eliminates):
             found.append(players - 1)
-        if self._each_deal(kinds.costs) and not moves.happens(kinds.earns, kinds.in_mid_game):
-            # Two players are still in at the last deal, and each could bear one more loss.
-            losses = tokens.start + (tokens.eliminated == "at_next_loss")
-            found.append(players * losses - 1)
+        if moves.each_uses_up_a_token(self._may_deal):
+            found.append(moves.most_losses(players) + 1)
         goal = points.goal if points and not moves.happens(kinds.takes_points) else None
         if goal and self._each_deal(_is_sure_to_score):
             eliminations = players - 2 if moves.happens(kinds.eliminates) else 0

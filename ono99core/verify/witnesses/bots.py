@@ -50,27 +50,33 @@ _LONGEST_TRY = 400
 Aim = tuple[tuple[str, int], ...]
 
 
-def aim_at_candidate(goal: Goal, start: Sketch) -> Aim:
+def aims_at_candidate(goal: Goal, start: Sketch) -> list[Aim]:
     """The way from the start to the prover's candidate, in all that the goal reads."""
     ways = {}
-    for name in sorted(goal.reads):
+    for name in sorted(goal.reads & (goal.candidate or {}).keys()):
         measure = _MEASURED_BY.get(name, name)
         if goal.candidate and measure in _MEASURES and name.startswith(measure):
-            gap = goal.candidate[name] - _MEASURES[measure](start) if name in goal.candidate else 0
+            gap = goal.candidate[name] - _MEASURES[measure](start)
             ways[measure] = (gap > 0) - (gap < 0)
-    return tuple((measure, way) for measure, way in ways.items() if way)
+    aim = tuple((measure, way) for measure, way in ways.items() if way)
+    return [aim] if aim else []
 
 
-def aims_for(goal: Goal) -> list[Aim]:
-    """Up and down for the total, for each measure that the goal reads, and for each two."""
+def aims_at_extremes(goal: Goal, _start: Sketch) -> list[Aim]:
+    """Up and down for each measure that the goal reads, and for each two of them."""
     read = {_MEASURED_BY.get(name, name) for name in goal.reads}
     measures = [measure for measure in _MEASURES if measure in read]
-    groups = [(m,) for m in dict.fromkeys([*measures, "total"])] + [*combinations(measures, 2)]
     return [
         tuple(zip(group, ways, strict=True))
-        for group in groups
+        for group in (*combinations(measures, 1), *combinations(measures, 2))
         for ways in product((1, -1), repeat=len(group))
     ]
+
+
+def aims_at_the_total(goal: Goal, _start: Sketch) -> list[Aim]:
+    """Whatever a goal reads, the card that meets it may do so only at a far total."""
+    is_done = any(_MEASURED_BY.get(name, name) == "total" for name in goal.reads)
+    return [] if is_done else [(("total", 1),), (("total", -1),)]
 
 
 class Bots:

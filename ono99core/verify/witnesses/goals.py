@@ -1,20 +1,23 @@
 """Puts the moves of a sketch to the questions that still want a witness."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from ...common import fold
-from ...engine import NO_CARD, Game, Played, Reshuffled, Situation
-from ..facts import Facts, Question, facts_of, last_facts
+from ...engine import NO_CARD, Game, Outcome, Reshuffled, Situation
+from ..facts import Facts, Question, TableFacts, facts_of_the_card, last_facts, table_facts
+from ..standing import Standing, standing_of
 from .effort import Effort
 from .options import Option
 from .sketch import Sketch, scores_of, turn_of
 
 _SETTING_UP_A_GAME = 20
+_OF_THE_EFFECT = frozenset(Outcome._fields) - {"total", "attempted_total"}
+_OF_THE_TABLE = dict.fromkeys((*TableFacts._fields, "seat", "players", "reshuffled"))
 
 
 @dataclass(eq=False)
@@ -43,20 +46,22 @@ class Goals:
         self.missed = Counter[int]()
         self.reads = frozenset[str]().union(*(goal.reads for goal in goals))
         self._in_situation = [name for name in Situation._fields if name in self.reads]
+        # Moves that met no goal: at any table, and at tables of one kind.
         self._asked: set[Hashable] = set()
+        self._asked_at: dict[Hashable, set[Hashable]] = {}
 
     def examine(self, sketch: Sketch, effort: Effort) -> None:
         """Gives a witness to each goal that a move from here meets."""
-        table, position = sketch.table, _Position(sketch, effort)
-        options = sketch.options.of_cards(table, count_copies="copies" in self.reads)
+        position = _Position(sketch, effort)
+        options = sketch.options.of_cards(sketch.table, count_copies="copies" in self.reads)
         if sketch.options.may_be_stuck:
             options = [*options, *(move for move in sketch.moves() if move.card == NO_CARD)]
         situation = tuple(getattr(position.situation, name) for name in self._in_situation)
+        asked, asked_here = self._asked, self._asked_at.setdefault(position.key(self.reads), set())
         effort.spend(1 + len(options) / 4)
         for option in options:
-            # Most questions never get as far as reading the table, so any table would do.
-            key: Hashable = (option, situation)
-            if key in self._asked or (key, whole := position.key(self.reads)) in self._asked:
+            keys = (option.effect, (option, situation))
+            if not (asked.isdisjoint(keys) and asked_here.isdisjoint(keys)):
                 continue
             effort.spend(1 / 2 + len(self.open) / 8)
             facts = _MoveFacts(position, option)
@@ -64,7 +69,8 @@ class Goals:
                 if met := [goal for goal in self.open if goal.question(facts)]:
                     self._award(met, sketch, option, effort)
                 else:
-                    self._asked.add((key, whole) if facts.reads_the_table else key)
+                    # The answer is the same for every move that agrees in all that was read.
+                    (asked_here if facts.read_the_table else asked).add(keys[facts.read_the_card])
 
     def _award(self, goals: Sequence[Goal], sketch: Sketch, option: Option, effort: Effort) -> None:
         made = sketch.after(option)
@@ -74,7 +80,7 @@ class Goals:
         effort.spend(made.table.move_number + _SETTING_UP_A_GAME)
         if (game := made.realise()) is None:
             return
-        facts = _GameFacts(game)
+        facts = _real_facts(game)
         for goal in goals:
             if goal.question(facts):
                 if not goal.witness or _size(game) < _size(goal.witness):
@@ -96,79 +102,78 @@ class _Position:
     def __init__(self, sketch: Sketch, effort: Effort) -> None:
         self.sketch, self._effort = sketch, effort
         self.situation = sketch.table.situation(1)
-        self._key: Hashable = None
-        self._after: dict[Hashable, tuple[Facts, bool]] = {}
+        self._after: dict[Hashable, Facts] = {}
 
     @cached_property
-    def facts(self) -> dict[str, Any]:
-        table = self.sketch.table
-        seats = {"seat": table.mover.number, "players": len(table.seats)}
-        return {**self.situation._asdict(), "total_before": table.total, **seats}
+    def _standing(self) -> Standing:
+        return standing_of(self.sketch.table)
 
     def key(self, reads: frozenset[str]) -> Hashable:
         """All that the table after a move depends on, as far as these facts can tell."""
-        if self._key is None:
-            sketch, table = self.sketch, self.sketch.table
-            counts = {"round": table.round, "busts": sketch.busts, "reshuffled": table.stock.size}
-            read = [count for name, count in counts.items() if name in reads]
-            if sketch.rules.format > 1:
-                read += [table.round, table.previous, *(seat.hand.size for seat in table.seats)]
-            self._key = turn_of(table), scores_of(table), *read
-        return self._key
+        sketch, table = self.sketch, self.sketch.table
+        counts = {"round": table.round, "busts": sketch.busts, "reshuffled": table.stock.size}
+        read = [count for name, count in counts.items() if name in reads]
+        if sketch.rules.format > 1:
+            read += [table.round, table.previous, *(seat.hand.size for seat in table.seats)]
+        return turn_of(table), scores_of(table), *read
 
-    def after(self, option: Option) -> tuple[Facts, bool]:
-        """The facts of a move with the same effect, and whether it needs a reshuffle."""
+    def after(self, option: Option) -> Facts:
+        """The facts that need the move to be made. They are alike for moves of one effect."""
         if option.effect not in self._after:
-            sketch, before = self.sketch, self.sketch.table
+            sketch, mover = self.sketch, self.sketch.table.mover.number
             self._effort.spend_on(sketch)
             if (made := sketch.after(option)) is None:
                 raise _CardNotHeld
-            from ..facts import standing_of
-
-            facts = facts_of(
-                sketch.rules,
-                fold(option.move.card),
-                option.move.choice,
-                self.situation,
-                option.outcome,
-                standing_of(before),
-                standing_of(made.table),
-                sketch.busts[before.mover.number],
-            )
+            facts = table_facts(self._standing, standing_of(made.table), made.busts[mover])
             shuffled = made.dealer.shuffles > sketch.dealer.shuffles
-            self._after[option.effect] = facts, shuffled and made.table.round == before.round
+            reshuffled = shuffled and not facts.new_round
+            self._after[option.effect] = {**facts._asdict(), "reshuffled": reshuffled}
         return self._after[option.effect]
 
 
-class _MoveFacts(dict[str, Any]):
-    """The facts of a move that is made only if one of them needs it."""
+class _MoveFacts(Mapping[str, Any]):
+    """The facts of a move, worked out as they are read. It notes what an answer has rested on."""
 
     def __init__(self, position: _Position, option: Option) -> None:
-        super().__init__(position.facts)
-        self.update(zip(option.outcome._fields, option.outcome, strict=True))
-        move, copies = option.move, 1 if option.copies is None else option.copies
-        self.update(card=fold(move.card), choice=move.choice, target=move.target, copies=copies)
         self._position, self._option = position, option
-        self.reads_the_table = False
+        self.read_the_card = self.read_the_table = False
 
-    def __missing__(self, name: str) -> Any:
-        self.reads_the_table = True
-        facts, reshuffled = self._position.after(self._option)
-        return reshuffled if name == "reshuffled" else facts[name]
+    def __getitem__(self, name: str) -> Any:
+        if name in _OF_THE_EFFECT:
+            return getattr(self._option.outcome, name)
+        if name not in _OF_THE_TABLE:
+            self.read_the_card = True
+            return self._of_the_card[name]
+        self.read_the_table = True
+        table = self._position.sketch.table
+        if name in ("seat", "players"):
+            return table.mover.number if name == "seat" else len(table.seats)
+        return self._position.after(self._option)[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter((*self._of_the_card, *_OF_THE_TABLE))
+
+    def __len__(self) -> int:
+        return len(self._of_the_card) + len(_OF_THE_TABLE)
+
+    @cached_property
+    def _of_the_card(self) -> Facts:
+        position, option, move = self._position, self._option, self._option.move
+        facts = facts_of_the_card(
+            position.sketch.rules, fold(move.card), move.choice, position.situation, option.outcome
+        )
+        facts.update(target=move.target, copies=1 if option.copies is None else option.copies)
+        return facts
 
 
-class _GameFacts(dict[str, Any]):
+def _real_facts(game: Game) -> Facts:
     """The same facts of a real game's last move."""
-
-    def __init__(self, game: Game) -> None:
-        super().__init__(players=game.players, target=game.moves[-1].target)
-        self._game, self._facts = game, last_facts(game)
-
-    def __missing__(self, name: str) -> Any:
-        if name not in ("seat", "reshuffled"):
-            return self._facts[name]
-        game = self._game.copy()
-        events = [event for event in game.events() if event.move_number == game.move_number]
-        if name == "seat":
-            return next(event.seat for event in events if isinstance(event, Played))
-        return any(isinstance(event, Reshuffled) for event in events)
+    facts = last_facts(game)
+    last = (event for event in game.copy().events() if event.move_number == game.move_number)
+    return {
+        **facts,
+        "seat": facts["before"].turn,
+        "players": game.players,
+        "target": game.moves[-1].target,
+        "reshuffled": any(isinstance(event, Reshuffled) for event in last),
+    }

@@ -3,8 +3,17 @@
 from collections.abc import Hashable
 from typing import Any
 
-from ...engine import NO_CARD, NOBODY, Move, Outcome, Play, Table, legal_plays, resolve
-from ...engine.cache import SituationCache
+from ...engine import (
+    NO_CARD,
+    NOBODY,
+    Move,
+    Outcome,
+    Play,
+    SituationCache,
+    Table,
+    legal_plays,
+    resolve,
+)
 from ...rules import STUCK, Branch, Card, Ruleset, walk_effects
 
 

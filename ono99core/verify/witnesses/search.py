@@ -4,7 +4,7 @@ Sweeps outwards from the deal find short games, and bots that aim at a question 
 """
 
 from collections import deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from math import inf
 
@@ -12,7 +12,7 @@ from ...engine import Game
 from ...rules import VARIABLES, Origin, Ruleset
 from ..clock import Clock, OutOfTime
 from ..facts import spread
-from .bots import Aim, Bots, aim_at_candidate, aims_for
+from .bots import Aim, Bots, aims_at_candidate, aims_at_extremes, aims_at_the_total
 from .effort import Effort
 from .goals import Goal, Goals
 from .sketch import Sketch
@@ -60,19 +60,22 @@ class _Search:
 
     def run(self) -> None:
         goals, fewest = self.goals, self.rules.players.min
-        self.sweep(self.deals, self.by_situation(), 1 / 4)
+        self.sweep(self.deals, self.by_situation(), 1 / 6)
         for card, _ in goals.missed.most_common(_CARDS_SPARED):
-            self.sweep(self.likeliest(goals.open), self.by_situation(), 1 / 8, sparing=card)
+            self.sweep(self.likeliest(goals.open), self.by_situation(), 1 / 10, sparing=card)
+        later = []
         if fewest > 2 or any(goal.reads & _LATER_IN_A_GAME for goal in goals.open):
-            later = self.sweep(self.deals, BY_HIGHEST_TOTAL, 1 / 4)
-            self.sweep(later, at_each_stage(self.by_situation()), 1 / 5)
-        self.let_bots_play(at_candidates=True, share=1 / 3)
-        self.let_bots_play(at_candidates=False, share=2 / 3)
+            later = self.sweep(self.deals, BY_HIGHEST_TOTAL, 1 / 8)
+        self.let_bots_play(aims_at_candidate, 1 / 3)
+        self.sweep(later, at_each_stage(self.by_situation()), 1 / 6)
+        self.let_bots_play(aims_at_extremes, 1 / 2)
+        self.let_bots_play(aims_at_the_total, 1 / 3)
         # Forfeits come late, since a witness is plainer without them.
         emptied = [self.deals[0].down_to(size) for size in range(2, fewest)]
         going_on = [sketch for sketch in emptied if not sketch.table.over]
         self.sweep(going_on, at_each_stage(self.by_situation()), 1 / 3)
         self.sweep(spread(self.deals, _TABLE_SIZES), BY_CARDS_LEFT, 1 / 2)
+        self.sweep(self.deals, at_each_stage(self.by_situation()), 1)
 
     def by_situation(self) -> Novelty:
         return by_situation(self.rules, (name for goal in self.goals.open for name in goal.reads))
@@ -98,15 +101,14 @@ class _Search:
             self.goals.examine(sketch, effort)
         return list(firsts.values())
 
-    def let_bots_play(self, at_candidates: bool, share: float) -> None:
+    def let_bots_play(self, aims: Callable[[Goal, Sketch], list[Aim]], share: float) -> None:
         """Teams of bots take turns, a move each. Then a sweep looks round where they got to."""
         wanted: dict[tuple[Sketch, Aim], list[Goal]] = {}
         for goal in self.goals.open:
             # A full table has the most tokens to spend, and the fewest cards to get through.
             for start in dict.fromkeys([self.deals[-1], *spread(self.likeliest([goal]), 2)]):
-                for aim in [aim_at_candidate(goal, start)] if at_candidates else aims_for(goal):
-                    if aim:
-                        wanted.setdefault((start, aim), []).append(goal)
+                for aim in aims(goal, start):
+                    wanted.setdefault((start, aim), []).append(goal)
         effort, teams = self.effort.share(share * 3 / 4), [Bots(*key) for key in wanted]
         playing: deque[tuple[Iterator[Sketch], list[Goal]]] = deque(
             (team.play(effort), goals) for team, goals in zip(teams, wanted.values(), strict=True)
