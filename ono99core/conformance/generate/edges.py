@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ...rules.models.expressions import (
+from ...rules import (
     COMPARISONS,
     Comparison,
     Constant,
