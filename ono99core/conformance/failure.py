@@ -78,7 +78,7 @@ def _ruleset_lines(subject: Subject, failure: Failure) -> Iterator[str]:
     if names and rules["after_card"]:
         yield from _labelled("then", _fields({"after_card": rules["after_card"]}))
     if names and subject.is_named:
-        yield from _labelled("limit", _fields({key: rules[key] for key in ("total", "bust")}))
+        yield from _labelled("rules", _fields({key: rules[key] for key in ("total", "bust")}))
 
 
 def _cards_in_question(failure: Failure) -> set[str]:

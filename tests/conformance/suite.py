@@ -1,11 +1,12 @@
 """The shipped cases, loaded once, and programs to run them on."""
 
+import random
 from functools import cache
 
 from hypothesis import strategies as st
 
 from ono99core import parse_rules
-from ono99core.conformance import load_cases, select_cases
+from ono99core.conformance import generate_cases, load_cases, select_cases
 from ono99core.protocol import RpcError, Server
 from tests.conformance.third_party import Engine, Refused
 
@@ -27,6 +28,35 @@ JSON = st.recursive(
 @cache
 def shipped():
     return tuple(load_cases())
+
+
+@cache
+def generated(name):
+    return generate_cases(name)
+
+
+def with_three_methods(name, rules, change=lambda state: state, features=()):
+    """This engine as a program that knows one game by name, and has its own shuffle."""
+    server, rng, resolved = Server(), random.Random(1), rules.to_dict()
+
+    def call(method, params):
+        if method == "hello":
+            return {"protocol": 1, "rulesets": [name], "features": list(features)}
+        if method == "setup":
+            assert params["ruleset"] == name
+            params = {**params, "ruleset": resolved, "seed": rng.randrange(10**6)}
+        result = server.call(method, params)
+        return change(result) if method == "play" else result
+
+    return call
+
+
+def recording(call, sent):
+    def noted(method, params):
+        sent.append((method, params))
+        return call(method, params)
+
+    return noted
 
 
 def named(*names):

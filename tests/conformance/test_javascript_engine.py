@@ -1,14 +1,13 @@
 """The suite passes the example JavaScript engine, and catches each bug that is planted in it."""
 
 import json
-import os
-import shutil
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
-from ono99core.conformance import Program, conform, load_cases
+from ono99core.conformance import Program, conform
+from tests.conformance.suite import shipped
 
 ENGINE = Path(__file__).parents[2] / "docs" / "examples" / "classic-engine.js"
 
@@ -229,18 +228,8 @@ OTHER_RULINGS = [
 
 
 @pytest.fixture(scope="module")
-def node():
-    """The command that runs a script, with `Math.random` seeded so that every run is the same."""
-    if shutil.which("node") is None:
-        if "CI" in os.environ:
-            pytest.fail("node is not on PATH, and CI must run the JavaScript engine")
-        pytest.skip("node is not on PATH")
-    return ["node", "--random-seed=1"]
-
-
-@pytest.fixture(scope="module")
 def cases():
-    return load_cases()
+    return shipped()
 
 
 @pytest.fixture

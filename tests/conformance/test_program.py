@@ -1,9 +1,13 @@
 """Real processes that misbehave. Each must be reported, and none may be left running."""
 
+import shutil
+import sys
+
 import pytest
 
 from ono99core import OnoError
 from ono99core.conformance import Program, ProgramError, conform
+from ono99core.protocol import RpcError
 from tests.conformance.processes import HERE, PATIENT, has_ended, python
 from tests.conformance.suite import named, shipped
 
@@ -78,6 +82,29 @@ def test_chatter_is_passed_over_but_fails_the_run():
     assert report.counts["passed"] == 3
     assert "chatter to standard output, starting with 'Dealing...'" in report.problems[0]
     assert not report.passed()
+
+
+@pytest.mark.parametrize("log", ['{"id": 1, "msg": "dealt"}', '{"id": "a7", "error": "no file"}'])
+def test_a_log_line_with_an_id_is_chatter_and_no_response(log):
+    with Program(serving(f"print({log!r})"), PATIENT) as program:
+        report = conform(program, named("hold-on-0"))
+    assert report.counts["passed"] == 1
+    assert "chatter" in report.problems[0]
+
+
+def test_an_id_and_an_error_code_may_be_written_with_a_fraction():
+    response = '{"jsonrpc": "2.0", "id": 1.0, "error": {"code": 1.0}}'
+    command = python(f"input(); print({response!r}, flush=True)")
+    with Program(command, PATIENT) as program, pytest.raises(RpcError) as caught:
+        program("play", {})
+    assert repr(caught.value.code) == "1"
+
+
+def test_a_command_is_looked_up_as_a_shell_would(monkeypatch):
+    """On Windows that adds ".cmd" to "npx"."""
+    monkeypatch.setattr(shutil, "which", {"npx": sys.executable}.get)
+    with Program(["npx", *serving("pass")[1:]], PATIENT) as program:
+        assert program("hello", {})["protocol"] == 1
 
 
 def test_a_failure_shows_what_the_program_logged_but_only_once():

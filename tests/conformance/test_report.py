@@ -1,10 +1,11 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
 
 from ono99core.conformance import conform
 from ono99core.protocol import RpcError
-from tests.conformance.suite import named, third_party
+from tests.conformance.suite import named, tampered, third_party
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +49,25 @@ def test_junit_counts_a_difference_as_a_failure_only_if_strict(
     suite = ElementTree.fromstring(one_of_each.to_junit(strict).encode()).find("testsuite")
     assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["4", failures, skipped]
     assert "With two players in" in suite.findall("testcase/failure")[-1].text
+
+
+def test_junit_has_times_and_only_the_attributes_that_jenkins_takes(one_of_each):
+    """They are those of the xUnit plugin's junit-10.xsd."""
+    counts = {"name", "time", "tests", "failures", "errors"}
+    allowed = {"testsuites": counts, "testsuite": {*counts, "skipped"}}
+    allowed["testcase"] = {"name", "classname", "time"}
+    for element in ElementTree.fromstring(one_of_each.to_junit().encode()).iter():
+        assert element.attrib.keys() == allowed.get(element.tag, {"message"})
+        assert re.fullmatch(r"\d+\.\d{3}", element.get("time", "0.000"))
+    assert one_of_each.results[0].seconds > 0
+
+
+def test_a_failure_on_a_ruleset_written_in_the_case_shows_what_the_card_does():
+    call = tampered("play", lambda state: {**state, "direction": -1})
+    text = " ".join(str(conform(call, named("a-card-and-after_card-add-up"))).split())
+    assert 'total {"start": 0, "limit": 20, "floor": null}' in text
+    assert 'card "x": effects [{"skip": 1}, {"gain": 4}' in text
+    assert 'then after_card [{"skip": 1}' in text
 
 
 def test_a_programs_words_stay_text():

@@ -38,6 +38,26 @@ def test_the_id_comes_back(key):
     assert (response["jsonrpc"], response["id"]) == ("2.0", key)
 
 
+def test_a_whole_number_may_have_a_fraction_or_an_exponent_but_not_lose_digits():
+    line = json.dumps(request("new_game", ruleset="classic", players=2, seed=100)).encode()
+    written = [
+        line.replace(b": 2,", b": 2.0,").replace(b"100", n) for n in (b"1e2", b"1e16", b"0.5")
+    ]
+    plain, same, *refused = talk(line, *written)
+    assert same == plain
+    assert list(map(told, refused)) == [(1, -32602)] * 2
+    assert "send a seed past 2^53 as a string" in refused[0]["error"]["message"]
+
+
+def test_events_are_told_in_the_language_that_is_asked_for():
+    _, english, other, unknown = talk(
+        NEW, *(request("events", language=x) for x in ("en", "eo", "x"))
+    )
+    assert english["result"]["events"] == other["result"]["events"]
+    assert english["result"]["sentences"][0] != other["result"]["sentences"][0]
+    assert unknown["error"]["data"]["code"] == "bad_language"
+
+
 def test_params_may_be_left_out_and_the_last_line_need_not_end():
     assert "result" in talk({"jsonrpc": "2.0", "id": 1, "method": "hello"}, end=b"")[0]
 

@@ -19,6 +19,7 @@ from .turns import Facts, TableGoals, facts_of_move
 _MOST_MOVES, _MOST_FRUITLESS_MOVES, _LONGEST_GAME = 20_000, 1500, 1000
 _SEARCH_EFFORT = 20_000
 _CHOICES_TRIED = 8
+_MOVES_BETWEEN_TRIES = 3
 _MOVES_KEPT = 130
 
 
@@ -108,7 +109,8 @@ class Explorer:
             if (marks := self._cards.marks(card, choice, held)) not in self._fruitless:
                 legal = [m for m in view.legal_moves if (m.card, m.choice) == (card, choice)]
                 self._offer(marks, before, game, self._rng.choice(legal or [Move(card, choice)]))
-        if game.move_number % 7 == 6:
+        # From the deal on, while cards are safe, so that none is refused for another reason.
+        if game.move_number % _MOVES_BETWEEN_TRIES == 0:
             for goal, kind in self._illegal.items():
                 if goal not in self.cases and (example := kind.example(game)):
                     self._take(goal, Scene(before, game, *example))

@@ -1,0 +1,192 @@
+"""Cases made from a ruleset: what they cover, and that they ask no more than three methods."""
+
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from ono99core import load_rules, parse_rules
+from ono99core.conformance import Export, conform, generate_cases, load_cases
+from ono99core.conformance.generate import explore
+from ono99core.conformance.generate.scenes import Scene
+from ono99core.verify.strategies import pick_ruleset
+from tests.conformance.suite import generated, recording, with_three_methods
+
+HOUSE = """
+players: {min: 2, max: 4}
+hand_size: 2
+total: {limit: 12, floor: 0}
+tokens: {start: 2, eliminated: at_zero}
+bust: {voluntary: false, effects: [lose: 1]}
+cards:
+  1: {count: 4, effects: [add: 1]}
+  A: {count: 4, choices: [5, -5], effects: [add: choice]}
+  turn: {count: 3, effects: [{if: players_in > 2 and total <= 7, then: [reverse]}]}
+  shot: {count: 3, playable_if: total != 4, effects: [pick_next, force: 2]}
+  never: {count: 1, effects: [{if: total > 50, then: [win]}]}
+"""
+
+
+@pytest.fixture(scope="module")
+def house(tmp_path_factory):
+    path = tmp_path_factory.mktemp("house") / "house.yaml"
+    path.write_text(HOUSE)
+    return path
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    for name, value in (("_MOST_MOVES", 150), ("_LONGEST_GAME", 60), ("_SEARCH_EFFORT", 300)):
+        monkeypatch.setattr(explore, name, value)
+
+
+def words(made, which):
+    return {each for heading in made.coverage.values() for each in getattr(heading, which)}
+
+
+def test_each_kind_of_goal_is_covered_and_only_the_impossible_is_missed(house):
+    made = generated(house)
+    assert words(made, "covered") >= {
+        "the move A:-5",
+        "the card turn: if players_in > 2 and total <= 7, false",
+        "the card turn: total <= 7 when equal",
+        "the card turn: total <= 7 when one more",
+        "the card shot: total != 4 when equal",
+        "the card 1, going one over the limit",
+        "a loss for a mover who has 1",
+        "the mover's elimination in mid-round",
+        "as the last of several cards owed",
+        "anticlockwise",
+        "from the last seat",
+        "a reshuffle",
+        "being stuck",
+        "naming a seat that is out",
+    }
+    assert words(made, "missed") == {
+        "the card never: if total > 50, true",
+        "the card never: total > 50 when equal",
+        "the card never: total > 50 when one more",
+        "an outright win",
+    }
+    assert "Not covered" in str(made)
+    assert "  an outright win" in str(made)
+
+
+def test_three_methods_and_another_shuffle_pass_them_all(house):
+    sent, cases = [], generated(house).cases
+    report = conform(recording(with_three_methods("house", load_rules(house)), sent), cases)
+    assert report.counts["passed"] == len(cases), str(report)
+    assert {method for method, _ in sent} == {"hello", "setup", "play"}
+    positions = [params["position"] for method, params in sent if method == "setup"]
+    assert {position["played"] for position in positions} == {0}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("total <= 7", "total < 7"),
+        ("total <= 7", "total <= 8"),
+        ("players_in > 2", "players_in > 3"),
+        ("2 and total", "2 or total"),
+        ("total != 4", "total != 5"),
+        ("[5, -5]", "[5, -5, 6]"),
+        ("limit: 12", "limit: 13"),
+        ("floor: 0", "floor: -1"),
+        ("at_zero", "at_next_loss"),
+        ("voluntary: false", "voluntary: true"),
+        ("pick_next, force: 2", "pick_next, force: 2, end_turn"),
+        ("hand_size: 2", "hand_size: 2\ndraw: after_turn"),
+    ],
+)
+def test_a_program_with_one_rule_otherwise_fails(house, old, new):
+    call = with_three_methods("house", parse_rules(HOUSE.replace(old, new)))
+    assert any(conform(call, [case]).counts["failed"] for case in generated(house).cases)
+
+
+def test_each_case_starts_where_a_game_from_a_deal_has_been(house, monkeypatch, briefly):
+    reached, as_case = set(), Scene.as_case
+
+    def key(position):
+        return json.dumps({**position, "stock": sorted(position["stock"])})
+
+    def noting(scene):
+        games = [scene.game, *(made.game for made in scene.before)]
+        assert all("dealer" in json.loads(game.to_json())["setup"] for game in games[:1])
+        reached.update(key(game.position()) for game in games)
+        return as_case(scene)
+
+    monkeypatch.setattr(Scene, "as_case", noting)
+    cases = generate_cases(house).cases
+    assert len(cases) > 30
+    assert {key(case.to_dict()["steps"][0]["setup"]["position"]) for case in cases} <= reached
+
+
+def test_the_witness_search_finds_what_play_does_not(tmp_path, monkeypatch):
+    path = tmp_path / "rare.yaml"
+    path.write_text(
+        "extends: ninety-eight\ncards: {x: {count: 4, effects: [{if: copies == 4, then: [win]}]}}"
+    )
+    monkeypatch.setattr(explore, "_MOST_MOVES", 0)
+    monkeypatch.setattr(explore, "_SEARCH_EFFORT", 3000)
+    assert "the card x: copies == 4 when equal" in words(generate_cases(path), "covered")
+    monkeypatch.setattr(explore, "_SEARCH_EFFORT", 0)
+    assert "the card x: copies == 4 when equal" in words(generate_cases(path), "missed")
+
+
+def test_a_format_2_game_is_tested_by_its_name_with_only_the_fields_that_it_uses():
+    rules, cases = load_rules("hundert"), generated("hundert").cases
+
+    def lean(state):
+        return {k: v for k, v in state.items() if k not in ("last_card", "cards_laid", "round")}
+
+    assert conform(with_three_methods("hundert", rules, lean), cases).counts["passed"] == len(cases)
+    for changes, field in (
+        ({"points": {"rounds": 5}}, "over"),
+        ({"points": {"winner": "fewest"}}, "winners"),
+        ({"after_card": []}, "points"),
+    ):
+        report = conform(with_three_methods("hundert", rules.extend(changes)), cases)
+        failures = [result.failure for result in report.results if result.failure]
+        assert field in {each.field for failure in failures for each in failure.differences}
+
+
+def test_the_total_after_a_deal_is_held_to_the_cards_that_the_program_turned_up():
+    def forgetful(state):
+        return {**state, "total": 0} if state["cards_laid"] == 0 else state
+
+    call = with_three_methods("hundert", load_rules("hundert"), forgetful)
+    report = conform(call, generated("hundert").cases)
+    failures = [result.failure for result in report.results if result.failure]
+    assert {each.field for failure in failures for each in failure.differences} == {"total"}
+
+
+def test_a_program_that_does_not_list_the_game_is_told_which_to_list(house):
+    report = conform(with_three_methods("classic", load_rules()), generated(house).cases)
+    assert "needs 'house' to be listed by 'hello'" in str(report)
+    assert not report.passed()
+
+
+def test_the_same_ruleset_gives_the_same_cases(house, briefly):
+    first, second = (generate_cases(house).cases for _ in range(2))
+    assert [case.to_dict() for case in first] == [case.to_dict() for case in second]
+    assert max(Counter(case.id for case in first).values()) == 1
+
+
+def test_exported_cases_load_from_their_own_folder_and_are_the_same(house, tmp_path, monkeypatch):
+    cases, path = generated(house).cases, tmp_path / "house.json"
+    path.write_text(Export(path).text(cases), encoding="utf-8")
+    monkeypatch.chdir(Path(__file__).parent)
+    loaded = load_cases(path)
+    assert [case.to_dict() for case in loaded] == [case.to_dict() for case in cases]
+    assert all(case.recorded for case in loaded)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_ruleset_gives_cases_that_its_own_game_passes(seed, tmp_path, briefly):
+    rules = pick_ruleset(random.Random(seed).randint, format=2)
+    (tmp_path / "any.yaml").write_text(rules.to_yaml(), encoding="utf-8")
+    cases = generate_cases(tmp_path / "any.yaml").cases
+    report = conform(with_three_methods("any", rules), cases)
+    assert report.counts["passed"] == len(cases) > 0, str(report)
