@@ -17,7 +17,7 @@ def rulesets_in(sent):
         yield params.get("ruleset") or (saved.get("rules") if isinstance(saved, dict) else None)
 
 
-@pytest.mark.parametrize("games", [[], shipped_rulesets()], ids=["by value", "by name"])
+@pytest.mark.parametrize("games", [[], list(shipped_rulesets())], ids=["by value", "by name"])
 def test_a_program_without_format_2_is_sent_nothing_new(games):
     features = [each for each in FEATURES if each != "format_2"]
     call = tampered("hello", lambda hello: {**hello, "rulesets": games, "features": features})

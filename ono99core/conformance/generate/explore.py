@@ -13,7 +13,7 @@ from ..illegal import ILLEGAL_KINDS
 from .cards import REFUSALS, CardGoals
 from .goals import Goal
 from .scenes import Made, Scene
-from .turns import Facts, TableGoals, facts_of_move
+from .turns import ONLY_IN_PLAY, Facts, TableGoals, facts_of_move
 
 # Counts of moves, and not times, so that any machine makes the same cases.
 _MOST_MOVES, _MOST_FRUITLESS_MOVES, _LONGEST_GAME = 20_000, 1500, 1000
@@ -148,7 +148,7 @@ class Explorer:
                 self._take(goal, scene)
 
     def _search(self) -> None:
-        missed = [goal for goal in self._missed() if goal not in self._illegal]
+        missed = [goal for goal in self._missed() if goal.reads and not goal.reads & ONLY_IN_PLAY]
         if not missed:
             return
         from ...verify import witnesses  # It takes a moment to import, and is often not needed.

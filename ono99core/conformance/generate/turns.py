@@ -15,6 +15,8 @@ _Test = Callable[..., object]
 
 _EFFECTS, _TURNS, _TOKENS = "effects", "seats, turns and rounds", "token steps"
 _MOST_TOKEN_STEPS = 10
+# The facts of a move that the witness search does not have.
+ONLY_IN_PLAY = frozenset({"starter", "stock_size", "next_is_idle", "others_tokens"})
 
 # For each effect and its `who`: what it is called, its clause, and whether a move had it.
 _ASKED: dict[str, tuple[str, str, _Test]] = {
@@ -79,7 +81,6 @@ def facts_of_move(before: View, move: Move, after: View) -> Facts:
         "seat": seat,
         "players": len(before.tokens),
         "reshuffled": not is_dealt and len(after.discards) < len(before.discards) + laid,
-        # The search has none of these.
         "starter": before.starter,
         "stock_size": before.stock_size,
         "next_is_idle": (seat + before.direction) % len(before.tokens) not in playing,
@@ -117,11 +118,10 @@ class TableGoals:
         }
 
     def has_marks(self, marks: set[str], facts: Facts) -> bool:
-        """For the facts of the witness search, which lack some."""
+        """Reads no more facts than it must, since the witness search works some out on demand."""
         tests = [self._tests[mark] for mark in marks if mark in self._tests]
         return len(tests) == len(marks) and all(
-            facts.keys() >= set(reads) and test(*map(facts.__getitem__, reads))
-            for reads, test in tests
+            test(*map(facts.__getitem__, reads)) for reads, test in tests
         )
 
     def _goal(
