@@ -60,7 +60,7 @@ def first_guesses(steps: Steps) -> list[Guess]:
         *(_span(name, debts, 8) for name in ("owed", "played", "force")),
         _span(lambda now: now["owed"] + now["played"], debts, 8),
         _span("tokens", tokens, 8),
-        _span("held", hands, 0, keys=["is_mover"]),
+        _span("held", hands, 0, keys=["is_mover", "sitting_out"]),
     ]
     if rules.draw == "after_turn":
         guesses.append(_span(lambda now: now["held"] + now["played"], hands, 0, ["is_mover"], True))
