@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..common import fold
-from ..engine import NOBODY, Game, Move, Outcome, Played, Situation, situation_in
+from ..engine import NOBODY, Game, Move, Outcome, Played, Situation, table_of
 from ..rules import STUCK, Card, Choice, Ruleset
 from .standing import Standing, standing_in
 from .standing import standing_of as standing_of
@@ -104,12 +104,11 @@ def situation_of(facts: Facts) -> Situation:
 
 def observe(game: Game, move: Move, busts: int) -> Facts:
     """Plays a legal move in a real game, for a mover who has bust that often, and tells of it."""
-    view = game.view(game.turn)
-    outcome = view.preview(move)
+    view, before = game.view(game.turn), standing_in(game)
+    situation = table_of(game).situation(0 if move.card == STUCK else view.hand.count(move.card))
+    asked = (fold(move.card), move.choice, situation, view.preview(move))
     game.play(move)
-    situation = situation_in(view, 0 if move.card == STUCK else view.hand.count(move.card))
-    standings = standing_in(view), standing_in(game.view(None))
-    return facts_of(game.rules, fold(move.card), move.choice, situation, outcome, *standings, busts)
+    return facts_of(game.rules, *asked, before, standing_in(game), busts)
 
 
 def last_facts(game: Game) -> Facts:

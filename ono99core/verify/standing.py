@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..engine import NO_CARD, NOBODY, Deck, Table, View
+from ..engine import NOBODY, Game, Table, table_of
 
 _SEATS = ("turn", "starter", "picked", "previous")
 BY_SEAT = ("is_in", "sitting_out", "has_won", "tokens", "points", "held")
@@ -64,13 +64,16 @@ def standing_of(table: Table) -> Standing:
     )
 
 
-def standing_in(view: View) -> Standing:
+def standing_in(game: Game) -> Standing:
     """The same from a game's view, so that what is checked is what a player is shown."""
+    view, table = game.view(None), table_of(game)
     shown, seats = view._asdict(), range(len(view.tokens))
-    numbers = view.rules.derived(Deck).numbers
     shown |= {name: NOBODY for name in _SEATS if shown[name] is None}
     shown |= {
-        "last_card": NO_CARD if view.last_card is None else numbers[view.last_card],
+        # Claims may read these in any game, but a view has them only in format 2.
+        "previous": table.previous,
+        "last_card": table.last_card,
+        "cards_laid": table.cards_laid,
         "stock": view.stock_size,
         "discards": len(view.discards),
         "is_in": tuple([seat in view.players_in for seat in seats]),

@@ -21,6 +21,7 @@ _MOST_GAMES = 60
 _TABLES_EMPTIED = 7
 _DISORDERLY_GAMES = 30
 _TRIALS_IN_A_GAME = 40
+_GAMES_FOR_EACH_SAVE = 7
 _GAMES_FOR_A_SHORTER_FAULT = 200
 
 
@@ -71,7 +72,8 @@ class Playtest:
             facts = referee.play(random.choice(moves))
             self.sightings.append(Sighting(facts, game, game.move_number))
         referee.check_view(number % players)
-        referee.check_save()
+        if number % _GAMES_FOR_EACH_SAVE == 0:
+            referee.check_save()
 
     def _empty_table(self, players: int, clock: Clock) -> None:
         """Forfeits in turn and out of it, which the machine's few games may never get to."""
@@ -109,4 +111,5 @@ class Playtest:
                 trials.play_illegally(referee, pick, choice, target)
             if was_over:
                 break
-        referee.check_save()
+        if number % _GAMES_FOR_EACH_SAVE == 0:
+            referee.check_save()

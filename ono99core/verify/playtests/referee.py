@@ -37,9 +37,6 @@ ILLEGAL = "illegal-moves-change-nothing"
 VIEWS = "views-leak-nothing"
 SAVES = "saves-round-trip"
 
-# What a view shows of earlier moves, and a position may not hold.
-_HISTORY = frozenset({"move_number", "previous", "last_card", "cards_laid"})
-
 INVARIANTS = {
     expected.PASSING.name: "The turn goes to the right player, who owes the right number of cards.",
     expected.TOKENS.name: "Tokens change, and players go out, only as a move asked.",
@@ -94,7 +91,7 @@ class Referee:
     def of_a_deal(cls, rules: Ruleset, players: int, seed: int, record: Record) -> "Referee":
         dealer = seed % players
         referee = cls(Game(rules, players, seed, dealer=dealer), record)
-        now, nobody = standing_in(referee.game.view(None)), (False,) * players
+        now, nobody = standing_in(referee.game), (False,) * players
         seated = now._replace(round=0, is_in=(True,) * players, has_won=nobody)
         seated = seated._replace(tokens=(rules.tokens.start,) * players, points=(0,) * players)
         starter = (dealer + 1) % players
@@ -121,7 +118,7 @@ class Referee:
         return facts
 
     def forfeit(self, seat: int) -> None:
-        before = standing_in(self.game.view(None))
+        before = standing_in(self.game)
         with self._blaming(expected.ELIMINATED.name):
             self.game.play(Move(FORFEIT, target=seat), seat=seat)
         self._check_position()
@@ -153,9 +150,8 @@ class Referee:
                     is_hidden = event.gave is None and event.took is None
                     self._require(VIEWS, is_hidden, f"seat {seat} was shown a swap")
             if not game.over:
-                view, twin = game.view(seat), self._with_hidden_cards_moved(seat).view(seat)
-                unplaced = _HISTORY - game.position().keys()
-                same = twin._replace(**{name: getattr(view, name) for name in unplaced}) == view
+                twin = self._with_hidden_cards_moved(seat).view(seat)
+                same = twin._replace(move_number=game.move_number) == game.view(seat)
                 self._require(VIEWS, same, f"the view of seat {seat} depends on hidden cards")
 
     def check_save(self) -> None:
@@ -216,7 +212,7 @@ class Referee:
         return total
 
     def _compare(self, before: Standing, wanted: Standing) -> None:
-        now = standing_in(self.game.view(None))
+        now = standing_in(self.game)
         for check in expected.CHECKS:
             is_sound = check.sound is None or check.sound(self.rules, before, now)
             self._require(check.name, is_sound, "the last move left a position that breaks this")

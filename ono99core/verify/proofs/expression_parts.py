@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from ...rules.models.expressions import (
+from ...rules import (
     Arithmetic,
     Comparison,
     Constant,

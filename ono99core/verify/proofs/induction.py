@@ -22,7 +22,10 @@ OF_A_SEAT = frozenset({"tokens", "points", "held", "busts", "is_mover"})
 
 def reading(state: State, seat: Any) -> Reading:
     standing = state.standing
-    by_seat = {name: getattr(standing, name) for name in ("is_in", "sitting_out", "tokens", "points", "held")}
+    by_seat = {
+        name: getattr(standing, name)
+        for name in ("is_in", "sitting_out", "tokens", "points", "held")
+    }
     return {
         **standing._asdict(),
         **{name: pick(values, seat) for name, values in (by_seat | {"busts": state.busts}).items()},

@@ -5,7 +5,7 @@ The interpreter runs these too. Each `assert` is something that it must prove of
 
 from typing import Any
 
-from ...engine import NO_CARD, Dealer, Pile, Settings
+from ...engine import NO_CARD, Dealer, Pile, Seat, Settings, Table
 from ...rules import Ruleset
 
 
@@ -62,6 +62,22 @@ class OpenSettings(Settings):
 
     def turned_up_total(self, table: Any, card: int) -> int:
         return self.opening
+
+
+class CountedTable(Table):
+    """After a swap each seat takes its own pile back, at the size of the one that it was given.
+
+    That changes no size, and spares every later step from asking which pile is whose.
+    """
+
+    def _swap_hands(self, mover: Seat, other: Seat) -> None:
+        own, others = mover.hand, other.hand
+        Table._swap_hands(self, mover, other)
+        assert (mover.hand is own and other.hand is others) or (
+            mover.hand is others and other.hand is own
+        )
+        own.size, others.size = mover.hand.size, other.hand.size
+        mover.hand, other.hand = own, others
 
 
 def _move(source: Pile, target: Pile, count: int) -> None:

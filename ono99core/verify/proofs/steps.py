@@ -15,7 +15,7 @@ from ..playtests.expected import Laid
 from ..standing import Standing, from_the_mover, standing_of
 from .interpreter import Interpreter
 from .moves import Moves
-from .piles import CountingDealer, OpenSettings
+from .piles import CountedTable, CountingDealer, OpenSettings
 from .symbols import Term
 from .terms import bounds_of, pick
 
@@ -85,7 +85,8 @@ class Steps:
         return dict(facts._asdict())
 
     def _new_table(self, players: int) -> Table:
-        return Table(self._settings, CountingDealer(self.moves.situation.copies - 1), players)
+        dealer = CountingDealer(self.moves.situation.copies - 1)
+        return CountedTable(self._settings, dealer, players)
 
     def _any_table(self) -> Table:
         rules, asked, last = self.rules, self.moves.outcome, self.seats - 1
@@ -159,17 +160,15 @@ class Steps:
     def _in_range(self, interpreter: Interpreter) -> list[Any]:
         """That whatever a step assigned is among the values that the step was tried on."""
         table, holds = self._table, []
-        followed = {
-            (table, "mover"),
-            (table.dealer, "shuffles"),
-            *((s, "hand") for s in table.seats),
-        }
+        followed = {(table, "mover"), (table.dealer, "shuffles")}
         for key, value in interpreter.changes.items():
             if key in self._ranges:
                 low, high = self._ranges[key]
                 holds += [value >= low] if low > -inf else []
                 holds += [value <= high] if high < inf else []
-            elif key not in followed and key[0] not in interpreter.made:
+            elif key in followed or key[0] in interpreter.made:
+                continue
+            elif value is not getattr(*key):
                 raise TypeError(f"the table keeps {key[1]!r}, which the proofs do not follow")
         return holds
 
