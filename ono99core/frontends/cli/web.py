@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from ...common import printable, require_extra
-from ...rules import load_rules, shipped_rulesets
+from ...rules import shipped_groups
+from .output import read_rules
 from .seconds import Seconds
 
 
@@ -69,9 +70,15 @@ def command(
     """
     for module in ("nicegui", "filelock", "segno"):
         require_extra("web", module, "'ono99 web'")
-    games = [
-        (Path(each).name, load_rules(each)) for each in dict.fromkeys([*rules, *shipped_rulesets()])
-    ]
+    groups = {"Your rulesets": tuple(dict.fromkeys(rules))} | {
+        heading: tuple(name for name in names if name not in rules)
+        for heading, names in shipped_groups().items()
+    }
+    games = {
+        heading: [(Path(source).name, read_rules(source)) for source in sources]
+        for heading, sources in groups.items()
+        if sources
+    }
 
     from ..web.guard import is_loopback
     from ..web.room import Room

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,20 +16,25 @@ from .room import Room
 STATIC = Path(__file__).parent / "static"
 FAVICON = (STATIC / "icon.svg").read_text(encoding="utf-8")
 
+Games = Mapping[str, Sequence[tuple[str, Ruleset]]]
+
 
 @dataclass(frozen=True)
 class Site:
-    """`shared_address` is where other computers find the server; None if they cannot."""
+    """`games` has each game with its file's name, under the heading of its group.
+
+    `shared_address` is where other computers find the server; None if they cannot.
+    """
 
     room: Room
-    games: Sequence[tuple[str, Ruleset]]
+    games: Games
     checks: Jobs
     long_jobs: Jobs
     shared_address: str | None
 
     @property
     def shipped(self) -> dict[str, Ruleset]:
-        games = dict(self.games)
+        games = {name: rules for group in self.games.values() for name, rules in group}
         return {name: games[name] for name in shipped_rulesets()}
 
 

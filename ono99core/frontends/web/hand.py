@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ... import IllegalMove, Move, View
+from ... import IllegalMove, Move, Outcome, View
 from ...engine.labels import label_moves
 from ...rules import STUCK
 from ..faces import Face
@@ -14,7 +14,8 @@ _MOST_SHOWN_SINGLY = 8
 
 def hand_of(view: View, faces: Mapping[str, Face]) -> list[dict[str, Any]]:
     """In a large hand, the copies of a card lie in one stack."""
-    is_large = view.rules.hand_size > _MOST_SHOWN_SINGLY
+    dealt = view.rules.hand_size_for(max(len(view.players_in), 2))
+    is_large = max(dealt, len(view.hand)) > _MOST_SHOWN_SINGLY
     options = _options(view)
     return [
         {
@@ -30,19 +31,27 @@ def hand_of(view: View, faces: Mapping[str, Face]) -> list[dict[str, Any]]:
 
 
 def _options(view: View) -> dict[str, list[dict[str, Any]]]:
-    """Each card's legal choices. One that `picks` a seat still needs `@SEAT` after its `move`."""
+    """Each card's legal choices. One with a `question` still needs `@SEAT` after its `move`."""
     options: dict[str, list[dict[str, Any]]] = {}
     for move, label in label_moves(view).items():
         option = {
             "move": str(move),
             "choice": None if move.choice is None else str(move.choice),
-            "picks": label.outcome.picks_next,
+            "question": _question(label.outcome),
             "kind": "bust" if label.outcome.bust else "safe" if label.safe else "costly",
             "total": label.total,
             "note": "" if label.outcome.bust else ", ".join(label.notes),
         }
         options.setdefault(move.card, []).append(option)
     return options
+
+
+def _question(outcome: Outcome) -> str | None:
+    if not outcome.names_player:
+        return None
+    if outcome.swaps_hands:
+        return "Swap hands with whom?"
+    return "Who plays next?" if outcome.picks_next else "Choose a player"
 
 
 def _result(view: View, card: str, options: list[dict[str, Any]]) -> dict[str, Any] | None:
@@ -75,7 +84,8 @@ def _refusal(view: View, card: str) -> dict[str, Any]:
         view.preview(Move(card, choices[0] if choices else None))
     except IllegalMove as refusal:
         if refusal.code == "would_bust" and not choices:
-            text, note = str(refusal.params["attempted_total"]), "too high"
+            total = refusal.params["attempted_total"]
+            text, note = str(total), "too high" if total > refusal.params["limit"] else "too low"
             spoken = f"cannot be played: it would make {text}"
     return {"kind": "barred", "text": text, "note": note, "spoken": spoken}
 

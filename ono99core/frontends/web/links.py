@@ -20,7 +20,7 @@ class Links:
             self._origin, self._is_local = shared_address or self._origin, not shared_address
 
     def invitation(self) -> dict[str, Any]:
-        text = "Whoever opens it can take a free seat, or a bot's."
+        text = "Invite your friends with this link. Each gets a seat."
         return self._link("Invitation link", text, f"/join/{self._invitation}")
 
     def all_for(self, key: str | None) -> list[dict[str, Any]]:

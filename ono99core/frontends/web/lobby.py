@@ -11,6 +11,7 @@ from ...common import counted, listed
 from ...rules import USUAL_PLAYERS
 from ..faces import face_of
 from .frame import (
+    Games,
     Site,
     ask_script,
     button,
@@ -96,10 +97,10 @@ def form(submit: Callable[[], Awaitable[None]]) -> ui.element:
 def home_page(site: Site) -> None:
     async def deal() -> None:
         with showing_errors():
-            await fields.start_table(site, site.games[game.value][1])
+            await fields.start_table(site, games[game.value])
 
     def describe_game() -> None:
-        rules = site.games[game.value][1]
+        rules = games[game.value]
         fields.fit(rules.players.min, rules.players.max)
         description.set_text(rules.description)
         fan.show(_sample_faces(rules))
@@ -112,8 +113,7 @@ def home_page(site: Site) -> None:
         with html.section().classes("panel"):
             html.h2("New table")
             with form(deal):
-                titles = [f"{rules.name} · {source}" for source, rules in site.games]
-                game = _select("Game", dict(enumerate(titles)), 0).classes("wide")
+                game, games = _game_field(site.games)
                 description = ui.label().classes("wide muted")
                 fields = PartyForm()
                 button("Deal", "style", "primary wide").props("type=submit")
@@ -121,6 +121,20 @@ def home_page(site: Site) -> None:
     game.on_value_change(describe_game)
     describe_game()
     ui.timer(0, lambda: _list_tables(site, tables), once=True)
+
+
+def _game_field(groups: Games) -> tuple[ui.select, dict[int, Ruleset]]:
+    """The list of games, and the game for each of its values. A heading cannot be chosen."""
+    rows: list[str] = []
+    games: dict[int, Ruleset] = {}
+    for heading, group in groups.items():
+        rows.append(heading)
+        for source, rules in group:
+            games[len(rows)] = rules
+            rows.append(f"{rules.name} · {source}")
+    field = _select("Game", dict(enumerate(rows)), min(games)).classes("wide")
+    field.props[":option-disable"] = f"option => !{list(games)}.includes(option.value)"
+    return field.props("popup-content-class=games"), games
 
 
 def _sample_faces(rules: Ruleset) -> list[dict[str, str]]:

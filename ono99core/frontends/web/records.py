@@ -1,7 +1,6 @@
 """A table as it is stored: an ordinary save, whose `notes` say who sits where."""
 
 import hashlib
-import json
 import secrets
 from collections import Counter
 from collections.abc import Sequence
@@ -135,16 +134,19 @@ class Record:
     def from_json(cls, text: bytes) -> Self:
         game = Game.from_json(text)
         try:
-            notes = Notes.model_validate(_migrated(json.loads(text).get("notes"), game))
+            notes = Notes.model_validate(_migrated(game.notes, game))
         except ValidationError:
             message = "its 'notes' are damaged, or from a newer release"
             raise SaveError("damaged_save", message) from None
         if not notes.fits(game.players):
             raise SaveError("damaged_save", "its 'notes' do not list one seat for each player")
+        game.notes = {}  # They hold the keys, which no bot needs.
         return cls(game, **{name: getattr(notes, name) for name in _NOTED})
 
     def to_json(self) -> str:
-        return json.dumps({**json.loads(self.game.to_json()), "notes": self.notes.model_dump()})
+        noted = self.game.copy()
+        noted.notes = self.notes.model_dump(mode="json")
+        return noted.to_json()
 
     @property
     def notes(self) -> Notes:

@@ -5,28 +5,33 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any, Self
 
-from ... import (
+from ...common import counted, listed
+from ...engine import (
     Dealt,
     Drew,
     Eliminated,
     Event,
     Game,
+    HandsSwapped,
     Played,
+    PointsChanged,
     RoundStarted,
-    Ruleset,
+    SatOut,
     TokensChanged,
+    TurnedUp,
     TurnStarted,
     View,
     describe,
 )
-from ...common import counted, listed
-from ...rules import STUCK
+from ...rules import STUCK, Ruleset, variables_read
 from ..faces import face_of
 from .hand import hand_of, is_stuck
 
 _LINES_KEPT = 60
 _DISCARDS_SHOWN = 3
+_CONSEQUENCES_SHOWN = 3
 _UNTOLD = (Dealt, Drew, TurnStarted)
+_CONSEQUENCES = (PointsChanged, TokensChanged, Eliminated, SatOut, HandsSwapped)
 
 
 class Story:
@@ -36,6 +41,8 @@ class Story:
         self.heard = 0
         self._faces = {card.name: face_of(card) for card in rules.cards}
         self._told: deque[Event] = deque(maxlen=_LINES_KEPT)
+        self._latest: tuple[Event, ...] = ()  # What is told of the last move.
+        self._discarded: tuple[Played | TurnedUp, ...] = ()
         self._last_cards: dict[int, Played] = {}
 
     @classmethod
@@ -50,31 +57,43 @@ class Story:
         for event in events:
             self.heard = event.seq + 1
             if not isinstance(event, _UNTOLD):
-                self._told.append(event)
-            if isinstance(event, RoundStarted):
-                self._last_cards.clear()
-            elif isinstance(event, Played) and event.card != STUCK:
-                self._last_cards[event.seat] = event
+                self._hear(event)
 
-    @property
-    def _latest(self) -> list[Event]:
-        """What is told of the last move."""
-        return [event for event in self._told if event.move_number == self._told[-1].move_number]
+    def _hear(self, event: Event) -> None:
+        self._told.append(event)
+        if self._latest and self._latest[0].move_number != event.move_number:
+            self._latest = ()
+        elif self._latest and isinstance(self._latest[-1], TurnedUp):
+            self._latest = self._latest[:-1]  # A whole stock may be turned up.
+        self._latest += (event,)
+        if isinstance(event, RoundStarted):
+            self._last_cards.clear()
+            self._discarded = ()
+        elif isinstance(event, TurnedUp) or (isinstance(event, Played) and event.card != STUCK):
+            self._discarded = (*self._discarded, event)[-_DISCARDS_SHOWN:]
+            if isinstance(event, Played):
+                self._last_cards[event.seat] = event
 
     @property
     def has_a_moment(self) -> bool:
         return _title_of_moment(self._latest) is not None
 
     def scene(self, view: View, names: Sequence[str]) -> dict[str, Any]:
-        latest = self._latest
+        rules, latest = view.rules, self._latest
+        # Before the first move, the last card turned up tells the total.
+        headline = latest[:1] if view.move_number else latest[-1:]
         return {
             "seat": view.seat,
             "turn": view.turn,
             "moveNumber": view.move_number,
             "round": view.round,
             "total": view.total,
-            "start": view.rules.total.start,
-            "limit": view.rules.total.limit,
+            "rounds": rules.points and rules.points.rounds,
+            "start": rules.total.start,
+            "limit": rules.total.limit,
+            "floor": rules.total.floor if rules.total.below_floor == "bust" else None,
+            "aim": _aim(rules),
+            "cardsLaid": view.cards_laid if "cards_laid" in rules.derived(variables_read) else None,
             "direction": view.direction,
             "owed": view.owed,
             "stock": view.stock_size,
@@ -84,7 +103,7 @@ class Story:
             "stuck": is_stuck(view),
             "prompt": _prompt(view, names),
             "log": [_line(event, names) for event in self._told],
-            "latest": _line(latest[0], names)["text"] if latest else "",
+            "latest": describe(headline[0], names) if headline else "",
             "moment": self._moment(latest, names),
             "ending": _ending(view, names),
         }
@@ -97,37 +116,46 @@ class Story:
             "tokens": view.tokens[seat],
             "spent": max(0, view.rules.tokens.start - view.tokens[seat]),
             "cards": view.hand_sizes[seat],
+            "countsCards": seat in view.players_in and _hands_vary(view),
+            "points": view.points[seat] if view.rules.points else None,
+            "sitsOut": seat in view.sitting_out,
             "isIn": seat in view.players_in,
             "won": seat in view.winners,
             "lastCard": last and self._faces[last.card]._asdict(),
         }
 
     def _discards(self, view: View) -> list[dict[str, Any]]:
-        """Cards played this round. The top one has the seat that it came from."""
-        plays = [e for e in self._told if isinstance(e, Played) and e.card != STUCK]
-        shown = zip(reversed(view.discards[-_DISCARDS_SHOWN:]), reversed(plays), strict=False)
+        """The top of the discards, each with the seat that it came from, or none if turned up."""
+        shown = zip(reversed(view.discards), reversed(self._discarded), strict=False)
         return [
-            {"id": play.seq, "seat": play.seat, "face": self._faces[card]._asdict()}
-            for card, play in shown
+            {
+                "id": event.seq,
+                "seat": event.seat if isinstance(event, Played) else None,
+                "face": self._faces[card]._asdict(),
+            }
+            for card, event in shown
         ][::-1]
 
-    def _moment(self, latest: list[Event], names: Sequence[str]) -> dict[str, Any] | None:
+    def _moment(self, latest: Sequence[Event], names: Sequence[str]) -> dict[str, Any] | None:
         if (title := _title_of_moment(latest)) is None:
             return None
         play = latest[0] if isinstance(latest[0], Played) else None
-        costs = [event for event in latest if isinstance(event, TokensChanged | Eliminated)]
+        told = [event for event in latest if isinstance(event, _CONSEQUENCES)]
+        # Where all cannot be told, who is out matters most.
+        gravest = sorted(told, key=lambda event: not isinstance(event, Eliminated | SatOut))
+        told = [event for event in told if event in gravest[:_CONSEQUENCES_SHOWN]]
         face = self._faces.get(play.card) if play else None
         return {
             "title": title,
             "isBust": bool(play and play.bust),
-            "total": play and (play.outcome.attempted_total if play.bust else play.total),
+            "total": play and play.outcome.attempted_total,
             "face": face and face._asdict(),
-            "lines": [describe(event, names) for event in [latest[0], *costs[:3]]],
+            "lines": [describe(event, names) for event in [latest[0], *told]],
         }
 
 
-def _title_of_moment(latest: list[Event]) -> str | None:
-    """What the last move did that deserves a pause: a bust, a token, or the round's end."""
+def _title_of_moment(latest: Sequence[Event]) -> str | None:
+    """What the last move did that deserves a pause: a bust, a token, a swap, the round's end."""
     if not latest or not latest[0].move_number:
         return None
     if isinstance(play := latest[0], Played) and play.bust:
@@ -136,10 +164,31 @@ def _title_of_moment(latest: list[Event]) -> str | None:
         return "Out!"
     if any(isinstance(event, RoundStarted) for event in latest):
         return "Round over"
+    if any(isinstance(event, SatOut) for event in latest):
+        return "Sitting out"
+    if any(isinstance(event, HandsSwapped) for event in latest):
+        return "Swap!"
     changes = [event.change for event in latest if isinstance(event, TokensChanged)]
     if changes:
         return "Token won" if changes[0] > 0 else "Token lost"
     return None
+
+
+def _aim(rules: Ruleset) -> str:
+    """How points win the game, in a few words."""
+    if (points := rules.points) is None:
+        return ""
+    if points.goal is None:
+        return f"{points.winner} points win"
+    if points.winner == "most":
+        return f"first to {points.goal}"
+    return f"ends at {points.goal}; fewest win"
+
+
+def _hands_vary(view: View) -> bool:
+    rules = view.rules
+    sizes = {view.hand_sizes[seat] for seat in view.players_in if seat not in view.sitting_out}
+    return rules.draw == "never" or (rules.format > 1 and sizes != {rules.hand_size})
 
 
 def length_of_game(rounds: int, moves: int) -> str:
@@ -161,14 +210,21 @@ def _prompt(view: View, names: Sequence[str]) -> str:
     if view.turn is None:
         return "The game is over."
     if view.turn != view.seat:
-        is_out = view.seat is not None and view.seat not in view.players_in
         owed = f" {view.owed} cards" if view.owed > 1 else ""
-        return f"{'You are out. ' if is_out else ''}{names[view.turn]} to play{owed}."
+        return f"{_why_no_turns(view)}{names[view.turn]} to play{owed}."
     if is_stuck(view):
         return "Your turn, but you have no card to play."
     if view.played:
         return f"Your turn: play {counted(view.owed, 'more card')}."
     return "Your turn." if view.owed == 1 else f"Your turn: play {view.owed} cards."
+
+
+def _why_no_turns(view: View) -> str:
+    if view.seat is None or view.hand:
+        return ""
+    if view.seat not in view.players_in:
+        return "You are out. "
+    return "You sit out this round. " if view.seat in view.sitting_out else "You have no cards. "
 
 
 def _ending(view: View, names: Sequence[str]) -> dict[str, Any] | None:
@@ -182,4 +238,13 @@ def _ending(view: View, names: Sequence[str]) -> dict[str, Any] | None:
         "text": f"After {length_of_game(view.round, view.move_number)}.",
         "icon": "emoji_events",
         "won": won,
+        "standings": _standings(view, names),
     }
+
+
+def _standings(view: View, names: Sequence[str]) -> list[dict[str, Any]]:
+    """The points of those still in, the best first."""
+    if (points := view.rules.points) is None:
+        return []
+    seats = sorted(view.players_in, key=view.points.__getitem__, reverse=points.winner == "most")
+    return [{"name": names[seat], "points": view.points[seat]} for seat in seats]

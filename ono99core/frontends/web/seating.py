@@ -51,7 +51,7 @@ def ask_to_play_again(record: Record, key: str, waited_for: Collection[int]) -> 
     """Deals the next game as soon as the seats in `waited_for` have all asked for it."""
     if not record.is_finished:
         return record
-    record = _marked(record, own_seat(record, key), ready=True)
+    record = _marked(record, own_seat(record, key), ready=True, bot=False)
     if not all(record.seats[seat].ready for seat in waited_for):
         return record
     seats = (

@@ -7,17 +7,17 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 
 import ifaddr
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from nicegui import Client, app, ui
 
-from ... import OnoError, Ruleset
+from ... import OnoError
 from ...common import quote
 from .editor import Editor
-from .frame import FAVICON, STATIC, Site, dead_end
+from .frame import FAVICON, STATIC, Games, Site, dead_end
 from .guard import Guard, is_loopback
 from .jobs import Jobs
 from .lobby import home_page, join_page
@@ -59,7 +59,7 @@ def serve(
     listener: socket.socket,
     host: str,
     room: Room,
-    games: Sequence[tuple[str, Ruleset]],
+    games: Games,
     time_limit: float,
     on_ready: Callable[[], None],
 ) -> None:

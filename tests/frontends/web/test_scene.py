@@ -33,7 +33,9 @@ def labels(game):
 
 
 def offered(scene):
-    targets = [s["number"] for s in scene["seats"] if s["isIn"] and s["number"] != scene["seat"]]
+    targets = {s["number"] for s in scene["seats"] if s["isIn"] and not s["sitsOut"]} - {
+        scene["seat"]
+    }
     return (
         {"stuck"}
         if scene["stuck"]
@@ -41,7 +43,7 @@ def offered(scene):
             option["move"] + suffix
             for card in scene["hand"]
             for option in card["options"]
-            for suffix in ([f"@{seat}" for seat in targets] if option["picks"] else [""])
+            for suffix in ([f"@{seat}" for seat in targets] if option["question"] else [""])
         }
     )
 
@@ -66,7 +68,7 @@ def test_the_table_offers_exactly_the_legal_moves_of_a_shipped_game(name):
 
 
 @settings(max_examples=30)
-@given(rulesets(), st.integers(0, 99))
+@given(rulesets(format=2), st.integers(0, 99))
 def test_the_table_offers_exactly_the_legal_moves_of_any_ruleset(rules, seed):
     play_and_look(rules, seed)
 
@@ -137,3 +139,90 @@ def test_several_winners_are_all_named():
 )
 def test_a_face_shows_what_the_card_does(rules, face):
     assert face in map(face_of, ono.load_rules(rules).cards)
+
+
+def variant(text):
+    return ono.parse_rules(f"name: Variant\nplayers: {{min: 2, max: 4}}\nhand_size: 2\n{text}")
+
+
+def from_hands(rules, *hands, total=0):
+    return ono.Game.at(rules, {"hands": list(hands), "total": total, "turn": 0}, seed=1)
+
+
+def kinds(game):
+    return {card["face"]["name"]: card["result"]["kind"] for card in scene_of(game)["hand"]}
+
+
+def test_a_move_that_costs_a_token_or_the_game_is_never_labelled_safe():
+    rules = variant("""
+total: {limit: 9}
+tokens: {start: 2}
+cards:
+  fine: {count: 9, effects: [lose: 1]}
+  quit: {count: 9, effects: [eliminate]}
+  either: {count: 9, choices: [1, 2], effects: [add: choice, {if: choice == 2, then: [lose: 1]}]}
+""")
+    game = from_hands(rules, ["fine", "quit"], ["fine", "fine"])
+    assert kinds(game) == {"fine": "costly", "quit": "costly"}
+    assert labels(game) == ["fine: makes 0, lose 1 token", "quit: makes 0, you lose the game"]
+    card = scene_of(from_hands(rules, ["either"] * 2, ["fine"] * 2))["hand"][0]
+    assert [option["kind"] for option in card["options"]] == ["safe", "costly"]
+    assert card["result"]["text"] == "1"
+
+
+POINTS = """
+draw: never
+turn_up: 2
+total: {limit: none}
+points: {goal: 3, rounds: 4, winner: fewest}
+cards:
+  one: {count: 9, effects: [add: 1, score: 1]}
+  three: {count: 9, effects: [add: 3, score: 3]}
+  rest: {count: 9, effects: [sit_out]}
+  swap: {count: 9, effects: [swap_hands]}
+"""
+
+
+def test_points_are_shown_by_seat_and_ranked_at_the_end():
+    game = from_hands(variant(POINTS), ["one", "three"], ["three", "one"], ["one", "one"])
+    assert kinds(game) == {"one": "safe", "three": "costly"}
+    game.play("one")
+    scene = scene_of(game)
+    assert [seat["points"] for seat in scene["seats"]] == [1, 0, 0]
+    assert (scene["aim"], scene["rounds"], scene["limit"]) == ("ends at 3; fewest win", 4, None)
+    game.play("three")
+    standings = scene_of(game)["ending"]["standings"]
+    assert [(each["name"], each["points"]) for each in standings] == [
+        ("C", 0),
+        ("You", 1),
+        ("B", 3),
+    ]
+
+
+def test_cards_turned_up_lie_on_the_discards():
+    deal = ["swap"] * 4 + ["one", "three"]
+    scene = scene_of(ono.Game(variant(POINTS), 2, 1, shuffles=[deal]))
+    shown = [(card["face"]["name"], card["seat"]) for card in scene["discards"]]
+    assert shown == [("one", None), ("three", None)]
+    assert "three" in scene["latest"]
+    assert "4" in scene["latest"]
+
+
+def test_whoever_sits_out_is_told_and_cannot_be_named():
+    game = from_hands(variant(POINTS), ["rest", "one"], ["swap", "one"], ["three", "three"])
+    game.play("rest")
+    assert scene_of(game)["prompt"] == "You sit out this round. B to play."
+    assert offered(scene_of(game, 1)) == {"one", "swap@2"}
+    game.play("swap@2")
+    assert scene_of(game)["moment"]["title"] == "Swap!"
+    assert "three" not in json.dumps(scene_of(game))
+
+
+def test_a_card_that_would_go_below_the_floor_is_too_low():
+    rules = variant("""
+total: {start: 9, limit: 9, floor: 0, below_floor: bust}
+bust: {voluntary: false}
+cards: {down: {count: 9, effects: [add: -5]}, stay: {count: 9, effects: []}}
+""")
+    scene = scene_of(from_hands(rules, ["down", "stay"], ["stay", "stay"], total=3))
+    assert (scene["floor"], scene["hand"][0]["result"]["note"]) == (0, "too low")

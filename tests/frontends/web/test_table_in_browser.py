@@ -16,6 +16,7 @@ from tests.frontends.web.support import (
     hand_on,
     key_of,
     own_key,
+    press,
     sit,
 )
 
@@ -39,6 +40,20 @@ cards:
   {"W" * 40}: {{count: 50, effects: [add: 1000000, skip: 1, reverse]}}
   any: {{count: 50, choices: {{min: 0, max: 100}}, effects: [set: choice]}}
   never: {{count: 50, playable_if: false, effects: []}}
+"""
+
+SWAPS = """
+name: Swaps
+players: {min: 2, max: 4}
+hand_size: 2
+draw: never
+total: {limit: none}
+tokens: {start: 2}
+points: {goal: 9}
+cards:
+  swap: {count: 9, effects: [swap_hands]}
+  fine: {count: 9, effects: [lose: 1]}
+  two: {count: 9, effects: [add: 2]}
 """
 
 
@@ -73,6 +88,10 @@ def slow(tmp_path_factory):
     server.keep(stacked(odd, 12, [card.name for card in odd.cards] * 3), "odd", MARKUP[:20])
     server.keep(stacked(odd, 2, ["any"] * 12), "choice", "rival")
     server.keep(stacked(odd, 2, ["never"] * 12), "stuck", "rival")
+    server.keep(ono.Game(ono.load_rules("integers-25"), 2, 1, dealer=1), "many", "rival")
+    hands = [["swap", "fine"], ["two", "two"], [], ["two", "fine", "two"]]
+    position = {"hands": hands, "turn": 0, "points": [4, -1, 0, 7], "sitting_out": [2]}
+    server.keep(ono.Game.at(ono.parse_rules(SWAPS), position), "swap", "Bo", "Cy", "Di")
     with server:
         yield server
 
@@ -241,3 +260,37 @@ def test_a_stuck_player_is_told_and_can_go_on(visit, slow):
     expect(page.locator(".moment")).to_contain_text("Stuck!")
     page.locator(".moment").click()
     expect(page.get_by_role("heading", name="rival wins")).to_be_visible()
+
+
+def test_a_hand_of_26_fits_a_phone_with_the_total(visit, slow):
+    page = sit(visit, slow, "many", **PHONE)
+    hand = slow.record(key_of("many")).game.hands[0]
+    assert len(hand) == 26
+    assert set(hand_on(page)) == set(hand)
+    for part in (page.locator(".total"), page.locator(".hand")):
+        expect(part).to_be_in_viewport(ratio=1)
+    expect(page.locator(".dial")).to_contain_text("no limit")
+    page.locator(".slot").last.tap()
+    at_move(page, 1)
+
+
+def test_a_swap_asks_among_those_present_and_shows_their_points(visit, slow):
+    page = sit(visit, slow, "swap", **PHONE)
+    expect(page.get_by_role("img", name="Cy, sits out, 0 points")).to_be_visible()
+    expect(page.locator(".facts")).to_have_text("first to 9")
+    expect(page.locator(".slot.costly")).to_have_accessible_name("fine, makes 0, lose 1 token")
+    page.get_by_role("button", name="swap, makes 0").tap()
+    expect(page.get_by_role("heading", name="Swap hands with whom?")).to_be_visible()
+    expect(page.locator(".option b")).to_have_text(["Bo", "Di"])
+    press(page, "Di 7 points 2 tokens 3 cards")
+    expect(page.locator(".hand .name")).to_have_text(["fine", "two", "two"])
+
+
+def test_the_games_are_listed_under_headings_that_cannot_be_chosen(visit, quick):
+    page = visit(quick, "/")
+    page.get_by_role("combobox", name="Game").click()
+    options = page.get_by_role("option")
+    first = ["Your rulesets", "Singletons · singletons.yaml", "O'NO 99", "O'NO 99 · classic"]
+    for place, text in enumerate(first):
+        expect(options.nth(place)).to_have_text(text)
+    expect(options.nth(2)).to_be_disabled()

@@ -32,10 +32,26 @@ export default {
         right: others.slice(others.length - flank),
       };
     },
+    // The ring fills towards the limit, or towards a floor that busts, as the total goes.
     dial() {
-      const { total, start, limit } = this.scene;
-      const filled = Math.min(Math.max((total - start) / (limit - start || 1), 0), 1);
+      const { total, start, limit, floor } = this.scene;
+      const towards = (bound) => (bound === null || bound === start ? 0 : (total - start) / (bound - start));
+      const filled = Math.min(Math.max(towards(limit), towards(floor), 0), 1);
       return { "--filled": filled, "--digits": Math.max(String(total).length, 2.4) };
+    },
+    bounds() {
+      const { limit, floor } = this.scene;
+      if (floor === null) return limit === null ? "no limit" : `limit ${limit}`;
+      return limit === null ? `floor ${floor}` : `${floor} to ${limit}`;
+    },
+    facts() {
+      const { aim, cardsLaid } = this.scene;
+      return [aim, cardsLaid !== null && `${cardsLaid} laid`].filter(Boolean).join(" · ");
+    },
+    // On a phone, the table makes room for whatever else is under it.
+    isTight() {
+      const { actions, ending, hand } = this.scene;
+      return !this.isStill && (hand.length > 6 || (actions.length > 0 && !ending) || Boolean(this.showsLastResult));
     },
     isCovered() {
       return Boolean(this.moment || this.scene.ending);
@@ -102,10 +118,11 @@ export default {
     },
   },
   template: `
-    <div v-if="scene" :role="isStill ? null : 'main'" class="game" :class="{ still: isStill, crowded: scene.seats.length > 8 }" :data-move="scene.moveNumber">
+    <div v-if="scene" :role="isStill ? null : 'main'" class="game" :class="{ still: isStill, crowded: scene.seats.length > 8, 'many-cards': scene.hand.length > 12, tight: isTight }" :data-move="scene.moveNumber">
       <div class="felt" :class="{ flanked: sides.left.length }">
         <div v-for="(seats, side) in sides" class="side" :class="side">
           <Seat v-for="seat in seats" :key="seat.number" :seat="seat" :is-to-move="seat.number === scene.turn" :owed="scene.owed" />
+          <small v-if="side === 'bottom' && facts" class="facts">{{ facts }}</small>
         </div>
         <div class="middle" :class="{ covered: isCovered }">
           <div class="stock" role="img" :aria-label="'Stock: ' + scene.stock">
@@ -115,13 +132,13 @@ export default {
             <span class="arrows" aria-hidden="true"><i v-for="n in 4" class="material-icons" :style="{ '--n': n }">double_arrow</i></span>
             <span class="unseen">Total</span>
             <b :key="scene.total" class="total">{{ scene.total }}</b>
-            <small>limit {{ scene.limit }}</small>
+            <small>{{ bounds }}</small>
             <span class="unseen direction">{{ scene.direction > 0 ? "Clockwise" : "Anticlockwise" }}</span>
           </div>
           <div class="discards" role="img" :aria-label="'Top of the discards: ' + (scene.discards.at(-1)?.face.name ?? 'nothing')">
             <span class="pile"><Card v-for="card in scene.discards" :key="card.id" :face="card.face"
-              :class="'from-' + sideOf(card.seat)" :style="{ '--turn': (card.id * 7) % 19 - 9 }" /></span>
-            <small>round {{ scene.round }}</small>
+              :class="'from-' + (sideOf(card.seat) ?? 'stock')" :style="{ '--turn': (card.id * 7) % 19 - 9 }" /></span>
+            <small>round {{ scene.round }}{{ scene.rounds ? " of " + scene.rounds : "" }}</small>
           </div>
         </div>
         <p class="latest" :class="{ covered: isCovered }" aria-hidden="true">{{ scene.latest }}</p>

@@ -1,6 +1,7 @@
 // The player's cards, and the questions that a card may ask: which choice, and which seat.
 
 import Card from "ono-card";
+import { holdings } from "ono-seat";
 
 // The server refuses a second move with the same number. But its answer can come between the two
 // halves of a double click, so the hand also rests for a moment after a click has played a card,
@@ -17,7 +18,7 @@ export default {
   data: () => ({ card: null, option: null, isResting: false, KEYS }),
   computed: {
     targets() {
-      return this.scene.seats.filter((seat) => seat.isIn && seat.number !== this.scene.seat);
+      return this.scene.seats.filter((seat) => seat.isIn && !seat.sitsOut && seat.number !== this.scene.seat);
     },
   },
   watch: {
@@ -41,6 +42,7 @@ export default {
     window.removeEventListener("keydown", this.onKey);
   },
   methods: {
+    holdings,
     slots() {
       return [...this.$el.querySelectorAll(".slot, .stuck")];
     },
@@ -57,13 +59,13 @@ export default {
     pick(card, event) {
       if (!this.canPlay(card) || event.detail > 1) return;
       const [first] = card.options;
-      if (first.choice === null && !first.picks) return this.play(first.move, event);
+      if (first.choice === null && !first.question) return this.play(first.move, event);
       this.card = card;
       this.ask(first.choice === null ? first : null);
     },
     choose(option, event) {
       if (event.detail > 1) return;
-      if (option.picks) this.ask(option);
+      if (option.question) this.ask(option);
       else this.play(option.move, event);
     },
     async ask(option) {
@@ -134,7 +136,7 @@ export default {
         <div v-if="card" class="sheet">
           <header>
             <Card :face="card.face" />
-            <h2 id="question">{{ option ? "Who plays next?" : "Play " + card.face.name + " as…" }}
+            <h2 id="question">{{ option ? option.question : "Play " + card.face.name + " as…" }}
               <small class="muted">The total is {{ scene.total }}.</small></h2>
             <button type="button" class="button icon" aria-label="Cancel" @click="$refs.question.close()">
               <i class="material-icons" aria-hidden="true">close</i></button>
@@ -143,7 +145,7 @@ export default {
             <button v-for="seat in targets" :key="seat.number" type="button" class="option"
               @click="play(option.move + '@' + seat.number, $event)">
               <b>{{ seat.name }}</b>
-              <small v-if="seat.tokens + seat.spent">{{ seat.tokens }} {{ seat.tokens === 1 ? "token" : "tokens" }}</small>
+              <small v-for="fact in holdings(seat)">{{ fact }}</small>
             </button>
           </div>
           <div v-else class="options" :class="{ many: card.options.length > 12 && card.options.every((each) => each.choice.length < 5) }">

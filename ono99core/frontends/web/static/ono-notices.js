@@ -24,6 +24,9 @@ export const Ending = {
       <i class="material-icons" aria-hidden="true">{{ ending.icon }}</i>
       <h2>{{ ending.title }}</h2>
       <p>{{ latest }}</p>
+      <ol v-if="ending.standings?.length" class="standings" aria-label="Points">
+        <li v-for="each in ending.standings">{{ each.name }} <b>{{ each.points }}</b></li>
+      </ol>
       <p class="muted">{{ ending.text }}</p>
       <slot />
     </section>`,

@@ -6,6 +6,19 @@ const MOST_DRAWN = 5;
 const ICONS = { bot: "smart_toy", "stand-in": "smart_toy", free: "event_seat" };
 const BADGES = { away: "away", free: "free", "stand-in": "bot" };
 
+function counted(number, noun) {
+  return `${number} ${noun}${Math.abs(number) === 1 ? "" : "s"}`;
+}
+
+// What a player has, in words.
+export function holdings({ points, tokens, spent, cards, hand }) {
+  return [
+    points !== null && counted(points, "point"),
+    tokens + spent && counted(tokens, "token"),
+    hand ? `holding ${hand}` : counted(cards, "card"),
+  ].filter(Boolean);
+}
+
 export default {
   components: { Card },
   props: { seat: Object, isToMove: Boolean, owed: Number },
@@ -16,6 +29,7 @@ export default {
     badge() {
       if (this.seat.kind === "ready") return "ready";
       if (!this.seat.isIn) return "out";
+      if (this.seat.sitsOut) return "sits out";
       if (this.seat.kind in BADGES) return BADGES[this.seat.kind];
       return this.isToMove && this.owed > 1 ? `owes ${this.owed}` : "";
     },
@@ -26,29 +40,24 @@ export default {
       return Math.min(this.seat.cards, MOST_DRAWN);
     },
     spoken() {
-      const { name, tokens, spent, cards, isIn, won } = this.seat;
-      const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-      return [
-        name,
-        won && "winner",
-        this.isToMove && "to play",
-        this.badge,
-        isIn && tokens + spent && counted(tokens, "token"),
-        isIn && (this.seat.hand ? `holding ${this.seat.hand}` : counted(cards, "card")),
-      ].filter(Boolean).join(", ");
+      const { name, isIn, won } = this.seat;
+      const state = [won && "winner", this.isToMove && "to play", this.badge];
+      return [name, ...state, ...(isIn ? holdings(this.seat) : [])].filter(Boolean).join(", ");
     },
   },
   template: `
-    <div class="seat" :class="[seat.kind, { 'to-move': isToMove, out: !seat.isIn, won: seat.won }]"
+    <div class="seat" :class="[seat.kind, { 'to-move': isToMove, out: !seat.isIn, 'sits-out': seat.sitsOut, won: seat.won }]"
       :style="{ '--hue': (seat.number * 67 + 205) % 360 }" role="img" :aria-label="spoken">
       <span class="portrait">
         <span class="backs"><Card v-for="n in backs" :style="{ '--turn': n - (backs + 1) / 2 }" /></span>
         <span class="avatar"><i class="material-icons">{{ icon }}</i></span>
         <Card v-if="seat.lastCard && seat.isIn" :face="seat.lastCard" class="last" />
+        <span v-if="seat.countsCards && seat.cards" class="count">{{ seat.cards }}</span>
         <span v-if="badge" class="badge">{{ badge }}</span>
       </span>
       <span class="plate">
         <span class="who" :title="seat.name">{{ seat.name }}</span>
+        <span v-if="seat.points !== null" :key="seat.points" class="points"><b>{{ seat.points }}</b> {{ Math.abs(seat.points) === 1 ? "pt" : "pts" }}</span>
         <span v-if="seat.tokens + seat.spent" class="tokens">
           <template v-if="drawsTokens">
             <span v-for="n in seat.tokens" class="token"></span>
