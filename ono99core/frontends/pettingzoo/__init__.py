@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from ...common import OnoError, install_advice, printable, quote
-from ...engine import Game, IllegalMove, Move, SetupError, describe
+from ...engine import Game, IllegalMove, Move, SetupError, describe, table_of
 from ...rules import Ruleset, load_rules, usual_players
 
 try:
@@ -103,15 +103,17 @@ class Environment(AECEnv):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        were_in = game.players_in
+        # The table has the number of players in, which is quicker to read than their seats.
+        table = table_of(game)
+        were_in = table.players_in
         game.play(self._actions.move(action, self._seats[agent]))
         turn = game.turn
         if turn is not None:
             self.agent_selection = self.possible_agents[turn]
         # Rewards go only to agents that are done, whose last steps clear them.
-        if turn is None or game.move_number >= self.max_moves:
+        if turn is None or table.move_number >= self.max_moves:
             self._retire_agents(is_end=True)
-        elif game.players_in != were_in and not self.end_together:
+        elif table.players_in != were_in and not self.end_together:
             self._retire_agents(is_end=False)
         if self.render_mode == "human":
             self.render()

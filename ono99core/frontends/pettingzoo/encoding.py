@@ -65,7 +65,7 @@ class Actions:
     def mask(self, moves: Iterable[Move], seat: int) -> NDArray[np.int8]:
         mask, numbers = bytearray(self.count), self._numbers
         for move in moves:
-            mask[numbers[move] if move in numbers else self.number(move, seat)] = 1
+            mask[numbers[move] if move.target is None else self.number(move, seat)] = 1
         return np.frombuffer(mask, _INT8)
 
 
@@ -94,32 +94,32 @@ class Features:
             self._last_card = self._add_cards([1] * len(counts))
             self._round = self._add((0, _NO_BOUND), (0, MOST_CARDS_LAID))
             self._standings = self._add_seats(players, (-_NO_BOUND, _NO_BOUND), (0, 1), (0, 1))
-        self._blank = np.zeros(len(self._bounds), _FLOAT32)
+        self._discarded: tuple[str, ...] = ()
+        self._with_discards = np.zeros(len(self._bounds), _FLOAT32)
 
     def of(self, view: View, seat: int) -> NDArray[np.float32]:
-        vector = self._blank.copy()
+        vector = self._count_discards(view.discards).copy()
         # Python sets an item of a memoryview in a third of the time of a numpy array's.
         values: Any = vector.data
-        places = self._hand
+        places, table = self._hand, self._table
         for card in view.hand:
             values[places[card]] += 1.0
-        if discards := view.discards:
-            places = self._discards
-            for card in discards:
-                values[places[card]] += 1.0
-            values[self._top_discard[discards[-1]]] = 1.0
-        table, seats = self._table, self._seats[seat]
+        if view.discards:
+            values[self._top_discard[view.discards[-1]]] = 1.0
         values[table] = view.total
         values[table + 1] = view.direction
         values[table + 2] = view.stock_size
         values[table + 3] = view.owed
         if view.played or view.skip or view.force:
-            vector[table + 4 : table + 7] = view.played, view.skip, view.force
-        for place, tokens, held in zip(seats, view.tokens, view.hand_sizes, strict=False):
-            values[place + 1] = tokens
-            values[place + 2] = held
+            values[table + 4] = view.played
+            values[table + 5] = view.skip
+            values[table + 6] = view.force
+        seats, tokens, held = self._seats[seat], view.tokens, view.hand_sizes
         for other in view.players_in:
-            values[seats[other]] = 1.0
+            place = seats[other]
+            values[place] = 1.0
+            values[place + 1] = tokens[other]
+            values[place + 2] = held[other]
         if view.turn is not None:
             values[seats[view.turn] + 3] = 1.0
         if view.picked is not None:
@@ -127,6 +127,18 @@ class Features:
         values[seats[view.starter] + 5] = 1.0
         if self._is_format_2:
             self._fill_format_2(values, view, self._standings[seat])
+        return vector
+
+    def _count_discards(self, discards: tuple[str, ...]) -> NDArray[np.float32]:
+        """A vector with only the discards filled in. They mostly grow, so it counts the new."""
+        vector, counted = self._with_discards, len(self._discarded)
+        if discards[:counted] != self._discarded:
+            vector.fill(0)
+            counted = 0
+        values: Any = vector.data
+        for card in discards[counted:]:
+            values[self._discards[card]] += 1.0
+        self._discarded = discards
         return vector
 
     def _fill_format_2(self, values: Any, view: View, seats: list[int]) -> None:
