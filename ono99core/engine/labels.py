@@ -35,16 +35,23 @@ def label_moves(view: View) -> dict[Move, Label]:
     tried: dict[tuple[Outcome, int | None, int], _Cost] = {}
     costs: dict[tuple[Move, Outcome], list[_Cost]] = {}
     for move, outcome in zip(view.legal_moves, view.outcomes, strict=True):
-        # A card may have a thousand choices that differ only in the total.
+        # A card may have a thousand choices for each of fifty seats, so try only those that differ.
+        asked = outcome._replace(total=0, attempted_total=0)
         alike = (
-            outcome._replace(total=0, attempted_total=0),
-            move.target,
+            asked,
+            move.target if _touches_the_chosen(outcome) else None,
             view.hand.count(move.card),
         )
         if alike not in tried:
             tried[alike] = _cost(game, move)
         costs.setdefault((Move(move.card, move.choice), outcome), []).append(tried[alike])
     return {move: _label(outcome, each) for (move, outcome), each in costs.items()}
+
+
+def _touches_the_chosen(outcome: Outcome) -> bool:
+    return outcome.swaps_hands or any(
+        (outcome.chosen_lost, outcome.chosen_gained, outcome.chosen_scored, outcome.chosen_drawn)
+    )
 
 
 def _cost(game: Game, move: Move) -> _Cost:

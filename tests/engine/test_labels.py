@@ -1,7 +1,12 @@
+from random import Random
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import ono99core as ono
 from ono99core.engine import label_moves, outcome_phrase
+from ono99core.verify.strategies import rulesets
 from tests.support import CLASSIC, at, variant, with_card
 
 
@@ -88,3 +93,18 @@ def test_a_move_that_loses_on_points_or_comes_back_on_its_player_is_not_safe(
 ):
     found = label(effects, f"points: {{{rule}}}", points=[5, 8, 0], **position)
     assert (found.safe, found.notes) == (safe, notes or ("previous loses 1 token",))
+
+
+@settings(max_examples=30)
+@given(rulesets(), st.integers(0, 99))
+def test_in_any_game_a_label_foretells_the_cost_and_every_event_has_words(rules, seed):
+    game, rng = ono.Game(rules, rules.players.max, seed), Random(seed)
+    while (seat := game.turn) is not None and game.move_number < 15:
+        move, tokens = rng.choice(game.legal_moves()), game.tokens[seat]
+        found = label_moves(game.view(seat))[ono.Move(move.card, move.choice)]
+        game.play(move)
+        can_win = seat in (game.winners or game.players_in)
+        is_free = can_win and game.tokens[seat] >= tokens and not found.outcome.bust
+        assert found.safe == is_free or (is_free and move.target is not None)
+    for event in game.events(seat=0):
+        assert ono.describe(event, language="eo") != ono.describe(event)

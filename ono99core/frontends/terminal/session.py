@@ -44,7 +44,7 @@ class Session:
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         with self._signals.caught():
-            self._save.claim()
+            self._save.start()
             try:
                 with self._signals.allowed():
                     self._play_on()
