@@ -30,6 +30,7 @@ from .engine import (
     describe,
 )
 from .rules import (
+    Fix,
     Problem,
     RulesError,
     Ruleset,
@@ -49,6 +50,7 @@ __all__ = [
     "Drew",
     "Eliminated",
     "Event",
+    "Fix",
     "Forfeited",
     "Game",
     "GameOver",

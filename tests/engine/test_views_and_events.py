@@ -174,7 +174,7 @@ def test_points_and_sitting_out_are_told():
     game = at(with_card(effects, "points: {goal: 50}"), "x / 2 / 3", points=[5, 0, 3])
     assert told(game, "x", ["You"]) == [
         "You played x: the total stays at 0; that scores 7 points, puts its player out of the "
-        "round, costs each other player 1 point and deals the next player 1 card.",
+        "round, costs every other player 1 point and deals the next player 1 card.",
         "You went up 7 points, to 12.",
         "Seat 1 went down 1 point, to -1.",
         "Seat 2 went down 1 point, to 2.",

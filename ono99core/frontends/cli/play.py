@@ -4,10 +4,8 @@ from pathlib import Path
 
 import click
 
-from ...common import OnoError
 from ...engine import Game
-from ...rules import RulesError, Ruleset, usual_players
-from ..files import for_a_shell
+from ...rules import usual_players
 from .output import read_rules
 
 _USUAL_BOT = "search"
@@ -50,7 +48,7 @@ def command(
         game, saved = read_save(resume)
         _check_agrees(game, saved["setup"]["seed"], rules, players, seed)
     else:
-        ruleset = _read_rules(rules or "classic")
+        ruleset = read_rules(rules or "classic")
         usual = usual_players(max(humans or 0, ruleset.players.min), ruleset.players.max)
         game = Game(ruleset, usual if players is None else players, seed)
     notes = game.notes if isinstance(game.notes, dict) else {}
@@ -63,19 +61,6 @@ def command(
     bot = bot or (notes["bot"] if notes.get("bot") in list(BOTS) else _USUAL_BOT)
     notes.update(humans=humans, bot=bot)  # Another frontend's notes stay, whatever their shape.
     Session(game, humans, get_bot(bot), save or resume, max_moves).run()
-
-
-def _read_rules(source: str) -> Ruleset:
-    from ..terminal import is_save
-
-    try:
-        return read_rules(source)
-    except RulesError:
-        if not is_save(Path(source)):
-            raise
-    path = for_a_shell(Path(source))
-    message = f"{path} is a saved game, not a ruleset. To go on with it: ono99 play --resume {path}"
-    raise OnoError("bad_ruleset", message)
 
 
 def _check_agrees(

@@ -1,6 +1,6 @@
 """The table in a terminal."""
 
-from .savefile import is_save, read_save
+from .savefile import read_save
 from .session import Session
 
-__all__ = ["Session", "is_save", "read_save"]
+__all__ = ["Session", "read_save"]

@@ -26,14 +26,6 @@ def read_save(path: Path) -> tuple[Game, dict[str, Any]]:
         raise SaveError(error.code, f"{path}: {error}", **error.params) from None
 
 
-def is_save(path: Path) -> bool:
-    """Whether the file is meant as a save, even a damaged one."""
-    try:
-        return b'"ono99-save"' in _read(path)
-    except (OnoError, ValueError):
-        return False
-
-
 def _read(path: Path) -> bytes:
     try:
         if path.exists() and not path.is_file():
@@ -55,7 +47,7 @@ class SaveFile:
         # What this run last found or put in the file: anything else there is another's work.
         self._expected: list[bytes] = []
 
-    def start(self) -> None:
+    def claim(self) -> None:
         """Writes the first save, after setting aside any other game that has the name."""
         if self.path and (found := self._found()) is not None:
             try:
