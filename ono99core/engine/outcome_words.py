@@ -99,7 +99,7 @@ _WITHIN_A_ROUND = {
 def outcome_labels(outcome: Outcome) -> list[str]:
     """A few words to its player for each thing that a move does besides changing the total."""
     labels = []
-    for name, count in _worth_telling(outcome).items():
+    for name, count in _notable_parts(outcome).items():
         player = name.partition("_")[0]
         endings = {"s": "s" * (count != 1), "verb_s": "s" * (player != "others")}
         labels.append(_WORDS[name].label.format(count=count, player=player, **endings))
@@ -110,7 +110,7 @@ def outcome_phrases(
     outcome: Outcome, words: Translator, chosen: str | None, omit: Collection[str] = ()
 ) -> list[str]:
     """The same things as phrases, such as "skips 2 players". `chosen` is the player named."""
-    parts = _worth_telling(outcome).items()
+    parts = _notable_parts(outcome).items()
     return [_phrase(name, count, words, chosen) for name, count in parts if name not in omit]
 
 
@@ -129,7 +129,7 @@ def outcome_phrase(field: str, value: int) -> str | None:
     return f"does not {verb.removesuffix('s')} {rest}"
 
 
-def _worth_telling(outcome: Outcome) -> dict[str, int]:
+def _notable_parts(outcome: Outcome) -> dict[str, int]:
     values = dict(_signed(*field) for field in outcome._asdict().items())
     untold = {"names_player"}
     if outcome.round_ends or outcome.game_ends or outcome.wins:

@@ -47,7 +47,7 @@ class SaveFile:
         # What this run last found or put in the file: anything else there is another's work.
         self._expected: list[bytes] = []
 
-    def claim(self) -> None:
+    def start(self) -> None:
         """Writes the first save, after setting aside any other game that has the name."""
         if self.path and (found := self._found()) is not None:
             try:
