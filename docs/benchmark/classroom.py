@@ -72,7 +72,9 @@ def _store_table(folder: Path, number: int) -> str:
 async def _teach(pupils: list["_Pupil"], server: psutil.Process, seconds: float) -> int:
     """Returns the peak of the resident bytes, which counts a shared library once a process."""
     peak, deadline = 0, time.monotonic() + seconds
-    async with aiohttp.ClientSession() as session, asyncio.TaskGroup() as group:
+    # As in a browser, a socket gets a new connection: uvicorn would time a reused one out.
+    connector = aiohttp.TCPConnector(force_close=True)
+    async with aiohttp.ClientSession(connector=connector) as session, asyncio.TaskGroup() as group:
         playing = [group.create_task(pupil.play(session)) for pupil in pupils]
         while not all(task.done() for task in playing) and time.monotonic() < deadline:
             await asyncio.sleep(0.5)
@@ -138,6 +140,7 @@ class _Pupil:
                     raise RuntimeError(message["message"])
                 if kind == "update" and (felt := message.get(str(self._felt_id))):
                     yield felt["props"]["shown"]
+        raise RuntimeError(f"the server hung up, with code {self._socket.close_code}")
 
     async def _emit(self, event: str, *arguments: object) -> None:
         listener = next(each for each in self._felt["events"] if each["type"] == event)
