@@ -13,12 +13,11 @@ from ...simulate import get_bot
 from .processes import enter_background
 from .records import Skill
 
-_PROCESSES = 2
 _GAMES_KEPT = 64
 
 
 class Bots:
-    """No process is started until a bot first searches."""
+    """The process starts when a bot first searches. A second would hold every ruleset again."""
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
@@ -28,7 +27,7 @@ class Bots:
             return await asyncio.to_thread(choose_move, game, skill)
         save = await asyncio.to_thread(game.to_json)
         pool = self._pool = self._pool or ProcessPoolExecutor(
-            _PROCESSES, multiprocessing.get_context("spawn"), enter_background
+            1, multiprocessing.get_context("spawn"), enter_background
         )
         try:
             return await asyncio.wrap_future(pool.submit(_search, save))

@@ -44,6 +44,7 @@ class Story:
         self._latest: tuple[Event, ...] = ()  # What is told of the last move.
         self._discarded: tuple[Played | TurnedUp, ...] = ()
         self._last_cards: dict[int, Played] = {}
+        self._lines: dict[tuple[str, ...], dict[int, dict[str, Any]]] = {}
 
     @classmethod
     def of(cls, game: Game, earlier: Self | None = None) -> Self:
@@ -102,11 +103,18 @@ class Story:
             "hand": hand_of(view, self._faces),
             "stuck": is_stuck(view),
             "prompt": _prompt(view, names),
-            "log": [_line(event, names) for event in self._told],
+            "log": self._log(tuple(names)),
             "latest": describe(headline[0], names) if headline else "",
             "moment": self._moment(latest, names),
             "ending": _ending(view, names),
         }
+
+    def _log(self, names: tuple[str, ...]) -> list[dict[str, Any]]:
+        """Wording is most of a scene's cost, so each viewer's lines are kept for the next one."""
+        known = self._lines.get(names, {})
+        lines = {event.seq: known.get(event.seq) or _line(event, names) for event in self._told}
+        self._lines[names] = lines
+        return list(lines.values())
 
     def _seat(self, view: View, seat: int, name: str) -> dict[str, Any]:
         last = self._last_cards.get(seat)
