@@ -1,0 +1,58 @@
+"""What `ono99 verify` and `ono99 diff` share: witnesses' files, and hanging text."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from ...common import printable
+from ...engine import Game
+from ..files import file_error, for_a_shell, write_atomically
+from .output import console
+
+HOW_TO_REPLAY = "To replay the games above, save them with --witnesses FOLDER."
+
+_WIDEST = 100
+_LONGEST_FILE_NAME = 60
+
+witnesses_option = click.option(
+    "--witnesses",
+    "folder",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="FOLDER",
+    help="Write each witness there, as a saved game for 'ono99 replay'.",
+)
+
+
+class WitnessFolder:
+    """It is made at once, so that a bad path is refused before any long work."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._taken = path, Counter[str]()
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise file_error("make the folder", path, error) from None
+
+    def write(self, witness: Game, title: str, fallback: str) -> str:
+        """Saves it under the title's ASCII words, and returns the command that replays it."""
+        stem = "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:_LONGEST_FILE_NAME] or fallback
+        self._taken[stem] += 1
+        again = f".{self._taken[stem]}" if self._taken[stem] > 1 else ""
+        write_atomically(file := self._path / f"{stem}{again}.witness.json", witness.to_json())
+        return f"ono99 replay {for_a_shell(file)}"
+
+
+def say(text: str, label: str = "", margin: int = 0, style: str = "", wrap: bool = True) -> None:
+    """Prints hanging text. `style` is for the label, if there is one. A pipe gets whole lines."""
+    from rich.text import Text
+
+    output, lines = console(), [Text(printable(text), style="" if label else style)]
+    if wrap and output.is_terminal:
+        lines = list(lines[0].wrap(output, max(20, min(output.width, _WIDEST) - margin)))
+    for line in lines:
+        line.rstrip()
+        start = f"  {label}".ljust(margin) if margin else ""
+        output.print(Text.assemble((start, style), line), soft_wrap=True)
+        label = ""
