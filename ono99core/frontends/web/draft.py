@@ -10,6 +10,7 @@ from nicegui import html, ui
 
 from ... import OnoError, Problem
 from ...common import counted, listed
+from ...rules import Fix
 from .frame import button, call_script, script_call
 from .vocabulary import vocabulary
 
@@ -73,11 +74,13 @@ class Draft:
             for problem in (*problems, *warnings):
                 with html.div().classes("problem-row"):
                     _list_problem(problem)
-                    if getattr(problem, "fix", None) and problem.file == _OWN_FILE:
-                        button("Fix it", "build").on("click", partial(self._fix, text, problem), [])
+                    if problem.fix and problem.file == _OWN_FILE:
+                        fixer = button("Fix it", "build")
+                        fixer.props["title"] = problem.fix.label
+                        fixer.on("click", partial(self._fix, text, problem.fix), [])
 
-    async def _fix(self, text: Text, problem: Problem) -> None:
-        await self.edit(text, problem.fix.apply(text.yaml))
+    async def _fix(self, text: Text, fix: Fix) -> None:
+        await self.edit(text, fix.apply(text.yaml))
 
 
 def _list_problem(problem: Problem) -> None:

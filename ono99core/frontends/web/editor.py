@@ -12,10 +12,12 @@ from ...rules import shipped_rulesets, starter_text
 from . import work
 from .additions import Kind
 from .balance import show_balance
+from .changes import show_changes
 from .draft import Draft, DraftTools, Text
 from .frame import Site, button, call_script, sheet, showing_errors, start_page
 from .jobs import Result
 from .lobby import PartyForm, form
+from .printing import PrintPreview
 from .reference import show_reference
 from .results import ResultPanel
 from .verdicts import show_verdicts
@@ -40,6 +42,8 @@ class Editor:
         with start_page("Rule editor", "felt", "editor"):
             self._add_starting_points()
             DraftTools().on("decode", self._open_file)
+            button("Print", "print", "tool").on("click", self._print, [])
+        self._preview = PrintPreview()
         with html.main().classes("workshop"):
             with html.section().classes("source"):
                 self._add_actions()
@@ -83,6 +87,7 @@ class Editor:
         with html.div().classes("actions"):
             button("Verify", "verified").on("click", self._verify, [])
             button("Balance", "bar_chart").on("click", self._balance, [])
+            button("Changes", "difference").on("click", self._compare, [])
             button("Play", "play_arrow", "primary").on("click", self._play, [])
             button("Choose players", "group_add", "icon").on("click", dialog.open, [])
         with html.div().classes("actions minor"):
@@ -91,8 +96,8 @@ class Editor:
 
     def _add_tabs(self) -> None:
         with ui.tabs().props("no-caps dense active-color=primary align=left") as self._tabs:
-            book, verify, balance, reference = map(
-                ui.tab, ("Rulebook", "Verify", "Balance", "Reference")
+            book, verify, balance, changes, reference = map(
+                ui.tab, ("Rulebook", "Verify", "Balance", "Changes", "Reference")
             )
         with ui.tab_panels(self._tabs, value=book, animated=False):
             with ui.tab_panel(book):
@@ -111,6 +116,12 @@ class Editor:
                 "Press Balance to have bots play your game, and its parent beside it.",
                 "Bots are playing…",
                 self._balance,
+            )
+            self._changes = ResultPanel(
+                changes,
+                "Press Changes to see what your game does differently from its parent.",
+                "Comparing…",
+                self._compare,
             )
             with ui.tab_panel(reference):
                 show_reference()
@@ -147,7 +158,8 @@ class Editor:
 
     def _show(self, text: Text, found: Checked | tuple[Problem, ...]) -> None:
         self._shown_revision = text.revision
-        self._verdicts.compare(self._verify_inputs(text))
+        self._verdicts.compare(self._proof_inputs(text))
+        self._changes.compare(self._proof_inputs(text))
         self._charts.compare(self._balance_inputs(text))
         if not isinstance(found, Checked):
             self._draft.mark(text, found, ())
@@ -171,8 +183,10 @@ class Editor:
         return await running
 
     def _abandon_jobs(self) -> None:
-        for job in (*self._jobs, self._verdicts, self._charts):
+        for job in self._jobs:
             job.cancel()
+        for panel in (self._verdicts, self._charts, self._changes):
+            panel.cancel()
 
     # Changing the text
 
@@ -192,7 +206,7 @@ class Editor:
 
     # Trying it out
 
-    def _verify_inputs(self, text: Text) -> tuple[object, ...]:
+    def _proof_inputs(self, text: Text) -> tuple[object, ...]:
         # Half the limit, so that what is not settled in time is reported as such.
         return text.yaml, self._site.long_jobs.seconds / 2
 
@@ -200,10 +214,13 @@ class Editor:
         return text.yaml, min(_BALANCE_SECONDS, self._site.long_jobs.seconds / 4)
 
     async def _verify(self) -> None:
-        await self._run(self._verdicts, work.prove, self._verify_inputs, show_verdicts)
+        await self._run(self._verdicts, work.prove, self._proof_inputs, show_verdicts)
 
     async def _balance(self) -> None:
         await self._run(self._charts, work.balance, self._balance_inputs, show_balance)
+
+    async def _compare(self) -> None:
+        await self._run(self._changes, work.changes, self._proof_inputs, show_changes)
 
     async def _run(
         self,
@@ -219,6 +236,12 @@ class Editor:
                 "document.querySelector('.results').scrollIntoView({block:'nearest'})"
             )
             await panel.run(self._site.long_jobs, job, inputs(text), show)
+
+    async def _print(self) -> None:
+        with showing_errors():
+            text = await self._valid_text()
+            page = await self._short_job(work.page_to_print, text.yaml)
+            self._preview.open(page, f"{text.file_name.removesuffix('.yaml')}-cards.html")
 
     async def _play(self) -> None:
         with showing_errors():

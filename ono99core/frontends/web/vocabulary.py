@@ -101,7 +101,7 @@ def _key(name: str, schema: Schema) -> Key:
     forms = list(_forms(schema))
     named = _referred(schema.get("additionalProperties"))
     fixed = [word for form in forms for word in form.get("enum", [form.get("const")])]
-    truths = [word for word in fixed if isinstance(word, bool)]
+    truths: list[object] = [word for word in fixed if isinstance(word, bool)]
     words = truths or [word for word in fixed if isinstance(word, str)]
     return {
         "name": name,

@@ -15,8 +15,9 @@ from ... import (
     parse_rules,
     shipped_rulesets,
 )
-from ...rules import parent_name
+from ...rules import decode, parent_name
 from ...simulate import Report, compare, get_bot
+from ..printing import printable_page
 from .additions import Addition, Kind, with_added
 from .rulebook import book_of
 
@@ -61,9 +62,15 @@ def add(text: str, kind: Kind) -> Addition:
 
 def read_file(name: str, base_64: str) -> tuple[str, list[str]]:
     """The text of a file that is not in UTF-8, and the warnings of how it was read."""
-    from ...rules.reading.pasted import decode
+    try:
+        text, warnings = decode(base64.b64decode(base_64), name)
+    except RulesError as error:
+        raise OnoError("bad_encoding", f"{name}: {error.problems[0].message}") from None
+    return text, [f"{name}, line {warning.line}: {warning.message}" for warning in warnings]
 
-    return decode(base64.b64decode(base_64), name), []
+
+def page_to_print(text: str) -> str:
+    return printable_page(parse_rules(text))
 
 
 def try_out(text: str) -> None:
@@ -78,6 +85,16 @@ def prove(text: str, seconds: float) -> "verify.Report":
     from ... import verify  # Z3 and Hypothesis, which no other job needs.
 
     return verify.verify(parse_rules(text), budget=seconds)
+
+
+def changes(text: str, seconds: float) -> "verify.Diff":
+    from ... import verify
+
+    rules = parse_rules(text)
+    if (parent := _parent(text, rules)) is None:
+        message = "This game has no parent to compare it with. Name one, as in 'extends: classic'."
+        raise OnoError("no_parent", message)
+    return verify.diff_rules(parent, rules, budget=seconds)
 
 
 def balance(text: str, seconds: float) -> Report:

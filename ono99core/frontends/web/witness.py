@@ -1,0 +1,100 @@
+"""A dialog in which to step through a witness, on a table with every hand face up."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from nicegui import html, ui
+
+from ... import Game, Played, RoundStarted
+from .frame import button, sheet
+from .scene import Story
+from .widgets import Felt
+
+
+class WitnessViewer:
+    def __init__(self) -> None:
+        self._witness: Game | None = None
+        self._title = ""
+        with sheet("Witness", "witness") as self._dialog:
+            with html.div().classes("stepper"):
+                button("Previous move", "chevron_left", "icon").on(
+                    "click", lambda: self._go(-1), []
+                )
+                button("Next move", "chevron_right", "icon").on("click", lambda: self._go(1), [])
+                self._slider = ui.slider(min=0, max=1, value=0, on_change=self._draw)
+                self._slider.props("aria-label=Move")
+                button("Last move", "last_page", "icon").on("click", self._go_to_end, [])
+                button("Download the witness", "download", "icon").on("click", self._download, [])
+            self._caption = ui.label().props("role=status").classes("caption")
+            self._why = ui.label().classes("banner why")
+            self._felt = Felt().props("is-still")
+
+    def offer(self, witness: Game, title: str, why: str) -> None:
+        """Adds a button that opens the witness. `why` says what its last move shows."""
+        opener = button("Step through", "slideshow")
+        opener.on("click", partial(self._open, witness, title, why), [])
+
+    async def _open(self, witness: Game, title: str, why: str) -> None:
+        self._witness, self._title = witness, title
+        self._why.set_text(why)
+        self._slider.props["max"] = witness.move_number
+        self._slider.set_value(0)
+        await self._draw()
+        self._dialog.open()
+
+    def _go(self, moves: int) -> None:
+        self._slider.set_value(min(max(self._step + moves, 0), self._slider.props["max"]))
+
+    def _go_to_end(self) -> None:
+        self._slider.set_value(self._slider.props["max"])
+
+    @property
+    def _step(self) -> int:
+        return int(self._slider.value or 0)
+
+    async def _draw(self) -> None:
+        witness, step = self._witness, self._step
+        if witness is None or not 0 <= step <= witness.move_number:
+            return
+        scene = await asyncio.to_thread(witness_scene, witness, step)
+        if witness is self._witness and step == self._step:
+            self._felt.show(scene)
+            place = f"Move {step} of {witness.move_number}."
+            self._caption.set_text(f"{self._title}. {place} {scene['latest']}")
+            self._why.set_visibility(step == witness.move_number)
+
+    def _download(self) -> None:
+        if self._witness:
+            ui.download.content(self._witness.to_json(), "witness.json")
+
+
+def witness_scene(witness: Game, step: int) -> dict[str, Any]:
+    """The table after that many moves.
+
+    A move that ends a round is shown on that round's table, and not on the deal that follows it.
+    """
+    game = witness.rewind(step)
+    scene = _scene(game)
+    events = [event for event in game.events() if event.move_number == step]
+    if not step or not any(isinstance(event, RoundStarted) for event in events):
+        return scene
+    earlier = _scene(before := witness.rewind(step - 1))
+    for seat, old in zip(scene["seats"], earlier["seats"], strict=True):
+        seat |= {key: old[key] for key in ("hand", "cards", "lastCard")}
+    scene |= {key: earlier[key] for key in ("round", "total", "direction", "stock", "discards")}
+    if isinstance(play := events[0], Played):
+        hand = list(before.hands[play.seat])
+        if play.card in hand:
+            hand.remove(play.card)
+        laid = {"hand": ", ".join(hand), "cards": len(hand), "lastCard": scene["moment"]["face"]}
+        scene["seats"][play.seat] |= laid
+        scene["total"] = scene["moment"]["total"]
+    return {**scene, "turn": None}
+
+
+def _scene(game: Game) -> dict[str, Any]:
+    scene = Story.of(game).scene(game.view(None), [f"Seat {seat}" for seat in range(game.players)])
+    for seat, hand in zip(scene["seats"], game.hands, strict=True):
+        seat["hand"] = ", ".join(hand)
+    return scene
