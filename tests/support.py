@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 
 import ono99core as ono
+from ono99core.common.compiled import why_not_compiled
 
 ROOT = Path(__file__).parent.parent
 CLASSIC = ono.load_rules("classic")
+needs_compiled = pytest.mark.skipif(bool(why_not_compiled()), reason="the core is not compiled")
 
 
 def variant(text, parent="classic"):

@@ -24,7 +24,6 @@ from .events import (
     TurnStarted,
 )
 from .game import Game
-from .interim import lowest_total, next_seat, settle_tokens
 from .kernel import (
     Outcome,
     Situation,
@@ -89,13 +88,10 @@ __all__ = [
     "legal_move",
     "legal_outcome",
     "legal_plays",
-    "lowest_total",
-    "next_seat",
     "outcome_phrase",
     "playable",
     "resolve",
     "sample_position",
-    "settle_tokens",
     "situation_in",
     "situation_of",
     "table_of",

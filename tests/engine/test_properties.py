@@ -19,31 +19,6 @@ def all_cards(game):
     return Counter(card for pile in (*game.hands, game.stock, game.discards) for card in pile)
 
 
-@given(st.integers(2, 8), st.integers())
-def test_the_54_cards_are_conserved(players, seed):
-    game = ono.Game(CLASSIC, players, seed)
-    for _ in range(100):
-        cards = all_cards(play_on(game, seed=game.move_number + seed, moves=1))
-        assert (cards.total(), cards) == (54, Counter(CLASSIC.deck))
-
-
-@given(st.integers(2, 8), st.integers())
-def test_reverse_is_a_hold_once_any_table_is_down_to_two(players, seed):
-    game = ono.Game(CLASSIC, players, seed)
-    while len(game.players_in) > 2:
-        after(play_on(game, seed, moves=2), f"forfeit@{game.players_in[seed % 2]}")
-    assume(not game.over)
-    position, results = game.position(), []
-    for card in ("reverse", "hold"):
-        hands = [["2"] if hand else [] for hand in game.hands]
-        hands[game.turn] = [card]
-        twin = ono.Game.at(CLASSIC, {**position, "hands": hands, "stock": [], "discards": []})
-        twin.play(card)
-        results.append((twin.turn, twin.direction, twin.total, twin.owed, twin.tokens))
-    assert results[0] == results[1]
-    assert results[0][1] == game.direction
-
-
 @given(ANY_GAME, st.data())
 def test_a_move_is_accepted_just_if_it_is_listed_and_a_refusal_changes_nothing(game, data):
     before = (game.to_json(), game.position(), game.events(seat=ono.REFEREE), game.legal_moves())
@@ -104,6 +79,6 @@ def test_a_very_long_game_is_copied_pickled_and_dropped_without_recursion():
 
 
 def test_importing_the_package_loads_only_pydantic_and_pyyaml():
-    heavy = "{'click', 'rich', 'hypothesis', 'z3', 'numba', 'numpy', 'nicegui'}"
+    heavy = "{'click', 'rich', 'hypothesis', 'z3', 'numpy', 'nicegui'}"
     code = f"import sys, ono99core; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,7 +1,9 @@
+from itertools import combinations
+
 import pytest
 
-from ono99core.engine import next_seat
-from tests.support import CLASSIC, after, at, with_card
+import ono99core as ono
+from tests.support import CLASSIC, after, at, variant, with_card
 
 
 @pytest.mark.parametrize(
@@ -77,9 +79,11 @@ def test_the_next_seat_is_found_by_walking_round_the_table(direction):
         seat = (seat + direction) % 5
         return seat if seat in players_in else walk(players_in, seat)
 
-    for mask in range(1, 32):
-        players_in = tuple(seat for seat in range(5) if mask >> seat & 1)
-        for seat in range(5):
-            assert next_seat(players_in, seat, direction) == walk(players_in, seat)
-            skipping = next_seat(players_in, seat, direction, skip=1)
-            assert skipping == walk(players_in, walk(players_in, seat))
+    rules = variant("cards: {jump: {count: 5, effects: [skip: 1]}}")
+    for players_in in (seats for size in range(2, 6) for seats in combinations(range(5), size)):
+        hands = [["10", "jump"] if seat in players_in else [] for seat in range(5)]
+        for seat in players_in:
+            start = {"hands": hands, "players_in": players_in, "turn": seat, "direction": direction}
+            following = walk(players_in, seat)
+            assert after(ono.Game.at(rules, start), "10").turn == following
+            assert after(ono.Game.at(rules, start), "jump").turn == walk(players_in, following)

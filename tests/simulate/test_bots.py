@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 
 import ono99core as ono
-from ono99core.simulate import BOTS, get_bot, simulate
+from ono99core.engine import forms, named_table
+from ono99core.simulate import BOTS, bulk, get_bot, simulate
 from ono99core.simulate.bots import ways_out
+from ono99core.simulate.choosers import Chooser
 from ono99core.verify.strategies import rulesets
 from tests.simulate.games import CLASSIC, ENDLESS, HUGE, SHIPPED, options_of, view_at
 
@@ -110,17 +112,55 @@ cards: {a: {count: 60, effects: [pick_next]}, b: {count: 60, effects: [reverse]}
 @pytest.mark.parametrize(
     "rules", [HUGE, WIDE, LEVEL, ENDLESS], ids=["huge", "wide", "50", "endless"]
 )
-def test_search_looks_at_a_bounded_number_of_moves(rules, monkeypatch):
-    game, listed, play = ono.Game(rules, rules.players.max, seed=2), [], ono.Game.play
+def test_search_weighs_a_bounded_number_of_cards(rules, monkeypatch):
+    game, weighed = ono.Game(rules, rules.players.max, seed=2), []
 
-    def counting(self, move):
-        play(self, move)
-        listed.append(len(self.legal_moves()))
+    def counting(self, table, ranking):
+        cards = [rules.cards[card] for card in table.mover.hand.cards]
+        weighed.append(sum(len(card.choices or [None]) for card in cards))
+        return choose(self, table, ranking)
 
-    monkeypatch.setattr(ono.Game, "play", counting)
+    choose = Chooser.choose
+    monkeypatch.setattr(Chooser, "choose", counting)
+    monkeypatch.setattr(sys.modules["ono99core.simulate.search"], "bulk", bulk)
+    monkeypatch.setattr(forms, "set_up", named_table.set_up)
+    game = game.rewind(0)
     assert search(game.view(game.turn), Random(0)) in game.legal_moves()
-    assert len(listed) < 16_000
-    assert sum(listed[:-1]) < 32_000
+    assert sum(weighed) < 32_000
+
+
+POINTS = """
+players: {min: 2, max: 3}
+hand_size: 3
+total: {limit: 50}
+points: {goal: 10, winner: %s}
+cards:
+  big: {count: 4, effects: [add: 9]}
+  take: {count: 4, effects: [add: 1, score: 1]}
+  give: {count: 4, effects: [add: 1, {score: 1, who: next}]}
+"""
+
+
+@pytest.mark.parametrize(("winner", "move"), [("most", "take"), ("fewest", "give")])
+def test_bots_play_for_points_where_points_win(winner, move):
+    view = view_at(["big", "take", "give"], 0, ono.parse_rules(POINTS % winner), [["big"]])
+    assert options_of(greedy, view) == [move]
+
+
+def test_search_sees_that_a_card_lets_the_next_player_score():
+    rules = ono.parse_rules("""
+        players: {min: 2, max: 2}
+        hand_size: 2
+        draw: never
+        total: {limit: 50}
+        points: {rounds: 1}
+        cards:
+          big: {count: 1, effects: [add: 9]}
+          small: {count: 9, effects: [{if: total == 9, then: [score: 5]}, add: 20]}
+          tiny: {count: 1, effects: [add: 1]}
+    """)
+    view = view_at(["big", "tiny"], 0, rules, [["small"]])
+    assert (options_of(greedy, view), search(view, Random(0))) == (["big"], "tiny")
 
 
 @pytest.mark.parametrize("bots", ["safe,random", "greedy,safe"])
@@ -132,6 +172,6 @@ def test_each_simple_bot_beats_the_one_before_it(bots):
 def test_importing_the_bots_loads_nothing_heavy():
     code = (
         "import sys, ono99core.simulate as s; s.simulate('classic', games=2);"
-        "print(sorted({'numba', 'numpy', 'matplotlib', 'distributed'} & set(sys.modules)))"
+        "print(sorted({'numpy', 'matplotlib', 'distributed'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

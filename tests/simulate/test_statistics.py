@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from ono99core.simulate.statistics import Estimate, holm, mean, quantile, share, wilson
-from ono99core.simulate.tally import Record, Tally
+from ono99core.simulate.tally import GameCounts, Tally
 
 WHOLE = Fraction(1)
 
@@ -13,7 +13,8 @@ def tally_of(games):
     """Each game is the lengths of its rounds."""
     tally = Tally()
     for rounds in games:
-        tally.add_record(Record(1, 1, sum(rounds), sum(rounds), len(rounds), sum(rounds), 0, 0))
+        game = GameCounts(1, 1, sum(rounds), sum(rounds), len(rounds), sum(rounds), 0, 0)._asdict()
+        tally.products.update({(a, b): game[a] * game[b] for a in game for b in game})
     return tally
 
 
