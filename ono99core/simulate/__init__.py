@@ -1,30 +1,42 @@
 """Bots, and many games of them. Importing this loads no numpy or matplotlib."""
 
 from .bots import Bot
-from .calls import GAMES, MAX_MOVES, USUAL_BOTS, compare, simulate
-from .planning import PATHS
+from .calls import compare, simulate
+from .cards import CardFigures
+from .combinations import as_text, read_settings
+from .plan import SECONDS_A_MOVE
+from .planning import GAMES, MAX_MOVES, PATHS, USUAL_BOTS
 from .report import Difference, Report
 from .roster import BOTS, BotError, get_bot
 from .run import Lengths, Run, Wins
 from .statistics import Estimate
-from .workers import exit_with_parent
+from .tuning import Refused, Tuning, tune
+from .workers import WorkersError, exit_with_parent
 
 __all__ = [
     "BOTS",
     "GAMES",
     "MAX_MOVES",
     "PATHS",
+    "SECONDS_A_MOVE",
     "USUAL_BOTS",
     "Bot",
     "BotError",
+    "CardFigures",
     "Difference",
     "Estimate",
     "Lengths",
+    "Refused",
     "Report",
     "Run",
+    "Tuning",
     "Wins",
+    "WorkersError",
+    "as_text",
     "compare",
     "exit_with_parent",
     "get_bot",
+    "read_settings",
     "simulate",
+    "tune",
 ]

@@ -4,28 +4,20 @@ Every game is seeded by its number, so how they are batched, and where and in wh
 played, changes no figure. That leaves the clock free to size the batches.
 """
 
-import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
+from typing import Any
 
-from . import plain
-from .forms import bulk
 from .plan import Plan
 from .tally import Tally
+from .workers import Played, Workers, play_batch
 
 Progress = Callable[[int, int], object]
 
 _SECONDS_A_BATCH = 0.2  # Long enough to pay for sending it, short enough for Ctrl-C.
 _FASTEST_GROWTH = 8
 _MOST_GAMES_A_BATCH = 50_000
-
-
-def play_batch(plan: Plan, numbers: range) -> tuple[Tally, float]:
-    """The games' tally, and the seconds that they took."""
-    start = time.perf_counter()
-    play_games = bulk.play_games if plan.path == "compiled" else plain.play_games
-    return play_games(plan, numbers), time.perf_counter() - start
 
 
 @dataclass
@@ -48,15 +40,14 @@ class Job:
         self.size = min(max(int(tally.total("games") * growth), 1), _MOST_GAMES_A_BATCH)
 
 
-def play_all(
-    jobs: Sequence[Job], executor: Executor | None, workers: int, progress: Progress | None
-) -> None:
-    results = _play_here(jobs) if executor is None else _play_there(jobs, executor, workers)
-    games = sum(job.plan.games for job in jobs)
-    for job, (tally, seconds) in results:
+def play_all(jobs: Sequence[Job], workers: Workers, progress: Progress | None) -> None:
+    play = _play_here if workers.executor is None else _play_there
+    done, games = 0, sum(job.plan.games for job in jobs)
+    for job, (tally, seconds) in play(jobs, workers):
         job.add(tally, seconds)
+        done += tally.total("games")
         if progress:
-            progress(sum(job.tally.total("games") for job in jobs), games)
+            progress(done, games)
 
 
 def _batches(jobs: Sequence[Job]) -> Iterator[tuple[Job, range]]:
@@ -66,27 +57,28 @@ def _batches(jobs: Sequence[Job]) -> Iterator[tuple[Job, range]]:
         yield job, job.take_batch()
 
 
-def _play_here(jobs: Sequence[Job]) -> Iterator[tuple[Job, tuple[Tally, float]]]:
+def _play_here(jobs: Sequence[Job], workers: Workers) -> Iterator[tuple[Job, Played]]:
     for job, numbers in _batches(jobs):
-        yield job, play_batch(job.plan, numbers)
+        yield job, play_batch(job.plan, numbers, workers.thinking_since)
 
 
-def _play_there(
-    jobs: Sequence[Job], executor: Executor, workers: int
-) -> Iterator[tuple[Job, tuple[Tally, float]]]:
+def _play_there(jobs: Sequence[Job], workers: Workers) -> Iterator[tuple[Job, Played]]:
     """Keeps only a few batches in flight, so that memory does not grow with the games."""
     batches = _batches(jobs)
-    flying: dict[Future[tuple[Tally, float]], Job] = {}
+    flying: dict[Future[Any], Job] = {}
     try:
         while True:
-            while len(flying) < 2 * workers and (batch := next(batches, None)):
+            while len(flying) < 2 * workers.count and (batch := next(batches, None)):
                 job, numbers = batch
-                flying[executor.submit(play_batch, job.plan, numbers)] = job
+                flying[workers.submit(job.plan, numbers)] = job
             if not flying:
                 return
             # On Windows, only a wait with a time-out can be interrupted.
-            for future in wait(flying, timeout=1, return_when=FIRST_COMPLETED).done:
-                yield flying.pop(future), future.result()
+            done = wait(flying, timeout=1, return_when=FIRST_COMPLETED).done
+            if not done:
+                workers.check()
+            for future in done:
+                yield flying.pop(future), workers.result(future)
     finally:
         for future in flying:
             future.cancel()

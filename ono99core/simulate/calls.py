@@ -1,23 +1,25 @@
-"""The two calls that play many games."""
+"""The calls that play many games."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import suppress
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, TypeVar
 
+from ..common import listed, quote
 from .batches import Job, Progress, play_all
-from .plan import BotSpec
-from .planning import Rules, check_number, make_plans
+from .cluster import Cluster, client_of
+from .plan import SECONDS_A_MOVE, BotSpec, Plan
+from .planning import GAMES, MAX_MOVES, USUAL_BOTS, Planner, Rules, check_number, load_all
 from .report import Report
+from .roster import BOTS
 from .run import Run, summarise
-from .workers import processes
-
-GAMES = 10_000
-USUAL_BOTS = ("greedy", "safe")
-MAX_MOVES = 10_000
+from .workers import Workers, WorkersError, processes
 
 _MOST_JOBS = 1024
 _UNKNOWN_WORKERS = 32
+
+AnyReport = TypeVar("AnyReport", bound=Report)
 
 
 def simulate(rules: Rules, **options: Any) -> Run:
@@ -34,6 +36,7 @@ def compare(
     seed: int | str | None = None,
     max_moves: int = MAX_MOVES,
     path: str = "auto",
+    seconds_a_move: float = SECONDS_A_MOVE,
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
@@ -44,13 +47,60 @@ def compare(
     how many workers it has. None of that changes a figure. `progress(done, total)` counts games.
     Ctrl-C returns what was finished, with `interrupted` set.
     """
-    workers = None if jobs is None else check_number("jobs", jobs, _MOST_JOBS)
-    plans = make_plans(rulesets, players, games, bots, seed, max_moves, path)
-    work = [Job(plan) for plan in plans]
-    with suppress(KeyboardInterrupt):
-        if executor is not None or workers in (None, 1):
-            play_all(work, executor, workers or _UNKNOWN_WORKERS, progress)
-        elif workers:
-            with processes(workers, plans[0].bots) as pool:
-                play_all(work, pool, workers, progress)
-    return Report(summarise(job.plan, job.tally) for job in work)
+    loaded = load_all(rulesets)
+    planner = Planner(players, games, bots, seed, max_moves, path, seconds_a_move)
+    plans = [planner.plan(rules, loaded) for rules in loaded]
+    return play_plans(plans, Report, jobs, executor, progress)
+
+
+def play_plans(
+    plans: Sequence[Plan],
+    make_report: Callable[[Sequence[Run]], AnyReport],
+    jobs: int | None,
+    executor: Executor | None,
+    progress: Progress | None,
+) -> AnyReport:
+    work, workers = [Job(plan) for plan in plans], None
+
+    def report() -> AnyReport:
+        return make_report([summarise(job.plan, job.tally) for job in work])
+
+    try:
+        with _workers(plans[0].contenders, jobs, executor) as workers:
+            play_all(work, workers, progress)
+    except WorkersError as error:
+        error.report = report()
+        raise
+    except KeyboardInterrupt:
+        note = workers and _bots_at_work(plans[0], workers)
+        so_far = report()
+        so_far.note = note or None
+        return so_far
+    return report()
+
+
+def _workers(
+    bots: Sequence[BotSpec], jobs: int | None, executor: Executor | None
+) -> AbstractContextManager[Workers]:
+    count = None if jobs is None else check_number("jobs", jobs, _MOST_JOBS)
+    if executor is not None:
+        kind = Cluster if client_of(executor) else Workers
+        return nullcontext(kind(len(bots), executor, count or _UNKNOWN_WORKERS))
+    return processes(count, bots) if count and count > 1 else nullcontext(Workers(len(bots)))
+
+
+def _bots_at_work(plan: Plan, workers: Workers) -> str | None:
+    """Names the user's bot that had been choosing its move the longest, since it may be hung."""
+    names = plan.names
+    own = [place for place, bot in enumerate(plan.contenders) if bot not in list(BOTS)]
+    times = enumerate(workers.thinking_since)
+    if thinking := [
+        (at, place % len(names)) for place, at in times if at and place % len(names) in own
+    ]:
+        since, bot = min(thinking)
+        seconds = time.time() - since
+        return f"The bot {quote(names[bot])} had been choosing one move for {seconds:.1f} s."
+    if own and isinstance(workers, Cluster):
+        bots = listed([quote(names[bot]) for bot in own], "or")
+        return f"If the bot {bots} hangs, it still holds its Dask workers; restart them."
+    return None

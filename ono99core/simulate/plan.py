@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import shake_128
-from typing import Literal
+from itertools import chain, count
+from typing import Any, Literal
 
 from ..rules import Ruleset
 from .roster import bot_name
 
 BotSpec = str | Callable[..., str]
 Path = Literal["plain", "compiled"]
+
+SECONDS_A_MOVE = 5.0
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class Plan:
     seed: str
     max_moves: int
     path: Path = "plain"
+    # These two are only for the report.
+    seconds_a_move: float = SECONDS_A_MOVE
+    settings: dict[str, Any] = field(default_factory=dict)
 
     @property
     def contenders(self) -> list[BotSpec]:
@@ -61,8 +67,8 @@ class Plan:
 
 def told_apart(names: Sequence[str]) -> list[str]:
     """The names, with a number after any that came before."""
-    distinct: list[str] = []
+    distinct: dict[str, None] = {}
     for name in names:
-        options = (name, *(f"{name} ({number})" for number in range(2, len(names) + 1)))
-        distinct.append(next(option for option in options if option not in distinct))
-    return distinct
+        options = chain([name], (f"{name} ({number})" for number in count(2)))
+        distinct[next(option for option in options if option not in distinct)] = None
+    return list(distinct)

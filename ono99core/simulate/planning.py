@@ -12,45 +12,67 @@ from ..engine import Game
 from ..rules import Ruleset, load_rules, usual_players
 from . import plain
 from .bots import RANKS
-from .plan import BotSpec, Path, Plan
+from .plan import SECONDS_A_MOVE, BotSpec, Path, Plan
 from .roster import BOTS, bot_name, get_bot
 
 Rules = Ruleset | str | os.PathLike[str]
 
+GAMES = 10_000
+USUAL_BOTS = ("greedy", "safe")
+MAX_MOVES = 10_000
 PATHS = ("auto", "plain", "compiled")
 
 _MOST_GAMES = 10**12
 _HIGHEST_CAP = 1_000_000
-_MOVES_THAT_PAY = 200_000  # Played plainly, they take a few times as long as loading numba.
+_MOVES_THAT_PAY = 200_000  # Fewer take only a moment on the plain path, which deals real games.
 _PILOT_MOVES = 1_000
 
 
-def make_plans(
-    rulesets: Sequence[Rules],
-    players: int | None,
-    games: int,
-    bots: BotSpec | Sequence[BotSpec],
-    seed: int | str | None,
-    max_moves: int,
-    path: str,
-) -> list[Plan]:
+class Planner:
+    """A caller's options, checked, from which it makes the plan for each ruleset."""
+
+    def __init__(
+        self,
+        players: int | None = None,
+        games: int = GAMES,
+        bots: BotSpec | Sequence[BotSpec] = USUAL_BOTS,
+        seed: int | str | None = None,
+        max_moves: int = MAX_MOVES,
+        path: str = "auto",
+        seconds_a_move: float = SECONDS_A_MOVE,
+    ) -> None:
+        self._players, self._bots = players, _check_bots(bots)
+        self._games = check_number("games", games, _MOST_GAMES)
+        self._max_moves = check_number("moves at which to stop a game", max_moves, _HIGHEST_CAP)
+        self._seed = secrets.randbelow(10**9) if seed is None else seed
+        self._seconds_a_move = check_positive("seconds a move", seconds_a_move)
+        self._path = _check_path(path, self._bots)
+
+    def plan(self, rules: Ruleset, among: Sequence[Ruleset], players: int | None = None) -> Plan:
+        bots, players = self._bots, self._players if players is None else players
+        wanted = _common_table(rules, among, len(bots)) if players is None else players
+        seats = Game(rules, wanted, self._seed).players  # The engine checks both.
+        if len(bots) > seats:
+            message = f"{len(bots)} bots do not fit in {seats} seats of {quote(rules.name)}"
+            raise OnoError("bad_bot", f"{message}; name fewer bots, or ask for more players")
+        plan = Plan(rules, seats, self._games, bots, str(self._seed), self._max_moves)
+        # The figures depend on the path, so it depends on no clock, compiler or count of cores.
+        is_bulk = self._path == "compiled" or (self._path == "auto" and _is_long(plan))
+        path: Path = "compiled" if is_bulk else "plain"
+        return replace(plan, path=path, seconds_a_move=self._seconds_a_move)
+
+
+def load_all(rulesets: object) -> list[Ruleset]:
     if not isinstance(rulesets, list | tuple) or not rulesets:
         raise OnoError("bad_ruleset", "give a list of one or more rulesets")
-    loaded = [_load(rules) for rules in rulesets]
-    contenders = _check_bots(bots)
-    games = check_number("games", games, _MOST_GAMES)
-    max_moves = check_number("moves at which to stop a game", max_moves, _HIGHEST_CAP)
-    seed = secrets.randbelow(10**9) if seed is None else seed
-    plans = []
-    for rules in loaded:
-        wanted = _common_table(rules, loaded, len(contenders)) if players is None else players
-        seats = Game(rules, wanted, seed).players  # The engine checks the number and the seed.
-        if len(contenders) > seats:
-            message = f"{len(contenders)} bots do not fit in {seats} seats of {quote(rules.name)}"
-            raise OnoError("bad_bot", f"{message}; name fewer bots, or ask for more players")
-        plan = Plan(rules, seats, games, contenders, str(seed), max_moves)
-        plans.append(replace(plan, path=_choose_path(plan, path)))
-    return plans
+    return [_load(rules) for rules in rulesets]
+
+
+def check_positive(what: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= 100_000:
+        message = f"the number of {what} must be above 0, and at most 100,000"
+        raise OnoError("bad_number", f"{message}, not {quote(value)}")
+    return float(value)
 
 
 def check_number(what: str, value: Any, most: int) -> int:
@@ -91,18 +113,14 @@ def _common_table(rules: Ruleset, rulesets: Sequence[Ruleset], bots: int) -> int
     return usual_players(max(bots, least), most)
 
 
-def _choose_path(plan: Plan, wanted: str) -> Path:
-    """The figures depend on the path, so the path depends on no clock, cache or count of cores."""
+def _check_path(wanted: str, bots: Sequence[BotSpec]) -> str:
     if wanted not in PATHS:
         raise OnoError("bad_path_name", f"no path is {quote(wanted)}{suggest(str(wanted), PATHS)}")
-    others = [bot for bot in plan.bots if not isinstance(bot, str) or bot not in RANKS]
-    if wanted == "compiled":
-        if others:
-            message = f"the compiled path has only {listed(list(RANKS))}"
-            raise OnoError("bad_bot", f"{message}, not {quote(bot_name(others[0]))}")
-        return "compiled"
-    pays = wanted == "auto" and not others and _is_long(plan)
-    return "compiled" if pays else "plain"
+    others = [bot for bot in bots if not isinstance(bot, str) or bot not in RANKS]
+    if others and wanted == "compiled":
+        message = f"the compiled path has only {listed(list(RANKS))}"
+        raise OnoError("bad_bot", f"{message}, not {quote(bot_name(others[0]))}")
+    return "plain" if others else wanted
 
 
 def _is_long(plan: Plan) -> bool:

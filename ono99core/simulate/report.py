@@ -1,6 +1,6 @@
 """Runs side by side, and which of their differences are beyond chance."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -22,12 +22,18 @@ class Difference:
 
 
 class Report:
-    """`beyond_chance` allows for the number of `differences`: all of them share one risk."""
+    """`beyond_chance` allows for the number of `differences`: all of them share one risk.
 
-    def __init__(self, runs: Iterable[Run]) -> None:
+    After an interrupt, `note` names a user's bot that was then choosing a move.
+    """
+
+    note: str | None = None
+
+    def __init__(self, runs: Iterable[Run], pairs: Iterable[tuple[int, int]] | None = None) -> None:
         self.runs = tuple(runs)
         self.labels = tuple(told_apart([run.ruleset for run in self.runs]))
-        self.differences = _differences(self.runs)
+        every_pair = combinations(range(len(self.runs)), 2)
+        self.differences = _differences(self.runs, every_pair if pairs is None else pairs)
 
     def to_dict(self) -> dict[str, Any]:
         return {"runs": as_data(self.runs), "differences": as_data(self.differences)}
@@ -36,11 +42,11 @@ class Report:
         return f"<Report of {', '.join(map(repr, self.labels))}>"
 
 
-def _differences(runs: tuple[Run, ...]) -> tuple[Difference, ...]:
-    found = []
-    for (first, one), (second, other) in combinations(enumerate(runs), 2):
-        theirs = other.measures
-        for name, ours in one.measures.items():
+def _differences(runs: Sequence[Run], pairs: Iterable[tuple[int, int]]) -> tuple[Difference, ...]:
+    found, measures = [], [run.measures for run in runs]
+    for first, second in pairs:
+        one, other, theirs = runs[first], runs[second], measures[second]
+        for name, ours in measures[first].items():
             # Shares of the wins at tables of two sizes differ for no reason of interest.
             if name in theirs and (one.players == other.players or not name.startswith("wins")):
                 values = (ours.value, theirs[name].value)

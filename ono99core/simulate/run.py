@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from typing import Any
 
-from .plan import Path, Plan
+from .cards import CardFigures, card_figures
+from .plan import SECONDS_A_MOVE, Path, Plan
 from .roster import bot_name
 from .statistics import Estimate, holm, mean, quantile, share
 from .tally import Tally
@@ -17,7 +18,7 @@ class Wins:
     """How a seat or a bot did, over the finished games.
 
     `wins` counts the games in which it was among the winners. In `share`, several winners split a
-    game, so shares add up to 1. `fair` is the share that its seats would get by lot.
+    game, so shares add up to 1. `fair` is the share that its seats would get by luck alone.
     """
 
     name: str
@@ -44,7 +45,9 @@ class Lengths:
 class Run:
     """`games` and `moves` count all that was played, with the `unfinished` games that hit the cap.
 
-    Those have no winner and no length. Seats count from the one that starts the game.
+    Those have no winner and no length. Seats count from the one that starts the game. `settings`
+    are those that tuning laid over the ruleset. Of the finished games, `shared_wins` is the share
+    with several winners, and `all_tied` counts those that every player won.
     """
 
     ruleset: str
@@ -69,6 +72,13 @@ class Run:
     reshuffles_per_game: Estimate
     unfinished_share: Estimate
     busts_by_card: dict[str, int]
+    # With defaults, for programs that make a run of their own from the fields above.
+    cards: tuple[CardFigures, ...] = ()
+    shared_wins: Estimate = field(default_factory=Estimate)
+    all_tied: int = 0
+    seconds_a_move: float = SECONDS_A_MOVE
+    minutes: Estimate = field(default_factory=Estimate)
+    settings: dict[str, Any] = field(default_factory=dict)
 
     @property
     def measures(self) -> dict[str, Estimate]:
@@ -85,7 +95,7 @@ class Run:
         }
 
     def to_dict(self) -> dict[str, Any]:
-        return {field.name: as_data(getattr(self, field.name)) for field in fields(self)}
+        return {each.name: as_data(getattr(self, each.name)) for each in fields(self)}
 
     def __repr__(self) -> str:
         return f"<Run of {self.ruleset!r}: {self.games} games, {self.moves} moves>"
@@ -95,7 +105,7 @@ def as_data(value: Any) -> Any:
     if isinstance(value, Estimate):
         return value.to_dict()
     if is_dataclass(value):
-        return {field.name: as_data(getattr(value, field.name)) for field in fields(value)}
+        return {each.name: as_data(getattr(value, each.name)) for each in fields(value)}
     if isinstance(value, tuple):
         return [as_data(item) for item in value]
     return dict(value) if isinstance(value, dict) else value
@@ -106,6 +116,7 @@ def summarise(plan: Plan, tally: Tally) -> Run:
     seats = [f"seat {seat}" for seat in range(plan.players)]
     taken = tally.bot_seats or Counter(bot for lineup in plan.lineups for bot in lineup)
     fair_for_bots = [taken[bot] / taken.total() for bot in range(len(plan.names))]
+    moves_a_game = mean(tally, "finished_moves", "finished")
     return Run(
         ruleset=plan.rules.name,
         players=plan.players,
@@ -122,13 +133,19 @@ def summarise(plan: Plan, tally: Tally) -> Run:
         reshuffles=tally.total("reshuffles"),
         wins_by_seat=_wins(seats, [1 / plan.players] * plan.players, tally.seat_wins, finished),
         wins_by_bot=_wins(plan.names, fair_for_bots, tally.bot_wins, finished),
-        game_length=_lengths(mean(tally, "finished_moves", "finished"), tally.game_lengths),
+        game_length=_lengths(moves_a_game, tally.game_lengths),
         round_length=_lengths(mean(tally, "round_moves", "rounds"), tally.round_lengths),
         rounds_per_game=mean(tally, "rounds", "games"),
         busts_per_game=mean(tally, "busts", "games"),
         reshuffles_per_game=mean(tally, "reshuffles", "games"),
         unfinished_share=share({Fraction(1): games - finished}, games),
         busts_by_card=dict(sorted(tally.busts.items(), key=lambda item: (-item[1], item[0]))),
+        cards=card_figures(plan, tally),
+        shared_wins=share({Fraction(1): finished - tally.winners[1]}, finished),
+        all_tied=tally.winners[plan.players],
+        seconds_a_move=plan.seconds_a_move,
+        minutes=moves_a_game.times(plan.seconds_a_move / 60),
+        settings=plan.settings,
     )
 
 

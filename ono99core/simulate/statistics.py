@@ -27,6 +27,10 @@ class Estimate:
     def to_dict(self) -> dict[str, float | None]:
         return {"value": self.value, "low": self.low, "high": self.high}
 
+    def times(self, factor: float) -> "Estimate":
+        parts = (self.value, self.low, self.high)
+        return Estimate(*(None if part is None else part * factor for part in parts))
+
     def chance_of_gap(self, other: "Estimate") -> float | None:
         """The p-value of the two being the same in truth, if they can be compared."""
         return None
@@ -96,6 +100,24 @@ def share(parts: Mapping[Fraction, int], games: int) -> Share:
     trials = float(games)
     if variance and games >= _FEWEST_GAMES:
         trials = float(games * value * (1 - value) / variance)
+    return Share(float(value), *wilson(float(value), trials), games, trials)
+
+
+def share_of_each(
+    games: int, won: tuple[float, float], players: tuple[float, float], products: float
+) -> Share:
+    """The share of the wins of each of some players, of whom a game may have several.
+
+    `won` and `players` are sums over those games, of a figure and of its square: the part of the
+    game that they won together, and their number. `products` sums the two multiplied.
+    """
+    if not games:
+        return Share()
+    value = won[0] / players[0]
+    variance = (won[1] - 2 * value * products + value**2 * players[1]) / players[0] ** 2
+    trials = float(games)
+    if variance and games >= _FEWEST_GAMES:
+        trials = float(value * (1 - value) / variance)
     return Share(float(value), *wilson(float(value), trials), games, trials)
 
 

@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import signal
 import subprocess
@@ -62,7 +63,7 @@ def test_the_table_sets_rulesets_side_by_side_and_says_what_differs(simulate):
     text = simulate("classic", "ninety-eight").stdout
     rows = {line.split()[0]: line for line in reversed(text.splitlines()) if line.strip()}
     assert rows["games"].split() == ["games", "40", "40"]
-    assert rows["mean"].endswith("] *")
+    assert "] *\n  median" in text
     assert "Ninety-Eight, against O'NO 99\n  Moves a game: down from" in text
     assert "The choice of moves counts: greedy wins" in text
     assert "\x1b" not in text
@@ -81,7 +82,41 @@ def test_games_stopped_at_the_cap_are_reported(simulate):
     result = simulate("endless.yaml", "--max-moves", 10, "--report", "r.html")
     assert "40 of 40 games had no winner after 10 moves" in result.stdout
     assert "favoured" not in result.stdout
+    assert "cannot tell" in result.stdout
     assert "svg" not in Page("r.html").tags
+
+
+def test_no_seat_is_called_fair_without_the_edge_that_is_ruled_out(simulate):
+    assert "From 40 games, this run cannot tell whether a seat is favoured." in simulate().stdout
+    arguments = ("ninety-nine-taiwan", "--games", 600, "--bots", "safe")
+    (run,) = json.loads(simulate(*arguments, "--json").stdout)["runs"]
+    ends = [each["share"][end] for each in run["wins_by_seat"] for end in ("low", "high")]
+    edge = math.ceil(1000 * max(abs(end - 0.25) for end in ends)) / 10
+    text = simulate(*arguments).stdout
+    assert text.index(f"No seat is favoured by more than {edge:g} percentage") < text.index(
+        "Played"
+    )
+
+
+def test_a_game_in_which_everyone_ties_is_called_that(simulate):
+    Path("ties.yaml").write_text("extends: classic\nbust: {effects: [end_game]}")
+    text = simulate("ties.yaml").stdout
+    assert "Everyone ties" in text
+    assert "favoured" not in text
+    shares = json.loads(simulate("ties.yaml", "classic", "--json").stdout)["runs"]
+    assert [(run["shared_wins"]["value"], run["all_tied"]) for run in shares] == [(1, 40), (0, 0)]
+
+
+def test_the_strong_the_weak_and_the_dead_are_named(simulate):
+    Path("planted.yaml").write_text(
+        "extends: classic\ntokens: {start: 0}\ncards:\n"
+        "  gift: {count: 1, effects: [gain: 3]}\n"
+        "  brick: {count: 3, playable_if: total > 1000, effects: []}"
+    )
+    text = " ".join(simulate("planted.yaml", "--games", 4000, "--bots", "greedy").stdout.split())
+    assert "Strong cards: 'gift' (" in text
+    assert "Weak cards: 'brick' (" in text
+    assert "hardly ever played: 'brick'." in text
 
 
 def test_the_page_stands_alone_and_users_text_stays_text(simulate):
@@ -91,9 +126,9 @@ def test_the_page_stands_alone_and_users_text_stays_text(simulate):
     page, name, card = Page("r.html"), r"<b>[red]$x$[/]\x1b[2J", r"<script>$\b$[/]"
     assert name in result.stdout
     assert card in result.stdout
-    assert page.tags.count("svg") == 5
+    assert page.tags.count("svg") == 6
     assert not {"b", "script", "link", "img", "image"} & set(page.tags)
-    assert page.texts.count(card) == 2  # In a chart, and in the table.
+    assert page.texts.count(card) == 5  # In two charts, and three parts of the table.
     assert page.texts.count(name) > 5
     links = [value for key, value in page.attributes if key.endswith(("href", "src"))]
     ids = [value for key, value in page.attributes if key == "id"]
@@ -129,7 +164,6 @@ def test_a_page_that_cannot_be_written_is_refused_before_the_run(simulate, no_ru
     [
         (("--report", "r.html"), "report"),
         (("--scheduler", "unused"), "dask"),
-        (("--path", "compiled"), "fast"),
     ],
 )
 def test_a_missing_extra_is_reported_before_the_run(ono99, monkeypatch, arguments, extra):
@@ -187,12 +221,12 @@ def bot(view):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_reports_what_was_finished_even_if_a_bot_hangs(tmp_path, jobs):
+@pytest.mark.parametrize(("jobs", "send"), [("1", "kill"), ("2", "kill"), ("2", "killpg")])
+def test_one_sigint_reports_what_was_finished_and_names_a_bot_that_hangs(tmp_path, jobs, send):
     with start(tmp_path, STALLING_BOT, "--json", "--jobs", jobs) as process:
         try:
             assert process.stderr.readline().startswith("stalled")
-            os.killpg(process.pid, signal.SIGINT)
+            getattr(os, send)(process.pid, signal.SIGINT)
             output, errors = process.communicate(timeout=120)
         finally:
             process.kill()
@@ -200,3 +234,4 @@ def test_ctrl_c_reports_what_was_finished_even_if_a_bot_hangs(tmp_path, jobs):
     assert (process.returncode, run["interrupted"]) == (130, True)
     assert 0 < run["games"] <= 40
     assert "Traceback" not in errors
+    assert "The bot 'mine:bot' had been choosing one move for" in errors

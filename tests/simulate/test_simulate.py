@@ -1,14 +1,17 @@
 import json
 import os
 import pickle
+import subprocess
+import sys
 from collections import Counter
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 
 import ono99core as ono
-from ono99core.simulate import BOTS, batches, compare, planning, simulate
+from ono99core.simulate import BOTS, batches, compare, planning, simulate, workers
 from ono99core.simulate.plan import Plan
+from ono99core.simulate.workers import Workers
 from tests.simulate.games import CLASSIC, ENDLESS, FIRST_WINS
 
 both_paths = pytest.mark.parametrize("path", ["plain", "compiled"])
@@ -107,17 +110,10 @@ def test_a_run_with_no_seed_says_which_it_used():
 
 def test_the_path_is_compiled_when_the_run_is_long_enough():
     def path(rules=CLASSIC, games=10_000, bots="safe"):
-        return planning.make_plans([rules], None, games, bots, None, 10_000, "auto")[0].path
+        return planning.Planner(games=games, bots=bots).plan(rules, [rules]).path
 
     assert path() == path(bots=BOTS["greedy"]) == path(ENDLESS, 50) == "compiled"
     assert path(games=100) == path(FIRST_WINS) == path(bots="search,safe") == "plain"
-
-
-def test_without_numba_the_plain_path_runs(monkeypatch):
-    monkeypatch.setattr(planning, "_MOVES_THAT_PAY", 1)
-    assert simulate(FIRST_WINS, games=2).path == "compiled"
-    monkeypatch.setattr(planning, "find_spec", lambda module: None)
-    assert simulate(FIRST_WINS, games=2).path == "plain"
 
 
 def players_of(*ranges, bots="safe"):
@@ -167,6 +163,33 @@ def test_a_worker_that_dies_is_reported():
         simulate(CLASSIC, games=4, bots=dies, jobs=2)
 
 
+def test_a_script_that_spawns_with_no_guard_is_told_so_once(tmp_path):
+    (tmp_path / "study.py").write_text(
+        "import multiprocessing, ono99core as ono, ono99core.simulate as s\n"
+        "multiprocessing.set_start_method('spawn', force=True)\n"
+        "try: s.simulate('classic', games=4, jobs=2)\n"
+        "except ono.OnoError as error: print(error)\n"
+    )
+    done = subprocess.run(
+        [sys.executable, "study.py"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.stdout.count('if __name__ == "__main__":') == 1
+    assert "Traceback" not in done.stderr
+
+
+def test_a_worker_keeps_what_it_has_worked_out_for_each_of_many_rulesets():
+    plans = [
+        Plan(CLASSIC.extend({"total": {"limit": n}}), 4, 1, ("safe",), "", 9) for n in range(30)
+    ]
+
+    def played_with(plan):
+        workers.play_sent_batch("one run", pickle.loads(pickle.dumps(plan)), range(1))
+        return workers._rulesets["one run"][plan.rules]
+
+    first = [played_with(plan) for plan in plans]
+    assert all(played_with(plan) is rules for plan, rules in zip(plans, first, strict=True))
+
+
 def test_progress_counts_up_to_all_the_games():
     calls = []
     compare([CLASSIC, FIRST_WINS], games=12, progress=lambda *call: calls.append(call))
@@ -207,7 +230,7 @@ def test_what_is_kept_does_not_grow_with_the_games(monkeypatch):
     sizes = []
     for games in (10_000, 100_000):
         job, queue = batches.Job(Plan(FIRST_WINS, 4, games, ("safe",), "", 9, "compiled")), Queue()
-        batches.play_all([job], queue, 2, queue.take_back)
+        batches.play_all([job], Workers(1, queue, 2), queue.take_back)
         assert (job.tally.total("games"), queue.most) == (games, 4)
         sizes.append(len(pickle.dumps(job.tally)))
     assert sizes[1] < 1.2 * sizes[0]

@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from math import ceil
 from typing import Any
 
@@ -13,8 +14,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ...common import printable
-from ...simulate import Lengths, Report, Run, Wins
+from ...simulate import Lengths, Report, Run, Tuning, Wins
 from .bins import binned
+from .tuning import is_tuning
 from .words import commonest_busts
 
 _COLOURS = (
@@ -23,6 +25,7 @@ _COLOURS = (
 )
 _MARKERS = "osD^vPX"
 _BINS = 40
+_MOST_CARDS = 20
 _LONGEST_LABEL = 32
 # Text stays text, for the browser's fonts to draw, and a card named $x$ is no formula.
 _SETTINGS: Any = {"svg.fonttype": "none", "text.parse_math": False, "text.usetex": False}
@@ -30,7 +33,12 @@ _SETTINGS: Any = {"svg.fonttype": "none", "text.parse_math": False, "text.usetex
 
 def charts(report: Report) -> Iterator[tuple[str, str]]:
     """Each chart's title and SVG. One with nothing to show is left out."""
-    runs = report.runs
+    if isinstance(report, Tuning) and is_tuning(report):
+        if any(run.minutes.value for run in report.runs):
+            size = (8.0, 1 + 0.28 * len(report.runs))
+            yield "Length of a game", _svg("tuning", partial(_minutes, report=report), (), size)
+        return
+    runs, size = report.runs, (5.6, 3.2 + 0.2 * ceil(len(report.runs) / 2))
     won = [run.games > run.unfinished for run in runs]
     wanted: dict[str, tuple[bool, Callable[[Axes], None]]] = {
         "Wins by seat": (any(won), lambda axes: _wins(axes, [r.wins_by_seat for r in runs])),
@@ -43,18 +51,21 @@ def charts(report: Report) -> Iterator[tuple[str, str]]:
             any(run.rounds for run in runs),
             lambda axes: _lengths(axes, [r.round_length for r in runs]),
         ),
+        "Wins of a player who is dealt the card": (any(won), lambda axes: _cards(axes, runs)),
         "Busts by card": (any(run.busts for run in runs), lambda axes: _busts(axes, runs)),
     }
     for number, (title, (has_data, draw)) in enumerate(wanted.items()):
         if has_data:
-            yield title, _svg(f"chart{number}", draw, report.labels)
+            yield title, _svg(f"chart{number}", draw, report.labels, size)
 
 
-def _svg(name: str, draw: Callable[[Axes], None], labels: Sequence[str]) -> str:
+def _svg(
+    name: str, draw: Callable[[Axes], None], labels: Sequence[str], size: tuple[float, float]
+) -> str:
     file = io.StringIO()
     with rc_context(_SETTINGS | {"svg.hashsalt": name}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(5.6, 3.2 + 0.2 * ceil(len(labels) / 2)), layout="constrained")
+        figure = Figure(figsize=size, layout="constrained")
         axes = figure.subplots()
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", alpha=0.25)
@@ -62,7 +73,8 @@ def _svg(name: str, draw: Callable[[Axes], None], labels: Sequence[str]) -> str:
         draw(axes)
         handles, _ = axes.get_legend_handles_labels()
         shown = [_short(label) for label in labels]
-        figure.legend(handles, shown, loc="outside upper center", ncols=2, frameon=False)
+        if shown:
+            figure.legend(handles, shown, loc="outside upper center", ncols=2, frameon=False)
         nothing = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         figure.savefig(file, format="svg", metadata=nothing)
     svg = file.getvalue()
@@ -84,6 +96,32 @@ def _wins(axes: Axes, runs: Sequence[Sequence[Wins]]) -> None:
     _name_columns(axes, [name.removeprefix("seat ") for name in names] if len(names) > 8 else names)
     axes.set_ylabel("share of the wins (grey: by luck alone)")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _cards(axes: Axes, runs: Sequence[Run]) -> None:
+    """The cards that are furthest from a fair share in any run, in the ruleset's order."""
+    cards = [card for run in runs for card in run.cards if card.dealt_win_share.value is not None]
+    cards.sort(key=lambda card: -abs((card.dealt_win_share.value or 0) - card.fair))
+    shown = list(dict.fromkeys(card.name for card in cards))[:_MOST_CARDS]
+    as_wins = [
+        [Wins(c.name, 0, c.dealt_win_share, c.fair, False) for c in run.cards if c.name in shown]
+        for run in runs
+    ]
+    _wins(axes, as_wins)
+
+
+def _minutes(axes: Axes, report: Tuning) -> None:
+    for place, run in enumerate(report.runs):
+        lengths, per_move = run.game_length, run.seconds_a_move / 60
+        if run.minutes.value and lengths.p10 and lengths.p90:
+            axes.hlines(place, lengths.p10 * per_move, lengths.p90 * per_move, color=_colour(0))
+            axes.plot(run.minutes.value, place, "o", color=_colour(0))
+    if report.minutes:
+        axes.axvline(report.minutes, color=_colour(5), linestyle="--")
+    axes.set_yticks(range(len(report.runs)), [_short(label, 60) for label in report.labels])
+    axes.set(ylim=(len(report.runs) - 0.5, -0.5), xlim=(0, None))
+    pace = f"{report.runs[0].seconds_a_move:g} s a move"
+    axes.set_xlabel(f"minutes at {pace}: the mean, and the middle 80%")
 
 
 def _lengths(axes: Axes, runs: Sequence[Lengths]) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from html import escape
 
 from ...common import listed, printable, require_extra
-from ...simulate import Report
+from ...simulate import Report, Tuning
+from .tuning import TUNING_NOTES, is_tuning, tuning_rows
 from .words import NOTES, STAR_NOTE, Cell, findings, heading, sections
 
 _HEAD = """<!doctype html>
@@ -20,7 +21,8 @@ h2 { margin-top: 2rem; border-bottom: 1px solid #ddd }
 h3 { margin-bottom: .25rem } ul { margin-top: 0 }
 .charts { display: grid; gap: 1.5rem;
           grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)) }
-figure { margin: 0 } figcaption { font-weight: 600 } svg { width: 100%; height: auto }
+figure { margin: 0 } figure:only-child { grid-column: 1 / -1; max-width: 52rem }
+figcaption { font-weight: 600 } svg { width: 100%; height: auto }
 .wide { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal }
 th, td { text-align: left; padding: .15rem 1.5rem .15rem 0; white-space: nowrap }
@@ -43,20 +45,34 @@ def require_charts() -> None:
 def _lines(report: Report) -> Iterator[str]:
     from .charts import charts
 
-    title = _text(f"Balance of {listed(list(report.labels))}")
+    title = _text(f"Balance of {listed(list(dict.fromkeys(run.ruleset for run in report.runs)))}")
     yield f"{_HEAD}\n<title>{title}</title>\n</head>\n<body>\n<h1>{title}</h1>"
     yield f'<p class="note">{_text(heading(report))}</p>\n<h2>Findings</h2>'
     for about, sentences in findings(report).items():
         items = "".join(f"<li>{_text(sentence)}</li>" for sentence in sentences)
         yield f"<h3>{_text(about)}</h3>\n<ul>{items}</ul>"
+    if isinstance(report, Tuning) and report.best:
+        lines = "\n".join(map(_text, report.best.splitlines()))
+        yield f"<h3>The nearest, to save as a file</h3>\n<pre>{lines}</pre>"
     yield '<h2>Charts</h2>\n<div class="charts">'
     for caption, svg in charts(report):
         picture = f'<div role="img" aria-label="{caption}; see the table below">{svg}</div>'
         yield f"<figure><figcaption>{caption}</figcaption>{picture}</figure>"
     yield '</div>\n<h2>Figures</h2>\n<div class="wide"><table>'
-    yield from _table(report)
-    notes = f"{NOTES} {STAR_NOTE}" if report.differences else NOTES
+    if isinstance(report, Tuning) and is_tuning(report):
+        yield from _rows(*tuning_rows(report))
+        notes = TUNING_NOTES
+    else:
+        yield from _table(report)
+        notes = f"{NOTES} {STAR_NOTE}" if report.differences else NOTES
     yield f'</table></div>\n<p class="note">{notes}</p>\n</body>\n</html>'
+
+
+def _rows(headings: list[str], *rows: list[str]) -> Iterator[str]:
+    titles = "".join(f'<th scope="col">{_text(title)}</th>' for title in headings)
+    yield f"<thead><tr>{titles}</tr></thead>"
+    for row in rows:
+        yield f"<tr>{''.join(f'<td>{_text(cell)}</td>' for cell in row)}</tr>"
 
 
 def _table(report: Report) -> Iterator[str]:

@@ -4,17 +4,29 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ...common import listed
-from ...simulate import Difference, Estimate, Lengths, Report, Run, Wins
+from ...simulate import (
+    CardFigures,
+    Difference,
+    Estimate,
+    Lengths,
+    Report,
+    Run,
+    Tuning,
+    Wins,
+    as_text,
+)
+from .conclusions import conclusions
+from .numbers import NOTHING, minutes, number, percent
+from .tuning import is_tuning, tuning_findings, tuning_heading
 
 NOTES = (
     "Brackets hold 95% intervals. Seat 0 starts the game. Several winners split a game between "
-    "them, and a game stopped at the move cap has no winner and no length."
+    "them, and a game stopped at the move cap has no winner and no length. 'Held' counts the "
+    "moves that a card waits in its holder's hand for each time that it is played."
 )
 STAR_NOTE = "* differs from the first ruleset beyond chance, allowing for the number of tests."
 
 _MOST_CARDS = 12
-_NOTHING = "-"
 
 
 class Cell(NamedTuple):
@@ -42,7 +54,7 @@ def sections(report: Report) -> list[Section]:
 
     def estimates(measure: str) -> list[Cell]:
         return [
-            _cell(run.measures.get(measure), _is_share(measure), (measure, place) in starred)
+            _cell(run.measures.get(measure), _shown(measure), (measure, place) in starred)
             for place, run in enumerate(runs)
         ]
 
@@ -56,17 +68,21 @@ def sections(report: Report) -> list[Section]:
         "moves": plain(lambda run: f"{run.moves:,}"),
         "path": plain(lambda run: run.path),
         "stopped at the cap": plain(lambda run: f"{run.unfinished:,}"),
+        "shared wins": [_cell(run.shared_wins, percent) for run in runs],
     }
     each_game = {name: estimates(f"{name} a game") for name in ("rounds", "busts", "reshuffles")}
     found = [
         Section("Played", played),
         Section("Wins by seat", wins(lambda run: run.wins_by_seat)),
         Section("Wins by bot", wins(lambda run: run.wins_by_bot if run.wins_by_bot[1:] else ())),
+        Section("Minutes a game", {"mean": [_cell(run.minutes, minutes) for run in runs]}),
         Section("Moves a game", _spread(estimates("moves a game"), [r.game_length for r in runs])),
         Section(
             "Moves a round", _spread(estimates("moves a round"), [r.round_length for r in runs])
         ),
         Section("In a game", each_game),
+        Section("Wins if dealt it", _by_card(runs, lambda c: _cell(c.dealt_win_share, percent))),
+        Section("Plays a game", _by_card(runs, _play_of)),
         Section("Busts by card", _busts(runs)),
     ]
     return [section for section in found if section.rows]
@@ -74,8 +90,10 @@ def sections(report: Report) -> list[Section]:
 
 def findings(report: Report) -> dict[str, list[str]]:
     """Sentences, by the ruleset or the pair that they are about."""
+    if isinstance(report, Tuning) and is_tuning(report):
+        return {tuning_heading(report): list(tuning_findings(report))}
     found = {
-        label: list(_about(run)) for label, run in zip(report.labels, report.runs, strict=True)
+        label: list(conclusions(run)) for label, run in zip(report.labels, report.runs, strict=True)
     }
     for (first, second), differences in groupby(report.differences, lambda each: each.runs):
         title = f"{report.labels[second]}, against {report.labels[first]}"
@@ -86,7 +104,10 @@ def findings(report: Report) -> dict[str, list[str]]:
 def heading(report: Report) -> str:
     """How to get the same figures again."""
     run = report.runs[0]
-    return f"Bots: {', '.join(run.bots)}. Seed: {run.seed}. Move cap: {run.max_moves:,}."
+    varied = report.varied if isinstance(report, Tuning) else ()
+    fixed = as_text({key: value for key, value in run.settings.items() if key not in varied})
+    said = f"Bots: {', '.join(run.bots)}. Seed: {run.seed}. Move cap: {run.max_moves:,}."
+    return f"{said} Set: {fixed}." if fixed else said
 
 
 def commonest_busts(runs: Sequence[Run]) -> list[str]:
@@ -96,38 +117,11 @@ def commonest_busts(runs: Sequence[Run]) -> list[str]:
     return list(ranked)[:_MOST_CARDS]
 
 
-def _about(run: Run) -> Iterator[str]:
-    if run.interrupted:
-        yield f"Interrupted: these figures are of the {run.games:,} games that had been played."
-    if run.unfinished:
-        stopped = f"{run.unfinished:,} of {run.games:,} games"
-        yield f"{stopped} had no winner after {run.max_moves:,} moves, and were stopped."
-    if run.games == run.unfinished:
-        return
-    if seats := _standing_out(run.wins_by_seat):
-        yield f"The seats are not equal: {seats}."
-    else:
-        yield "No seat is favoured beyond chance."
-    if bots := _standing_out(run.wins_by_bot):
-        yield f"The choice of moves counts: {bots}."
-    elif len(run.wins_by_bot) > 1:
-        yield "No bot is ahead beyond chance."
-
-
-def _standing_out(wins: Sequence[Wins]) -> str:
-    """Those whose share is beyond chance, and what was due to them."""
-    unfair = [each for each in wins if each.beyond_chance]
-    parts = [f"{each.name} wins {_percent(each.share.value)}" for each in unfair]
-    fair = [_percent(each.fair) for each in unfair]
-    due = f"{fair[0]}" if len(set(fair)) == 1 else listed(fair)
-    return f"{listed(parts)}, where luck alone would give {due}" if unfair else ""
-
-
 def _between(differences: Sequence[Difference]) -> Iterator[str]:
     beyond = [each for each in differences if each.beyond_chance]
     for each in beyond:
         before, after = each.values
-        show = _percent if _is_share(each.measure) else _number
+        show = _shown(each.measure)
         way = "up" if (after or 0) > (before or 0) else "down"
         measure = each.measure[0].upper() + each.measure[1:]
         yield f"{measure}: {way} from {show(before)} to {show(after)}, beyond chance."
@@ -139,7 +133,7 @@ def _between(differences: Sequence[Difference]) -> Iterator[str]:
 
 def _spread(means: list[Cell], lengths: Sequence[Lengths]) -> dict[str, list[Cell]]:
     def cells(text: str) -> list[Cell]:
-        return [Cell(text.format(each) if each.histogram else _NOTHING) for each in lengths]
+        return [Cell(text.format(each) if each.histogram else NOTHING) for each in lengths]
 
     return {
         "mean": means,
@@ -157,30 +151,32 @@ def _busts(runs: Sequence[Run]) -> dict[str, list[Cell]]:
         counts["other cards:"] = rest  # No card's name has a colon.
     return {
         card: [
-            Cell(_percent(count / run.busts) if count else _NOTHING)
+            Cell(percent(count / run.busts) if count else NOTHING)
             for count, run in zip(row, runs, strict=True)
         ]
         for card, row in counts.items()
     }
 
 
-def _is_share(measure: str) -> bool:
-    return measure.startswith(("wins of ", "unfinished"))
+def _shown(measure: str) -> Callable[[float | None], str]:
+    return percent if measure.startswith(("wins of ", "unfinished")) else number
 
 
-def _cell(estimate: Estimate | None, is_share: bool, differs: bool) -> Cell:
+def _by_card(runs: Sequence[Run], cell: Callable[[CardFigures], Cell]) -> dict[str, list[Cell]]:
+    cells = [{card.name: cell(card) for card in run.cards} for run in runs]
+    names = dict.fromkeys(name for each in cells for name in each)
+    return {name: [each.get(name, Cell(NOTHING)) for each in cells] for name in names}
+
+
+def _play_of(card: CardFigures) -> Cell:
+    held = "" if card.moves_held is None else f"(held {card.moves_held:,.1f})"
+    return Cell(number(card.plays_per_game), held)
+
+
+def _cell(
+    estimate: Estimate | None, show: Callable[[float | None], str], differs: bool = False
+) -> Cell:
     if estimate is None or estimate.value is None:
-        return Cell(_NOTHING)
-    show = _percent if is_share else _number
+        return Cell(NOTHING)
     ends = ", ".join(show(end).removesuffix("%") for end in (estimate.low, estimate.high))
     return Cell(show(estimate.value), "" if estimate.low is None else f"[{ends}]", differs)
-
-
-def _percent(value: float | None) -> str:
-    return _NOTHING if value is None else f"{value:.1%}"
-
-
-def _number(value: float | None) -> str:
-    if value is None:
-        return _NOTHING
-    return f"{value:,.{1 if value >= 100 else 2 if value >= 1 else 3}f}"

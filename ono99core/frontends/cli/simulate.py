@@ -1,10 +1,12 @@
 """`ono99 simulate`."""
 
+import logging
 import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stdout
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -12,13 +14,26 @@ from typing import Any
 import click
 
 from ...common import OnoError, printable, quote, require_extra
-from ...simulate import GAMES, MAX_MOVES, PATHS, USUAL_BOTS, compare
+from ...common.compiled import why_not_compiled
+from ...simulate import (
+    GAMES,
+    MAX_MOVES,
+    PATHS,
+    SECONDS_A_MOVE,
+    USUAL_BOTS,
+    Report,
+    WorkersError,
+    compare,
+    read_settings,
+    tune,
+)
 from ..balance.page import html_page, require_charts
 from ..files import file_error, write_atomically
-from .output import INTERRUPTED, console, json_option, print_json
+from .output import BAD_CALL, INTERRUPTED, console, json_option, print_json, read_rules
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_WORKERS = 20
+_GAMES_THAT_ARE_SLOW = 1000
 
 
 @click.command("simulate", context_settings={"show_default": True})
@@ -38,7 +53,19 @@ _SECONDS_FOR_WORKERS = 20
     "--path",
     type=click.Choice(PATHS),
     default="auto",
-    help="Through Game, or compiled by numba; auto compiles when the run is long enough.",
+    help="Through Game, or in bulk on the bare table; auto takes the latter for a long run.",
+)
+@click.option("--set", "fixed", metavar="KEY=VALUE", multiple=True, help="As in hand_size=5.")
+@click.option(
+    "--vary",
+    "varied",
+    metavar="KEY=VALUES",
+    multiple=True,
+    help="As in tokens.start=1..3 or cards.hold.count=2,4,6. Every combination is played.",
+)
+@click.option("--minutes", type=float, help="Put the games nearest to this length first.")
+@click.option(
+    "--seconds-a-move", type=float, default=SECONDS_A_MOVE, help="Assumed, to give minutes."
 )
 @click.option("--jobs", type=int, help="Processes to play in. By default, one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
@@ -51,6 +78,9 @@ def command(
     context: click.Context,
     /,
     rules: tuple[str, ...],
+    fixed: tuple[str, ...],
+    varied: tuple[str, ...],
+    minutes: float | None,
     jobs: int | None,
     scheduler: str | None,
     page: Path | None,
@@ -59,26 +89,47 @@ def command(
 ) -> None:
     """Play many games, and report on their balance.
 
-    Says how long games last, whether a seat is favoured and whether skill counts. Several rulesets
-    are shown side by side. Ctrl-C reports what was finished.
+    Says how long games last, whether a seat is favoured, whether skill counts, and which cards are
+    strong. Several rulesets are shown side by side. Ctrl-C reports what was finished.
     """
-    from ..balance.terminal import print_report
-
     if page is not None:
         require_charts()
         _check_page(page)
-    # What a user's bot prints must not get into the report.
-    with _workers(jobs, scheduler) as workers, _progress() as show, redirect_stdout(sys.stderr):
-        report = compare(rules or ("classic",), progress=show, **workers, **options)
+    sources = rules or ("classic",)
+    loaded = [read_rules(source) for source in sources]
+    play: Callable[..., Report] = partial(compare, loaded)
+    if fixed or varied or minutes is not None:
+        settings = read_settings(fixed, several=False), read_settings(varied, several=True)
+        play = partial(tune, sources, set=settings[0], vary=settings[1], minutes=minutes)
+    is_slow = varied or "search" in options["bots"] or options["games"] >= _GAMES_THAT_ARE_SLOW
+    if is_slow and (why := why_not_compiled()):
+        click.echo(f"This will be slow, since the core is not compiled: {why}.", err=True)
+    try:
+        # What a user's bot prints must not get into the report.
+        with _workers(jobs, scheduler) as workers, _progress() as show, redirect_stdout(sys.stderr):
+            report = play(progress=show, **workers, **options)
+    except WorkersError as error:
+        if error.report and any(run.games for run in error.report.runs):
+            _show(error.report, as_json, page)
+        click.echo(f"ono99: {printable(str(error))}", err=True)
+        context.exit(BAD_CALL)
+    _show(report, as_json, page)
+    if report.note:
+        click.echo(printable(report.note), err=True)
+    if any(run.interrupted for run in report.runs):
+        context.exit(INTERRUPTED)
+
+
+def _show(report: Report, as_json: bool, page: Path | None) -> None:
+    from ..balance.terminal import print_report
+
     if as_json:
         print_json(report.to_dict())
     else:
         print_report(report, console())
     if page is not None:
-        _write_page(page, html_page(report))
+        write_atomically(page, html_page(report), private=False)
         click.echo(f"Wrote {printable(str(page))}.", err=True)
-    if any(run.interrupted for run in report.runs):
-        context.exit(INTERRUPTED)
 
 
 def _check_page(path: Path) -> None:
@@ -96,12 +147,6 @@ def _check_page(path: Path) -> None:
         raise OnoError("bad_path", printable(message))
 
 
-def _write_page(path: Path, text: str) -> None:
-    with suppress(OSError):
-        path.touch()  # Gives it the usual permissions: unlike a save, it is meant to be shared.
-    write_atomically(path, text)
-
-
 def _is_page(path: Path) -> bool:
     with path.open("rb") as file:
         return path.suffix.lower() in (".html", ".htm") or file.read(14) == b"<!doctype html"
@@ -117,6 +162,8 @@ def _workers(jobs: int | None, address: str | None) -> Iterator[dict[str, Any]]:
         raise click.UsageError("--jobs is for this machine; leave it out with --scheduler")
     require_extra("dask", "distributed", "--scheduler")
     distributed = import_module("distributed")
+    # Dask logs pages of its own about what we say in a line.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
