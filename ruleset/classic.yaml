@@ -64,3 +64,16 @@ claims:
     never: bust and total_before <= 89
   the total can go below zero:
     possible: total < 0
+  a player is out on exactly the fourth bust:
+    always: eliminated == (bust and busts == 4)
+  24 tokens are enough:
+    always: tokens_in_play <= 24
+  there is exactly one winner:
+    always: winners == 1
+    when: game_over
+  with two left, a reverse that ends the turn passes it to the other player:
+    always: next_player == 1
+    when: card == 'reverse' and players_in == 2 and owed == 1
+  after a double that ends the turn, the next player owes two:
+    always: next_owes == 2
+    when: card == 'double' and owed == 1

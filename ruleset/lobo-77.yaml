@@ -59,3 +59,13 @@ claims:
     when: total <= 0
   an x2 is never the first of two cards:
     never: card == 'x2' and owed == 2
+  nobody busts more than four times:
+    always: busts <= 4
+  24 tokens are enough:
+    always: tokens_in_play <= 24
+  there is exactly one winner:
+    always: winners == 1
+    when: game_over
+  after an x2, the next player owes two:
+    always: next_owes == 2
+    when: card == 'x2'

@@ -48,3 +48,13 @@ claims:
   losing the last token eliminates:
     always: eliminated
     when: bust and tokens_before == 1
+  a player is out on exactly the third bust:
+    always: eliminated == (bust and busts == 3)
+  21 tokens are enough:
+    always: tokens_in_play <= 21
+  there is exactly one winner:
+    always: winners == 1
+    when: game_over
+  a shot that ends the turn never gives it back to its player:
+    always: next_player > 0
+    when: card == 'shot' and owed == 1

@@ -41,3 +41,8 @@ claims:
     when: bust
   a player can bust from exactly 98:
     possible: bust and total_before == 98
+  the first bust ends the game, and nothing else does:
+    always: game_over == bust
+  there is exactly one loser:
+    always: winners == players_in - 1
+    when: game_over

@@ -43,3 +43,11 @@ claims:
   a stuck player is out, and play goes on:
     always: eliminated and not round_ends
     when: card == 'stuck'
+  there is exactly one winner:
+    always: winners == 1
+    when: game_over
+  the cards are dealt only once:
+    never: new_round
+  a five never gives the turn back to its player:
+    always: next_player > 0
+    when: card == '5'

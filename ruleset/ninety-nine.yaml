@@ -42,3 +42,13 @@ claims:
   losing the last token eliminates:
     always: eliminated
     when: bust and tokens_before == 1
+  a player is out on exactly the fifth bust:
+    always: eliminated == (bust and busts == 5)
+  20 tokens are enough:
+    always: tokens_in_play <= 20
+  there is exactly one winner:
+    always: winners == 1
+    when: game_over
+  with two left, a four passes the turn to the other player:
+    always: next_player == 1
+    when: card == '4' and players_in == 2

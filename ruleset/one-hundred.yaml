@@ -46,3 +46,10 @@ claims:
   losing the last token eliminates:
     always: eliminated
     when: bust and tokens_before == 1
+  a player is out on exactly the third bust:
+    always: eliminated == (bust and busts == 3)
+  18 tokens are enough:
+    always: tokens_in_play <= 18
+  there is exactly one winner:
+    always: winners == 1
+    when: game_over

@@ -41,3 +41,13 @@ claims:
   only a stuck player busts:
     always: card == 'stuck'
     when: bust
+  a player is out on exactly the fourth bust:
+    always: eliminated == (bust and busts == 4)
+  24 tokens are enough:
+    always: tokens_in_play <= 24
+  there is exactly one winner:
+    always: winners == 1
+    when: game_over
+  a player who busts and stays in starts the next round:
+    always: new_round and next_player == 0
+    when: bust and not eliminated

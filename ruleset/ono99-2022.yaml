@@ -56,3 +56,14 @@ claims:
   a stuck player is out, and play goes on at the same total:
     always: eliminated and total == total_before and not round_ends
     when: card == 'stuck'
+  there is exactly one winner:
+    always: winners == 1
+    when: game_over
+  the cards are dealt only once:
+    never: new_round
+  after a play2, another player owes two:
+    always: next_player > 0 and next_owes == 2
+    when: card == 'play2'
+  a reverse sends a debt back the way it came:
+    always: next_player == players_in - 1 and next_owes == 2
+    when: card == 'reverse' and owed == 2 and direction_before == 1
