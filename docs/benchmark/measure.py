@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -39,9 +40,9 @@ class Race(NamedTuple):
 
 def race(ours: Runner, theirs: Runner) -> Race:
     """They take turns, so that a slow spell of the machine falls on both. One heat warms up."""
-    _, *heats = [(ours.rate(), theirs.rate()) for _ in range(HEATS + 1)]
-    our_rates, their_rates = zip(*heats, strict=True)
-    return Race(median(our_rates), median(their_rates), [one / other for one, other in heats])
+    _, *rates = [(ours.rate(), theirs.rate()) for _ in range(HEATS + 1)]
+    our_rates, their_rates = zip(*rates, strict=True)
+    return Race(median(our_rates), median(their_rates), [one / other for one, other in rates])
 
 
 class Usage(NamedTuple):
@@ -64,6 +65,12 @@ def python(*arguments: str, times: int = 1) -> Usage:
     runs = [subprocess.check_output(command, text=True).split() for _ in range(times)]
     unit = 1 if sys.platform == "darwin" else 1024
     return Usage(median(float(run[0]) for run in runs), max(int(r[1]) for r in runs) * unit / 1e6)
+
+
+def printed(*arguments: str, **environment: str) -> str:
+    """What a new Python process prints, in the benchmark's folder."""
+    folder, env = Path(__file__).parent, os.environ | environment
+    return subprocess.check_output([sys.executable, *arguments], cwd=folder, env=env, text=True)
 
 
 def cores() -> int:

@@ -1,12 +1,13 @@
 """This project's side of each race: four players of classic."""
 
 import random
+from collections.abc import Callable
 from functools import cache
 from itertools import count
 
 import ono99core as ono
 from ono99core.frontends.pettingzoo import Environment, env
-from ono99core.simulate import simulate
+from ono99core.simulate import get_bot, simulate
 
 PLAYERS = 4
 RULES = ono.load_rules("classic")
@@ -28,10 +29,8 @@ def play_with_views() -> int:
     return game.move_number
 
 
-def bulk(games: int = 20_000, jobs: int = 1) -> int:
-    return simulate(
-        RULES, players=PLAYERS, games=games, bots="safe", path="compiled", jobs=jobs
-    ).moves
+def bulk(games: int = 20_000, jobs: int = 1, rules: ono.Ruleset = RULES) -> int:
+    return simulate(rules, games=games, bots="safe", path="compiled", jobs=jobs).moves
 
 
 @cache
@@ -47,6 +46,24 @@ def environment() -> int:
         actions = observation["action_mask"].nonzero()[0]
         table.step(None if terminated or truncated else random.choice(actions))
     return table.game.move_number
+
+
+def variants(number: int) -> Callable[[], int]:
+    """A greedy bot plays a game of each of that many variants, which all have one name."""
+    named = {"name": "House rules"}
+    rulesets = [RULES.extend(named | {"cards": {"hold": {"count": 4 + n}}}) for n in range(number)]
+    bot, rng = get_bot("greedy"), random.Random(1)
+
+    def work() -> int:
+        games = playing = [ono.Game(rules, PLAYERS, next(_seeds)) for rules in rulesets]
+        while playing := [game for game in playing if not game.over]:
+            for game in playing:
+                game.play(bot(game.view(game.turn), rng))
+        return sum(game.move_number for game in games)
+
+    for _ in range(20):  # Each ruleset first works out its own cards' outcomes.
+        work()
+    return work
 
 
 def game_after(moves: int) -> ono.Game:

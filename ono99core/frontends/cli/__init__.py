@@ -14,7 +14,7 @@ from .output import INTERRUPTED, exit_status, naming_a_full_disk
 
 _COMMANDS = (
     *("play", "replay", "rules", "explain", "print", "new", "check", "schema"),
-    *("verify", "conform", "engine", "simulate", "web"),
+    *("verify", "diff", "conform", "engine", "simulate", "web"),
 )
 _FORM = (
     f"The core is not compiled: {why}." if (why := why_not_compiled()) else "The core is compiled."
