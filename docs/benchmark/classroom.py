@@ -19,7 +19,7 @@ import aiohttp
 import psutil  # type: ignore[import-untyped]
 
 import ono99core as ono
-from ono99core.frontends.web.records import Record, new_key, person
+from ono99core.frontends.web.records import TableRecord, new_key, person
 
 _PLAYERS = 4
 _SECONDS_TO_STOP = 30
@@ -64,7 +64,7 @@ def _store_table(folder: Path, number: int) -> str:
     card = {"count": 2, "effects": [{"add": number % 9 + 1}]}
     changes = {"name": f"Variant {number}", "cards": {f"extra {number}": card}}
     rules, key = ono.load_rules(parents[number % len(parents)]).extend(changes), new_key()
-    record = Record.deal(rules, person("", key, 0), _PLAYERS, 0, "search", None)
+    record = TableRecord.deal(rules, person("", key, 0), _PLAYERS, 0, "search", None)
     (folder / f"table-{number}.json").write_text(record.to_json(), encoding="utf-8")
     return key
 

@@ -23,7 +23,7 @@ from .frame import (
     start_page,
 )
 from .own_tables import rows_of
-from .records import LONGEST_NAME, Record, Skill, new_key, person, table_id
+from .records import LONGEST_NAME, Skill, TableRecord, new_key, person, table_id
 from .seating import open_seat
 from .table_page import table_address
 from .widgets import Fan, TableList
@@ -66,7 +66,7 @@ class PartyForm:
         # The same request gets the same key, so that a double click opens one table.
         key = self._keys.setdefault((rules, *party), new_key())
         name = self._name.value or ""
-        record = await asyncio.to_thread(Record.deal, rules, person(name, key, 0), *party)
+        record = await asyncio.to_thread(TableRecord.deal, rules, person(name, key, 0), *party)
         table = await site.room.open(record)
         _go_to_seat(table.record, key, name)
 
@@ -168,7 +168,7 @@ async def join_page(site: Site, invitation: str) -> None:
 class JoinPage:
     """A browser that has a seat is led back to it, unless it asks for another."""
 
-    def __init__(self, site: Site, record: Record) -> None:
+    def __init__(self, site: Site, record: TableRecord) -> None:
         self._site, self._invitation = site, record.invitation
         self._key, self._wants_another = new_key(), False
         seat = open_seat(record)
@@ -223,5 +223,5 @@ class JoinPage:
             _go_to_seat(table.record, key, "" if own_key or self._wants_another else name)
 
 
-def _go_to_seat(record: Record, key: str, name: str) -> None:
+def _go_to_seat(record: TableRecord, key: str, name: str) -> None:
     call_script("seats", "enter", key, table_address(record), name)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ...common import counted, listed
-from .records import MOVE_CAP, OWN_NAME, Record, Seat, names_of
+from .records import MOVE_CAP, OWN_NAME, Seat, TableRecord, names_of
 from .scene import Story, length_of_game, paused
 
 
@@ -14,7 +14,7 @@ from .scene import Story, length_of_game, paused
 class Viewpoint:
     """A table at one moment, from one seat or none. It is safe to hand to another thread."""
 
-    record: Record
+    record: TableRecord
     story: Story
     seat: int | None
     absent: Collection[int] = ()

@@ -108,7 +108,7 @@ class Notes(_Stored):
 
 
 @dataclass(frozen=True)
-class Record:
+class TableRecord:
     """All that a table must not lose. Its game is never changed: a move is made on a copy.
 
     `game_number` counts the games dealt at the table. `draft` is the editor's id for the draft
@@ -227,5 +227,5 @@ class Summary(BaseModel):
                 return summary
         except ValidationError:
             pass
-        record = Record.from_json(text)
+        record = TableRecord.from_json(text)
         return cls(rules=_Titled(name=record.game.rules.name), notes=record.notes)

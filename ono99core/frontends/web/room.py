@@ -16,7 +16,7 @@ from ... import OnoError
 from ...common import printable
 from ..files import file_error
 from .bots import Bots
-from .records import Notes, Record, Summary, table_id
+from .records import Notes, Summary, TableRecord, table_id
 from .scene import Story
 from .table import Table, remove, store
 
@@ -111,21 +111,21 @@ class Room:
         if table := self._loaded.get(name):
             return table
         try:
-            record = await asyncio.to_thread(_read, self._folder / name, Record.from_json)
+            record = await asyncio.to_thread(_read, self._folder / name, TableRecord.from_json)
         except OnoError as error:
             logging.getLogger(__name__).error("ono99: %s", error)
             self._forget(name)
             return None
         return await self._make_table(name, record)
 
-    async def _make_table(self, name: str, record: Record) -> Table:
+    async def _make_table(self, name: str, record: TableRecord) -> Table:
         story, path = await asyncio.to_thread(Story.of, record.game), self._folder / name
         table = self._loaded[name] = Table(record, story, path, self._pace, self._bots, self._note)
         return table
 
     # Opening and clearing
 
-    async def open(self, record: Record) -> Table:
+    async def open(self, record: TableRecord) -> Table:
         """The new table; or the one that its host already has, after a double click."""
         async with self._loading:
             if table := await self._load(self._by_link.get(f"seat/{record.seats[0].key}")):

@@ -4,23 +4,23 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ... import Game, OnoError
-from .records import Record, Seat, bot, person
+from .records import Seat, TableRecord, bot, person
 
 
-def own_seat(record: Record, key: str) -> int:
+def own_seat(record: TableRecord, key: str) -> int:
     if (seat := record.seat_of(key)) is None:
         raise OnoError("not_seated", "You no longer have a seat at this table.")
     return seat
 
 
-def open_seat(record: Record) -> int | None:
+def open_seat(record: TableRecord) -> int | None:
     """The seat that a newcomer gets: a free one, or else a bot's, by choice one still in."""
     unowned = [number for number, seat in enumerate(record.seats) if seat.key is None]
     still_in = [number for number in unowned if number in record.game.players_in]
     return next(iter(record.free_seats or still_in or unowned), None)
 
 
-def sit(record: Record, name: str, key: str) -> Record:
+def sit(record: TableRecord, name: str, key: str) -> TableRecord:
     if record.seat_of(key) is not None:
         return record
     if (seat := open_seat(record)) is None:
@@ -28,26 +28,26 @@ def sit(record: Record, name: str, key: str) -> Record:
     return _with_seat(record, seat, person(name, key, seat))
 
 
-def leave(record: Record, key: str) -> Record:
+def leave(record: TableRecord, key: str) -> TableRecord:
     """The seat is free again if play has not begun, and otherwise a bot's for good."""
     seat = own_seat(record, key)
     return _with_seat(record, seat, Seat() if record.free_seats else bot(seat))
 
 
-def fill_with_bots(record: Record) -> Record:
+def fill_with_bots(record: TableRecord) -> TableRecord:
     seats = (bot(n) if seat.is_free else seat for n, seat in enumerate(record.seats))
     return replace(record, seats=tuple(seats))
 
 
-def hand_to_bot(record: Record, seat: int) -> Record:
+def hand_to_bot(record: TableRecord, seat: int) -> TableRecord:
     return _marked(record, seat, bot=True)
 
 
-def take_back(record: Record, key: str) -> Record:
+def take_back(record: TableRecord, key: str) -> TableRecord:
     return _marked(record, own_seat(record, key), bot=False)
 
 
-def ask_to_play_again(record: Record, key: str, waited_for: Collection[int]) -> Record:
+def ask_to_play_again(record: TableRecord, key: str, waited_for: Collection[int]) -> TableRecord:
     """Deals the next game as soon as the seats in `waited_for` have all asked for it."""
     if not record.is_finished:
         return record
@@ -66,9 +66,9 @@ def ask_to_play_again(record: Record, key: str, waited_for: Collection[int]) -> 
     )
 
 
-def _marked(record: Record, seat: int, **marks: bool) -> Record:
+def _marked(record: TableRecord, seat: int, **marks: bool) -> TableRecord:
     return _with_seat(record, seat, record.seats[seat].model_copy(update=marks))
 
 
-def _with_seat(record: Record, number: int, seat: Seat) -> Record:
+def _with_seat(record: TableRecord, number: int, seat: Seat) -> TableRecord:
     return replace(record, seats=(*record.seats[:number], seat, *record.seats[number + 1 :]))

@@ -12,7 +12,7 @@ from ... import IllegalMove, OnoError
 from ..files import file_error, write_atomically
 from . import seating
 from .bots import Bots, choose_move
-from .records import Record, Skill
+from .records import Skill, TableRecord
 from .scene import Story
 
 # A bust or an elimination stays on the screen for this many of the bots' ordinary pauses.
@@ -24,7 +24,7 @@ SECONDS_UNTIL_IDLE = 60.0
 _MOVES_AT_ONCE = 100
 _SECONDS_TO_RETRY = 3
 
-Change = Callable[[Record], Record]
+Change = Callable[[TableRecord], TableRecord]
 
 
 @dataclass(eq=False)
@@ -44,7 +44,7 @@ class Table:
 
     def __init__(
         self,
-        record: Record,
+        record: TableRecord,
         story: Story,
         path: Path,
         pace: float,
@@ -127,7 +127,7 @@ class Table:
     # What a player can do. A `game_number` is that of the game which they were looking at.
 
     async def play(self, key: str, move: str, game_number: int, move_number: int | None) -> None:
-        def make_move(record: Record) -> Record:
+        def make_move(record: TableRecord) -> TableRecord:
             seat = seating.own_seat(record, key)
             if not record.is_playing or record.game_number != game_number or record.seats[seat].bot:
                 raise IllegalMove("not_playing", "You are not playing that game now.")
@@ -156,7 +156,7 @@ class Table:
     async def play_again(self, key: str, game_number: int, *, at_once: bool = False) -> None:
         waited_for = set() if at_once else self.waited_for
 
-        def ask(record: Record) -> Record:
+        def ask(record: TableRecord) -> TableRecord:
             if record.game_number != game_number:  # The others did not wait: join their game.
                 return seating.take_back(record, key)
             return seating.ask_to_play_again(record, key, waited_for)
@@ -189,7 +189,7 @@ class Table:
             self._on_stored(self)
         self._announce()
 
-    def _store(self, change: Change) -> tuple[Record, Story]:
+    def _store(self, change: Change) -> tuple[TableRecord, Story]:
         before = self.record
         record = change(replace(before, game=before.game.copy()))
         is_same_game = record.game_number == before.game_number
@@ -197,7 +197,7 @@ class Table:
         store(record, self.path)
         return record, story
 
-    def _note_change_from(self, before: Record) -> None:
+    def _note_change_from(self, before: TableRecord) -> None:
         after, self.trouble = self.record, ""
         if not after.people:
             self._mark_closed()
@@ -223,7 +223,7 @@ class Table:
         thought = self._bots.choose(seen.game, seen.skill)
         move, _ = await asyncio.gather(thought, asyncio.sleep(self._pause))
 
-        def play_unless_stale(record: Record) -> Record:
+        def play_unless_stale(record: TableRecord) -> TableRecord:
             if _turn_of(record) == _turn_of(seen):
                 record.game.play(move)
             return record
@@ -231,12 +231,12 @@ class Table:
         await self._change(play_unless_stale)
 
 
-def _turn_of(record: Record) -> tuple[object, ...]:
+def _turn_of(record: TableRecord) -> tuple[object, ...]:
     """Changes whenever someone else is to move, or the same player is to move again."""
     return record.game_number, record.game.move_number, record.is_playing, record.bot_is_to_move
 
 
-def _play_out(record: Record) -> Record:
+def _play_out(record: TableRecord) -> TableRecord:
     skill: Skill = "greedy" if record.skill == "search" else record.skill
     for _ in range(_MOVES_AT_ONCE):
         if record.only_bots_are_in and record.bot_is_to_move:
@@ -244,7 +244,7 @@ def _play_out(record: Record) -> Record:
     return record
 
 
-def store(record: Record, path: Path) -> None:
+def store(record: TableRecord, path: Path) -> None:
     """Writes the table's file, or removes it if nobody is left at the table."""
     try:
         if record.people:

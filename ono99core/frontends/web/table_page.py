@@ -21,7 +21,7 @@ from .frame import (
 )
 from .links import Links
 from .offers import Viewpoint
-from .records import Record, table_id
+from .records import TableRecord, table_id
 from .rulebook import book_of
 from .table import PAUSES_A_MOMENT, Table, Watcher
 from .widgets import Felt, LinkList, Rulebook
@@ -30,7 +30,7 @@ from .widgets import Felt, LinkList, Rulebook
 _HARMLESS = ("stale_move", "not_playing", "not_in")
 
 
-def table_address(record: Record) -> str:
+def table_address(record: TableRecord) -> str:
     return f"/table/{table_id(record.invitation)}"
 
 
@@ -227,7 +227,7 @@ class TablePage:
             scene["invitation"] = self._links.invitation()
         return scene
 
-    def _fit_bar(self, record: Record, seat: int | None) -> None:
+    def _fit_bar(self, record: TableRecord, seat: int | None) -> None:
         is_in = seat is not None and seat in record.game.players_in and not record.seats[seat].bot
         can_give_up = is_in and record.is_playing
         if not can_give_up or record.game_number != self._game_shown:

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-_PATIENCE_MS = 60_000
+_TIMEOUT_MS = 60_000
 
 
 # One a module: while Playwright runs, no other test could start an event loop.
@@ -18,7 +18,7 @@ def browser():
         if os.environ.get("CI"):
             pytest.fail(f"{reason}, and CI may not skip the browser tests")
         pytest.skip(reason)
-    expect.set_options(timeout=_PATIENCE_MS)
+    expect.set_options(timeout=_TIMEOUT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=path, args=["--disable-gpu", "--disable-quic"]
@@ -35,7 +35,7 @@ def visit(browser):
 
     def open_page(server, path, listen=False, **options):
         contexts.append(context := browser.new_context(reduced_motion="reduce", **options))
-        context.set_default_timeout(_PATIENCE_MS)
+        context.set_default_timeout(_TIMEOUT_MS)
         page = context.new_page()
         page.traffic = []
         own = tuple(f"{scheme}://127.0.0.1:{server.port}/" for scheme in ("http", "ws"))

@@ -7,7 +7,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from ono99core.frontends.web.records import Record, Seat, bot
+from ono99core.frontends.web.records import Seat, TableRecord, bot
 
 PATIENCE = 120  # Seconds. Only a failure waits this long.
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
@@ -32,7 +32,7 @@ def record_of(game, *people):
     """
     seats = [Seat(name=name, key=key_of(name)) if name else Seat() for name in people]
     bots = map(bot, range(len(people), game.players))
-    return Record(game, (*seats, *bots), "greedy", key_of(f"join {people[0]}"))
+    return TableRecord(game, (*seats, *bots), "greedy", key_of(f"join {people[0]}"))
 
 
 class Server:
@@ -76,7 +76,9 @@ class Server:
         self._process.communicate()
 
     def record(self, key):
-        records = (Record.from_json(path.read_bytes()) for path in self.data.glob("table-*.json"))
+        records = (
+            TableRecord.from_json(path.read_bytes()) for path in self.data.glob("table-*.json")
+        )
         return next(record for record in records if record.seat_of(key) is not None)
 
     def __enter__(self):

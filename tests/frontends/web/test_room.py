@@ -10,7 +10,7 @@ import pytest
 
 import ono99core as ono
 from ono99core.frontends.web.own_tables import rows_of
-from ono99core.frontends.web.records import Record, Seat, names_of, new_key, person, table_id
+from ono99core.frontends.web.records import Seat, TableRecord, names_of, new_key, person, table_id
 from ono99core.frontends.web.room import Room
 from ono99core.frontends.web.table import Watcher
 from tests.frontends.web.support import key_of, record_of
@@ -48,7 +48,7 @@ def table_of(room, name):
 
 
 def hosts_in(folder):
-    records = (Record.from_json(path.read_bytes()) for path in folder.glob("table-*.json"))
+    records = (TableRecord.from_json(path.read_bytes()) for path in folder.glob("table-*.json"))
     return sorted(record.seats[0].name for record in records)
 
 

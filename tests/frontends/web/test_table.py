@@ -10,7 +10,7 @@ from ono99core.frontends.web import records
 from ono99core.frontends.web import table as tables
 from ono99core.frontends.web.bots import Bots
 from ono99core.frontends.web.offers import Viewpoint
-from ono99core.frontends.web.records import Record
+from ono99core.frontends.web.records import TableRecord
 from ono99core.frontends.web.scene import Story
 from ono99core.frontends.web.table import Table, Watcher
 from tests.frontends.web.support import ENDLESS, PATIENCE, key_of, record_of
@@ -35,7 +35,7 @@ def table_of(tmp_path, monkeypatch):
 
 
 def stored(table):
-    return Record.from_json(table.path.read_bytes())
+    return TableRecord.from_json(table.path.read_bytes())
 
 
 def at_once(*calls):

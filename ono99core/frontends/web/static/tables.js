@@ -8,7 +8,7 @@ const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
 export default {
   props: { shown: Array },
   emits: ["remove"],
-  data: () => ({ isWhole: false, doomed: null }),
+  data: () => ({ isWhole: false, keyToRemove: null }),
   computed: {
     rows() {
       return this.isWhole ? this.shown : this.shown.slice(0, ROWS_AT_FIRST);
@@ -21,14 +21,14 @@ export default {
       return unit ? new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / length), unit) : "just now";
     },
     async ask(row) {
-      this.doomed = row.key;
+      this.keyToRemove = row.key;
       await this.$nextTick();
       this.$el.querySelector(".keep").focus();
     },
     answer(event, key) {
       if (event.detail > 1) return;
       if (key) this.$emit("remove", key);
-      this.doomed = null;
+      this.keyToRemove = null;
       this.$refs.heading.focus();
     },
     async showAll() {
@@ -48,7 +48,7 @@ export default {
           </a>
           <button type="button" class="button icon" title="Remove" :aria-label="'Remove ' + row.game + ' ' + row.company" @click="ask(row)">
             <i class="material-icons" aria-hidden="true">delete</i></button>
-          <div v-if="doomed === row.key" class="buttons" role="group" :aria-label="row.warning">
+          <div v-if="keyToRemove === row.key" class="buttons" role="group" :aria-label="row.warning">
             <p>{{ row.warning }}</p>
             <button type="button" class="button keep" @click="answer($event)">Keep</button>
             <button type="button" class="button primary" @click="answer($event, row.key)">Remove</button>
