@@ -10,7 +10,7 @@ from random import Random
 
 from ... import Game, OnoError
 from ...simulate import get_bot
-from .processes import enter_background
+from .processes import enter_background, holding_back_ctrl_c
 from .records import Skill
 
 _GAMES_KEPT = 64
@@ -30,7 +30,9 @@ class Bots:
             1, multiprocessing.get_context("spawn"), enter_background
         )
         try:
-            return await asyncio.wrap_future(pool.submit(_search, save))
+            with holding_back_ctrl_c():
+                move = pool.submit(_search, save)
+            return await asyncio.wrap_future(move)
         except (BrokenProcessPool, OSError):
             if self._pool is pool:
                 self.stop()

@@ -1,8 +1,10 @@
-"""What every process that works for the server does first."""
+"""How a process that works for the server is started."""
 
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ...simulate import exit_with_parent
 
@@ -13,3 +15,16 @@ def enter_background() -> None:
     exit_with_parent()
     if sys.platform != "win32":
         os.nice(5)
+
+
+@contextmanager
+def holding_back_ctrl_c() -> Iterator[None]:
+    """A process started meanwhile inherits this, which covers it until it enters the background."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -1,5 +1,7 @@
 import asyncio
 import multiprocessing
+import os
+import signal
 import threading
 from dataclasses import replace
 
@@ -158,6 +160,20 @@ def test_a_sharp_bot_thinks_in_another_process_and_outlives_it(table_of, monkeyp
 
     asyncio.run(run())
     assert (stored(table).game.turn, table.trouble) == (0, "")
+
+
+def test_ctrl_c_does_not_reach_a_bots_process_even_as_it_starts():
+    bots, others = Bots(), set(multiprocessing.active_children())
+
+    async def run():
+        move = asyncio.create_task(bots.choose(ono.Game(PASSING, 2), "search"))
+        while not (started := set(multiprocessing.active_children()) - others):
+            await asyncio.sleep(0.01)
+        os.kill(started.pop().pid, signal.SIGINT)
+        return await move
+
+    assert asyncio.run(run()) == "pass"
+    bots.stop()
 
 
 def test_nothing_that_grows_with_a_game_runs_on_the_event_loop(table_of, monkeypatch):
