@@ -94,6 +94,12 @@ def form(submit: Callable[[], Awaitable[None]]) -> ui.element:
     return ui.element("form").classes("fields").on("submit.prevent", submit, [])
 
 
+def _lobby() -> ui.element:
+    """Back may restore a page as it was left, with seats and tables that are out of date."""
+    ui.add_head_html("<script>onpageshow = event => event.persisted && location.reload()</script>")
+    return html.main().classes("lobby")
+
+
 def home_page(site: Site) -> None:
     async def deal() -> None:
         with showing_errors():
@@ -107,7 +113,7 @@ def home_page(site: Site) -> None:
 
     with start_page("O'NO 99"):
         link("Write a variant", "/editor", "edit_note")
-    with html.main().classes("lobby"):
+    with _lobby():
         fan = Fan()
         tables = TableList()
         with html.section().classes("panel"):
@@ -173,7 +179,7 @@ class JoinPage:
         self._key, self._wants_another = new_key(), False
         seat = open_seat(record)
         start_page(record.game.rules.name)
-        with html.main().classes("lobby"):
+        with _lobby():
             Fan().show(_sample_faces(record.game.rules))
             with html.section().classes("panel") as self._seated:
                 html.h2("You have a seat at this table")

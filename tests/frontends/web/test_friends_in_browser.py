@@ -156,3 +156,16 @@ def test_your_tables_lead_with_an_old_unfinished_game_and_one_can_be_removed(vis
     press(page, "Show all 21")
     expect(page.locator(".own-tables a")).to_have_count(21)
     assert server.record(key_of("Ida")).people == [1]
+
+
+def test_a_browser_without_storage_keeps_its_seat_through_a_reload(visit, server):
+    page = visit(server, "/join/guess")
+    page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw 'off'; }})")
+    page.goto(server.url)
+    with page.expect_event("load"):  # As when Back restores the page.
+        page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+    press(page, "Deal")
+    key = own_key(page)
+    assert key not in page.url
+    page.reload()
+    expect(page.locator(".slot")).to_have_count(len(server.record(key).game.hands[0]))

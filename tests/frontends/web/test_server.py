@@ -7,8 +7,10 @@ from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
+from starlette.requests import Request
 
 import ono99core as ono
+from ono99core.frontends.web.links import Links
 from ono99core.frontends.web.records import table_id
 from tests.frontends.web.support import PATIENCE, Server, key_of
 
@@ -154,3 +156,17 @@ def test_a_server_on_every_address_names_one_that_friends_can_use(monkeypatch):
     assert addresses("0.0.0.0", 80)[0] == "http://localhost:80"
     assert addresses("0.0.0.0", 80)[-1] == "http://192.0.2.7:80"
     assert addresses("::1", 80) == ["http://[::1]:80"]
+
+
+@pytest.mark.parametrize(
+    ("host", "shared", "origin"),
+    [
+        ("localhost:80", "http://192.0.2.7:80", "http://192.0.2.7:80"),
+        ("kitchen.example:80", "http://192.0.2.7:80", "http://kitchen.example:80"),
+        ("localhost:80", None, "http://localhost:80"),
+    ],
+)
+def test_an_invitation_names_the_server_as_a_friend_would_find_it(host, shared, origin):
+    request = Request({"type": "http", "path": "/", "headers": [(b"host", host.encode())]})
+    link = Links("abc", request, shared).invitation()
+    assert (link["address"], link["isLocal"]) == (f"{origin}/join/abc", shared is None)

@@ -151,7 +151,7 @@ export default {
       <div v-if="!isStill" class="near">
         <p v-if="scene.trouble" class="trouble" role="alert">{{ scene.trouble }}</p>
         <p v-if="showsLastResult" class="last-result">{{ scene.lastResult }}</p>
-        <p v-if="scene.seat === null" class="watching"><i class="material-icons" aria-hidden="true">visibility</i>You are watching.</p>
+        <p v-if="scene.seat === null" class="watching"><i class="material-icons" aria-hidden="true">visibility</i>You are watching.{{ scene.isWaiting ? " To play, ask for the invitation link." : "" }}</p>
         <p class="prompt" :class="{ own: isOwnTurn }">{{ scene.prompt }}</p>
         <p class="unseen" role="status">{{ announcement }}</p>
         <SharedLink v-if="scene.invitation" :link="scene.invitation" class="invitation" />
