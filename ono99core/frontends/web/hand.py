@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ... import IllegalMove, Move, Outcome, View
-from ...engine.labels import label_moves
+from ...engine import label_moves
 from ...rules import STUCK
 from ..faces import Face
 
