@@ -1,11 +1,15 @@
 import json
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import ono99core as ono
 from ono99core.rules import ruleset_schema
+from tests.support import ROOT
 
 
 def test_help_lists_every_command(ono99):
@@ -42,7 +46,8 @@ def test_new_overwrites_nothing_and_says_why(ono99, file):
 def test_check_goes_through_every_file_and_exits_by_the_worst(ono99):
     Path("bad.yaml").write_text("extends: classic\nhand_size: x")
     result = ono99("check", "bad.yaml", "neu")
-    assert (result.exit_code, result.stdout) == (1, "neu: ok (Neu: 58 cards, 5 claims)\n")
+    claims = len(ono.load_rules("neu").claims)
+    assert (result.exit_code, result.stdout) == (1, f"neu: ok (Neu: 58 cards, {claims} claims)\n")
     assert result.stderr.startswith("bad.yaml:2:12: ")
     assert ono99("check", "missing.yaml", "bad.yaml").exit_code == 2
     lines = ono99("check", "--json", "bad.yaml", "neu").stdout.splitlines()
@@ -73,3 +78,20 @@ def test_a_warning_is_shown_and_fails_only_a_strict_check(ono99):
     (warning,) = json.loads(ono99("check", "low.yaml", "--strict", "--json").stdout)["problems"]
     assert (warning["severity"], warning["path"]) == ("warning", ["total", "limit"])
     assert ono99("check", "--strict", "classic").exit_code == 0
+
+
+@pytest.mark.parametrize("arguments", [["new", "house.yaml"], ["schema"], ["--help"]])
+def test_a_full_disk_is_named_and_leaves_no_part_of_a_file(tmp_path, arguments):
+    resource = pytest.importorskip("resource")
+    with (tmp_path / "output").open("w") as output:
+        result = subprocess.run(
+            [sys.executable, "-B", "-m", "ono99core", *arguments],
+            cwd=tmp_path,
+            env={**os.environ, "PYTHONPATH": str(ROOT)},
+            stdout=output,
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
+    assert re.fullmatch(r"ono99: cannot write .*: the disk is full; .*\n", result.stderr)
+    assert (result.returncode, [each.name for each in tmp_path.iterdir()]) == (2, ["output"])

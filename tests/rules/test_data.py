@@ -1,6 +1,7 @@
 import copy
 import json
 import pickle
+from decimal import Decimal
 
 import pytest
 import yaml
@@ -29,6 +30,16 @@ def test_changes_are_laid_over_a_ruleset_as_extends_lays_them():
         cards: {99: {count: 0}, HOLD: {count: 1}, x: {count: 2, effects: {draw: 1, who: next}}}
     """
     assert CLASSIC.extend(yaml.safe_load(text)) == variant(text)
+
+
+def test_data_may_come_as_a_form_or_a_database_gives_it():
+    given = {"name": None, "hand_size": "3", "total": {"limit": Decimal(120), "floor": 0.0}}
+    assert CLASSIC.extend(given) == variant("hand_size: 3\ntotal: {limit: 120, floor: 0}")
+    edited = {**CLASSIC.to_dict(), "hand_size": 3.0, "after_card": "reverse"}
+    assert make_rules(edited).hand_size == 3
+    edited = CLASSIC.to_dict()
+    edited["cards"][1]["count"] = -1
+    assert refusal(make_rules, edited).problems[0].path == ("cards", 1, "count")
 
 
 def test_the_file_is_clean():
@@ -97,6 +108,7 @@ def test_no_copy_of_a_ruleset_is_invalid():
     bad_total = CLASSIC.total.model_copy(update={"start": 100})
     for update in ({"hand_size": 14}, {"total": bad_total}, {"cards": CLASSIC.cards[:11]}):
         assert refusal(CLASSIC.model_copy, update=update).code == "invalid_ruleset"
+    assert refusal(CLASSIC.copy, update={"hand_size": 14}).code == "invalid_ruleset"
     with pytest.raises(ValueError, match="is above"):
         ono.Ruleset(**{**dict(CLASSIC), "total": bad_total})
 

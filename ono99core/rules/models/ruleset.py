@@ -200,6 +200,10 @@ class Ruleset(Model):
         fields = {key: value for key, value in self if key != "format"}
         return self.model_construct(**{**fields, **update})
 
+    def copy(self, **options: Any) -> "Ruleset":  # type: ignore[override]
+        """pydantic's older name for `model_copy`."""
+        return self.model_copy(**options)
+
     @classmethod
     def model_construct(cls, _fields_set: set[str] | None = None, **values: Any) -> "Ruleset":
         """Unlike pydantic's, it validates, so that no game starts from an invalid ruleset."""

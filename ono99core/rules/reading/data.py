@@ -1,10 +1,14 @@
 """Rulesets from Python's own data: a form's, a database's or a save's."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 from ...common import quote
-from ..errors import Fault, KeyPath
+from ..errors import Fault, KeyPath, RulesError
 from ..models import limits
 from ..models.fields import expected, integer
 from ..models.ruleset import Ruleset
@@ -17,15 +21,16 @@ def make_rules(data: Mapping[str, Any]) -> Ruleset:
 
     It may extend shipped rulesets only, so it reads no other file.
     """
-    is_resolved = (
-        isinstance(data, Mapping)
-        and isinstance(data.get("cards"), list | tuple)
-        and not isinstance(data.get("claims"), Mapping)
-        and "extends" not in data
-    )
-    if is_resolved:
+    has_a_list_of_cards = isinstance(data, Mapping) and isinstance(data.get("cards"), list | tuple)
+    if not has_a_list_of_cards or "extends" in data:
+        return resolve_document(_Writer("<data>").document(data))
+    # The resolved form is taken exactly as it is, if it can be: tidying could change a name.
+    try:
         return rules_from_dict(dict(data), "<data>")
-    return resolve_document(_Writer("<data>").document(data))
+    except RulesError as refusal:
+        with suppress(RulesError):
+            return resolve_document(_Writer("<data>").document(data))
+        raise refusal from None
 
 
 def extend_rules(parent: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
@@ -103,6 +108,8 @@ class _Writer:
         for key, value in data.items():
             if isinstance(key, bool) or not isinstance(key, str | int):
                 raise Fault("wrong_type", f"a key must be text, and {quote(key)} is not")
+            if value is None and (*path, key) in (("name",), ("extends",)):
+                continue
             text = self._scalar(key)
             mapping.pairs.append((text, self._value(value, (*path, str(text)))))
         return mapping
@@ -112,8 +119,10 @@ class _Writer:
             self._characters += len(value)
             limits.EXPANDED_SIZE.check(self._characters)
             return Text(str.__str__(value), self._spot, quoted=True)
-        if value is None or isinstance(value, bool | float):
+        if value is None or isinstance(value, bool):
             return Text("null" if value is None else str(value).lower(), self._spot)
         if isinstance(value, int):
             return Text(str(integer(int(value))), self._spot)
+        if isinstance(value, Real | Decimal):  # JSON and databases may give 3.0 for 3.
+            return Text(re.sub(r"\.0+$", "", str(value)), self._spot)
         raise expected("text, a whole number, true, false, a list or a mapping", value)

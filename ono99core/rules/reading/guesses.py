@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from ...common import loosely, read_integer
 from ..models.effects import EFFECTS
+from ..models.variables import VARIABLES
 
 # By section: each key, and other words for it.
 _OTHER_KEYS = {
@@ -92,6 +93,8 @@ def meant_effect(name: str, amount: str | None) -> str | None:
     number = read_integer(amount or "1")
     if number is not None:
         return form.replace("-N", str(-abs(number))).replace("N", str(number))
+    if not re.fullmatch(rf"(?:[-+*/%() 0-9]|\b(?:{'|'.join(VARIABLES)})\b)+", str(amount)):
+        return None
     is_bare = form.endswith(": N") or re.fullmatch(r"\w+", str(amount))
     return form.replace("N", str(amount) if is_bare else f"({amount})")
 

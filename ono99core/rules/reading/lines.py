@@ -38,9 +38,9 @@ def in_quotes(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def to_write(line: str) -> str:
+def to_write(line: str, with_comment: bool = False) -> str:
     """The end of a message that gives a line's new text."""
-    text = printable(split_comment(line)[0].strip())
+    text = printable((line if with_comment else split_comment(line)[0]).strip())
     if not text:
         return ""
     return f"; write `{text}`" if "'" in text or '"' in text else f"; write '{text}'"

@@ -6,6 +6,7 @@ after which they are gone shows where it was. No problem keeps a fix that has no
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TypeGuard
 
 from ..errors import Fix, Problem
 from .lines import to_write
@@ -18,6 +19,9 @@ from .source import Source, Spot
 # In nodes read. It allows some hundreds of tries on a file of the usual size.
 _MOST_WORK = 150_000
 _LEAST_WORK_OF_A_TRY = 200
+_WORK_OF_A_PROBLEM = 50
+# In characters. No person typed a longer file, and it would be slow to search.
+_LONGEST_TYPED_FILE = 100_000
 _LINES_TO_LOOK_BACK = 60
 # The problems that a slip in typing, and not in thinking, can cause.
 _OF_SLIPS = {
@@ -33,7 +37,7 @@ def read_as_meant(resolver: Resolver, attempt: Attempt) -> Attempt:
     tried = set()
     while attempt.problems and (file := attempt.problems[0].file) not in tried:
         tried.add(file)
-        if file in attempt.sources and (source := retyped(attempt.sources[file])):
+        if _is_typed(attempt.sources.get(file)) and (source := retyped(attempt.sources[file])):
             again = resolver.attempt({**attempt.sources, file: source})
             attempt = again if _progress(again) > _progress(attempt) else attempt
     return attempt
@@ -42,6 +46,10 @@ def read_as_meant(resolver: Resolver, attempt: Attempt) -> Attempt:
 def with_fixes(resolver: Resolver, attempt: Attempt) -> list[Problem]:
     """The problems of the attempt, each slip among them as one problem on the line to mend."""
     return _Mender(resolver, attempt).problems()
+
+
+def _is_typed(source: Source | None) -> TypeGuard[Source]:
+    return source is not None and sum(len(line) + 1 for line in source.lines) <= _LONGEST_TYPED_FILE
 
 
 def _progress(attempt: Attempt) -> tuple[int, int, int]:
@@ -78,7 +86,7 @@ class _Mender:
 
     def _mend(self, problem: Problem) -> tuple[Problem, Attempt] | None:
         source = self._now.sources.get(problem.file)
-        if source is None or not (problem.fix or problem.code in _OF_SLIPS):
+        if not _is_typed(source) or not (problem.fix or problem.code in _OF_SLIPS):
             return None
         best = None
         for slip in self._slips(problem, source):
@@ -87,7 +95,9 @@ class _Mender:
             after = self._resolver.attempt(
                 {**self._now.sources, source.file: source.mended(slip.fix)}
             )
-            self._work += max(after.work, _LEAST_WORK_OF_A_TRY)
+            self._work += max(
+                after.work, _LEAST_WORK_OF_A_TRY, _WORK_OF_A_PROBLEM * len(after.problems)
+            )
             if not self._helps(problem, slip, after):
                 continue
             if best is None or _progress(after) > _progress(best[1]):
@@ -111,6 +121,8 @@ class _Mender:
             for each in (problem, *at_fault)
             for number in layout.near(each.line - 1, int(is_unread), int(each.code == "wrong_type"))
         ]
+        if problem.code == "missing_key":
+            suspects += layout.with_key(problem.params["key"], problem.line - 1)
         neighbours = layout.near(problem.line - 1, 3, 2)
         further = layout.near(problem.line - 1, _LINES_TO_LOOK_BACK, 8) if is_unread else neighbours
         odd = [number for number in dict.fromkeys([*further, *suspects]) if layout.is_odd(number)]
@@ -158,7 +170,8 @@ class _Mender:
 
     def _as_at_first(self, problem: Problem) -> Problem:
         """The problem as it stands in the author's own line, before any other was mended."""
-        return self._at_first.get(_identity(problem), problem)
+        first = self._at_first.get(_identity(problem), problem)
+        return problem if first.source_line == problem.source_line else first
 
 
 def _own_slip(problem: Problem, fix: Fix) -> Slip:

@@ -15,13 +15,14 @@ from ...common import (
     quote,
 )
 from ..errors import Fix, KeyPath, Problem
+from ..models.cards import Card
 from ..models.ruleset import Ruleset
 from .encoding import as_utf_8
 from .lines import LONGEST_TYPED_LINE, PROSE_KEYS, in_quotes, margin_of, split_comment, to_write
 from .retyping import without_stray_marks
 from .source import Items, Section, Spot, Text
 
-_KEYS = "|".join([*Ruleset.model_fields, "extends", "count", "effects", "choices", "playable_if"])
+_KEYS = "|".join([*Ruleset.model_fields, *Card.model_fields, "extends", "then", "else"])
 _SETTING = re.compile(rf"\s*(?:{_KEYS}):")
 # A comment has a space after its '#', or stands well off; "Rules #2" and "Rules # 2" do neither.
 _PART_OF_TEXT = re.compile(r" +#[0-9]| #[^\s#]| # [0-9]+$")
@@ -103,7 +104,7 @@ def _in_place_of(text: Text, new: str, end: int | None = None) -> tuple[Fix | No
 
 def _stray_marks(text: Text, path: KeyPath) -> Iterator[Problem]:
     plain = without_stray_marks(text)
-    if plain != text and (odd := odd_character(text, plain)):
+    if plain not in ("", text) and (odd := odd_character(text, plain)):
         message = f"the name {quote(plain)} holds {character_name(odd)}; type it again without"
         yield text.spot.warning("odd_character", message, path, _everywhere(text, plain), value=odd)
 

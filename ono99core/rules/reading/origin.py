@@ -1,12 +1,13 @@
 """What a ruleset remembers of the text that it came from, so that it can be warned about."""
 
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ..errors import Problem
 from ..models.ruleset import Ruleset
 from .misreadings import look_alike_cards, misreadings
 from .pitfalls import pitfalls
-from .problems import in_order
+from .problems import MOST_PROBLEMS, in_order
 from .source import Section
 
 
@@ -27,14 +28,14 @@ def origin_of(rules: Ruleset) -> Origin:
 
 def find_warnings(rules: Ruleset) -> tuple[Problem, ...]:
     data, files = origin_of(rules)
-    found = [*look_alike_cards(data), *pitfalls(rules, data)]
+    found = [*islice(look_alike_cards(data), MOST_PROBLEMS), *pitfalls(rules, data)]
     # A look-alike's warning names its odd character already.
     named = {(each.file, each.path) for each in found if each.code == "look_alike"}
     for file in files:
         found += file.spot.source.warnings
         found += (
             p
-            for p in misreadings(file)
+            for p in islice(misreadings(file), MOST_PROBLEMS)
             if p.path[2:] != ("name",) or (p.file, p.path[:2]) not in named
         )
     return tuple(in_order(found))

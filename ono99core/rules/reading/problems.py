@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -66,7 +66,7 @@ def _problem(detail: ErrorDetails, data: Any, start: Spot) -> Problem:
 
 def locate(fault: Fault, data: Any, path: KeyPath, start: Spot) -> Problem:
     """The problem that a fault is, if it was found in the value at that path."""
-    place = _place(data, path)
+    place = "" if len(path) == 1 and (path in fault.blame) else _place(data, path)
     path = (*path, *fault.at)
     if blamed := [each or path for each in fault.blame if _has(data, each)]:
         # Of several keys, the one in the file nearest to the author is the one to mend.
@@ -84,8 +84,9 @@ def locate(fault: Fault, data: Any, path: KeyPath, start: Spot) -> Problem:
         params.setdefault("value", typed)
     if fault.near:
         word, options = fault.near
-        as_typed = _as_typed(word, follow(data, path[:-1], start)[0] if fault.at else value)
-        advice, meant, rewrite = _guess(fault, as_typed, value)
+        parent = follow(data, path[:-1], start)[0]
+        as_typed = _as_typed(word, parent if fault.at else value)
+        advice, meant, rewrite = _guess(fault, as_typed, value, parent)
         message = message.replace(quote(word), quote(as_typed), 1) + advice
         params |= {"value": as_typed, "options": list(options), "suggestion": meant}
     message = f"in {place}: {message}" if place else message
@@ -102,26 +103,44 @@ def _as_typed(word: str, within: Any) -> str:
     return within.typed if word == within else found[0] if found else str(word)
 
 
-def _guess(fault: Fault, typed: str, value: Any) -> tuple[str, str | None, tuple[str, str] | None]:
+class _Guess(NamedTuple):
     """For a wrong word: the end of the message, what was meant, and the rewriting to that."""
+
+    advice: str
+    meant: str | None = None
+    rewrite: tuple[str, str] | None = None
+
+
+def _guess(fault: Fault, typed: str, value: Any, parent: Any) -> _Guess:
     assert fault.near is not None
     word, options = fault.near
     if fault.code == "unknown_effect":
-        amount = value.get(word) if isinstance(value, dict) else None
-        meant = meant_effect(word, None if amount is None else str(amount))
-        if meant == "[]":
-            return "; for a card that does nothing, write 'effects: []'", meant, None
-        if meant and isinstance(amount, Text) and amount.end.line == value.spot.line:
-            typed = value.spot.text[value.key_spots[word].column : amount.end.column]
-        if meant and meant.partition(":")[0] != meant_word(word, options):
-            return f"; write {quote(meant)}", meant, (typed, meant)
-        name = meant_word(word, options)
-        return _advice(word, name, options), name, (typed, meant) if meant else None
+        return _guess_effect(word, typed, value, parent)
     if word.startswith("before") and "after_card" in options:
-        return f"{_advice(word, None, options)}; {BEFORE_PLAYING}", None, None
+        return _Guess(f"{_advice(word, None, options)}; {BEFORE_PLAYING}")
     is_name = fault.code in ("unknown_card", "unknown_choice")
     meant = closest(word, options) if is_name else meant_word(word, options)
-    return _advice(typed, meant, options), meant, (typed, meant) if meant else None
+    return _Guess(_advice(typed, meant, options), meant, (typed, meant) if meant else None)
+
+
+def _guess_effect(word: str, typed: str, effect: Any, effects: Any) -> _Guess:
+    if word.startswith(("if_", "if ")):
+        return _Guess(f"; a condition is written as in {_MODELS['if'][1]}")
+    amount = effect.get(word) if isinstance(effect, dict) else None
+    meant = meant_effect(word, None if amount is None else str(amount))
+    name = meant_word(word, EFFECTS)
+    if meant is None:
+        return _Guess(_advice(typed, name, EFFECTS), name)
+    if meant == "[]":
+        return _Guess("; for no effects, write [] in place of the whole list", meant)
+    stands_alone = isinstance(effect, Text) and effect.spot is getattr(effects, "spot", None)
+    if stands_alone and ":" in meant:
+        meant = f"[{meant}]"
+    if name == meant or (amount is not None and meant.startswith(f"{name}:")):
+        return _Guess(_advice(typed, name, EFFECTS), name, (typed, str(name)))
+    if isinstance(amount, Text) and amount.end.line == effect.spot.line:
+        typed = effect.spot.text[effect.key_spots[word].column : amount.end.column]
+    return _Guess(f"; write {quote(meant)}", meant, (typed, meant))
 
 
 def _advice(typed: str, meant: str | None, options: Collection[str]) -> str:
@@ -200,7 +219,8 @@ def _where_it_belongs(key: str, value: Any, section: str) -> str | None:
 
 def _missing_key(data: Any, path: KeyPath, start: Spot) -> Problem:
     key, place, spot = path[-1], _place(data, path[:-1]), follow(data, path, start)[1]
-    message = f"{place} needs '{key}', as in {_model(path[:-1])[1]}"
+    owner = f"an 'if' in {place}" if _section(path[:-1]) == "if" else place
+    message = f"{owner} needs '{key}', as in {_model(path[:-1])[1]}"
     fix: Fix | None = None
     if not place:
         message = f"the ruleset needs '{key}'; add it, or start from another game with 'extends'"

@@ -17,6 +17,7 @@ _BULLET = re.compile(rf"^(\s*)(?:[{_BULLETS}]\s*|[*+{DASHES}\u30fc]\s+|[{DASHES}
 _SHAPING = re.compile("[\u200c\u200d\ufe00-\ufe0f\U000e0020-\U000e01ef]")
 _OPENING = re.compile(r"\s*(?:-\s+)*")
 _PROSE_KEY = re.compile(rf"(?:{'|'.join(PROSE_KEYS)})\s*", re.IGNORECASE)
+_ENDS_IN_PROSE_KEY = re.compile(rf"(?:^|[,{{]|-\s)\s*{_PROSE_KEY.pattern}$", re.IGNORECASE)
 _PART = re.compile(
     r"""(?P<comment>(?<!\S)\#.*)
     | (?<![^\s\[{(,:=])(?P<quote>["']).*?(?P=quote)(?P<closes>(?=\s*(?:[,:\]}]|\s\#|$)))?(?!\w)
@@ -100,10 +101,10 @@ def _retyped_line(line: str) -> str:
     while part := _PART.match(shadow, place):
         typed, text = line[place : part.end()], part[0]
         depth += (text in ("[", "{")) - (text in ("]", "}"))
-        follows_a_mark = shadow[:place].rstrip()[-1:] in ":,[{-"
         if part["comment"]:
             text = "#" + typed[1:]
         elif part["quote"]:
+            follows_a_mark = shadow[:place].rstrip()[-1:] in ":,[{-"
             is_whole_value = follows_a_mark and part["closes"] is not None
             text = _straightened(typed) if is_whole_value else typed
         elif part["colon"] or (part["comma"] and depth):
@@ -111,9 +112,8 @@ def _retyped_line(line: str) -> str:
         elif part["word"] or part["comma"] or text in "\"'":
             text = typed
         parts.append(text)
-        key_before = re.split(r"[,{]\s*|^\s*(?:-\s+)*", shadow[:place])[-1]
-        place = part.end()
-        if part["colon"] and _PROSE_KEY.fullmatch(key_before):
+        start, place = place, part.end()
+        if part["colon"] and _ENDS_IN_PROSE_KEY.search(shadow[:start]):
             end = max(place, end_of_value(shadow, place))
             quoted = re.fullmatch(r"""((["']).*\2)(\s+#.*)?""", shadow[place:end])
             cut = place + quoted.end(1) if quoted else place

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from ...common import counted, quote
@@ -32,6 +32,8 @@ _PLAIN_SLIPS = (
     (r"(?<=[^\s:]):(?=[^\s:])", ": ", "put a space after the colon"),
     (rf"^(\s*)-(?=\{{|(?i:if|{'|'.join(EFFECTS)})\b)", r"\1- ", "put a space after the dash"),
     (r"(?<=[0-9])[,.'_ ](?=[0-9]{3}\b)", "", "a number has no mark between its thousands"),
+    (r"^(\s*)//", r"\1#", "a comment starts with '#'"),
+    (r"(?<=[0-9] )//(?= *[^\W\d])", "#", "a comment starts with '#'"),
     (r"(?<=[^\s])#(?= )", " #", "a comment needs a space before its '#'"),
 )
 _OTHER_SLIPS = (
@@ -44,6 +46,12 @@ _OTHER_SLIPS = (
     (r"(?<=[0-9]) +(?=[-+]?[0-9])", ", ", "a comma is missing"),
     (r",(\s*,)+", ",", "there is a comma too many"),
     (r"[,;.]$", "", "the line needs no mark at its end"),
+    (r"^total: ([0-9]+)$", r"total: {limit: \1}", "say which of the total's numbers this is"),
+    (r"^tokens: ([0-9]+)$", r"tokens: {start: \1}", "say which number of tokens this is"),
+    (r"^points: ([0-9]+)$", r"points: {goal: \1}", "say which number of points this is"),
+    (r"^players: ([0-9]+)$", r"players: {min: \1, max: \1}", "give the fewest and the most"),
+    (r"^players: ([0-9]+)\D+([0-9]+)$", r"players: {min: \1, max: \2}", "give each its key"),
+    (r"^((limit|floor): .*)", r"total: {\1}", "this belongs under 'total'"),
 )
 
 
@@ -78,6 +86,11 @@ class Layout:
         earlier = [n for n in reversed(self._numbers) if n < number][:before]
         later = [n for n in self._numbers if n > number][:after]
         return [*([number] if number in self._code else []), *earlier, *later]
+
+    def with_key(self, key: str, after: int) -> list[int]:
+        """The next line that starts with this key, if there is one."""
+        later = (n for n in self._numbers if n > after and self._code[n].lstrip().startswith(key))
+        return list(islice(later, 1))
 
     def parent(self, number: int) -> list[int]:
         """The line that this one is indented under, if there is one."""
@@ -115,17 +128,22 @@ class Layout:
         for new, advice in _unpaired_marks(code):
             yield self._slip(number, new, advice)
         yield from self._indents(number)
+        yield from self._dashes(number)
         if is_suspect:
             for new, advice in (*_other_slips(code), *_colons(code), *_spaces(code)):
                 yield self._slip(number, new, advice)
             yield from self._unquoted_key(number)
+            yield from self._more_text(number)
 
     def _slip(self, number: int, code: str, advice: str, comment: str | None = None) -> Slip:
         old = self._lines[number]
         line = code + (split_comment(old)[1] if comment is None else comment)
         column = next((n for n, each in enumerate(old) if each != line[n : n + 1]), len(old))
         return Slip(
-            number, column, advice + to_write(line), Fix.of("Mend the line", {number: line})
+            number,
+            column,
+            advice + to_write(code, with_comment=True),
+            Fix.of("Mend the line", {number: line}),
         )
 
     def _unquoted_text(self, number: int) -> Iterator[Slip]:
@@ -148,6 +166,32 @@ class Layout:
         if key and re.search(r"^[*&!%|>?`\[{]|: | #", key[2]):
             line = key[1] + in_quotes(key[2]) + self._lines[number][key.end(2) :]
             yield self._slip(number, line, "a name with such a mark in it needs quotes", "")
+
+    def _more_text(self, number: int) -> Iterator[Slip]:
+        for above in self.near(number, 1, 0)[1:]:
+            if _PROSE.search(self._code[above]) and ":" not in self._code[number]:
+                line = " " * (self._key_column(above) + self._step) + self._lines[number].lstrip()
+                message = f"if this goes on with the text of line {above + 1}, indent it further"
+                yield Slip(number, 0, message, Fix.of("Indent it", {number: line}))
+
+    def _dashes(self, number: int) -> Iterator[Slip]:
+        """A dash too many, or one too few, on this line or on all that line up with it."""
+        indent = self._indent(number)
+        later = self._numbers[self._places[number] :]
+        run = takewhile(lambda each: self._indent(each) >= indent, later)
+        siblings = [each for each in run if self._indent(each) == indent]
+        if re.match(rf"\s*- +(?:if|{'|'.join(EFFECTS)})\b", self._code[number], re.IGNORECASE):
+            return
+        for lines in ([number], siblings)[: 1 + (len(siblings) > 1)]:
+            also = ", here and on the lines below" * (len(lines) > 1)
+            if self._code[number].lstrip().startswith("- "):
+                moved = {n: self._lines[n].replace("- ", "  ", 1) for n in lines}
+                message = f"this is no item of a list, so put a space in place of its dash{also}"
+            else:
+                moved = {n: " " * indent + "- " + self._lines[n].lstrip() for n in lines}
+                message = f"an item of a list starts with a dash and a space{also}"
+                message += to_write(moved[number])
+            yield Slip(number, indent, message, Fix.of("Mend the dashes", moved))
 
     def _indent(self, number: int) -> int:
         return len(margin_of(self._code[number]).expandtabs(2))
@@ -261,6 +305,8 @@ def _other_slips(code: str) -> Iterator[tuple[str, str]]:
     for pattern, new, advice in _OTHER_SLIPS:
         if (mended := re.sub(pattern, new, code)) != code:
             yield mended, advice
+    if re.search(r"\bchoices: [^,]*$", code):  # In brackets, it would pass for a single word.
+        return
     for keys, brackets, advice in (
         (_LIST_KEY.finditer(code), "[]", "a list on one line goes in square brackets"),
         (filter(None, [_FIRST_KEY.match(code)]), "{}", "keys on one line go in curly brackets"),
@@ -279,10 +325,11 @@ def _other_slips(code: str) -> Iterator[tuple[str, str]]:
 def _colons(code: str) -> Iterator[tuple[str, str]]:
     for gap in re.finditer(r"(?<=[^\s:,\[{-])(?= |$)", code):
         yield f"{code[: gap.start()]}:{code[gap.start() :]}", "a key needs a colon after it"
-    for colon in re.finditer(":", code):
+    # Without the colon of its only key, a line would be taken for more of the one above.
+    for colon in re.finditer(":" if code.count(":") > 1 else r":(?! +\S)|(?<!\w):", code):
         yield code[: colon.start()] + code[colon.end() :], "there is a colon too many"
 
 
 def _spaces(code: str) -> Iterator[tuple[str, str]]:
-    for gap in re.finditer(r"(?<=[\w=<>!/-]) (?=[\w=/])", _structure(code)):
+    for gap in re.finditer(r"(?:(?<=[\w=<>!/])|(?<=: -)) (?=[\w=/])", _structure(code)):
         yield code[: gap.start()] + code[gap.end() :], "there is a space too many"
