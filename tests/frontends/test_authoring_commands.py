@@ -14,9 +14,8 @@ from tests.support import ROOT
 
 def test_help_lists_every_command(ono99):
     listed = re.findall(r"(?m)^  (\w+)  ", ono99("--help").stdout)
-    assert (
-        " ".join(listed)
-        == "play replay rules explain new check schema verify conform engine simulate web"
+    assert " ".join(listed) == (
+        "play replay rules explain print new check schema verify diff conform engine simulate web"
     )
 
 
@@ -87,7 +86,7 @@ def test_a_full_disk_is_named_and_leaves_no_part_of_a_file(tmp_path, arguments):
         result = subprocess.run(
             [sys.executable, "-B", "-m", "ono99core", *arguments],
             cwd=tmp_path,
-            env={**os.environ, "PYTHONPATH": str(ROOT)},
+            env={**os.environ, "PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1"},
             stdout=output,
             stderr=subprocess.PIPE,
             text=True,

@@ -1,5 +1,6 @@
 """What every subcommand shares: exit statuses, JSON, and a console on which text stays text."""
 
+import io
 import json
 import os
 import sys
@@ -46,6 +47,11 @@ def console(stderr: bool = False) -> "Console":
 @contextmanager
 def naming_a_full_disk() -> Iterator[None]:
     """Ends the program with a line, and no traceback, if there is no room for what it writes."""
+    if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):
+        # With PYTHONUNBUFFERED, the part of a write that does not fit is dropped without a word.
+        sys.stdout = open(  # noqa: SIM115
+            sys.stdout.fileno(), "w", buffering=1, encoding=sys.stdout.encoding, closefd=False
+        )
     try:
         try:
             yield

@@ -196,7 +196,9 @@ def _document(source: Source) -> Pairs:
 def _catch_misspelt_extends(data: Section) -> None:
     """Without this, all that the parent would have given is reported as missing."""
     for key in list(data)[:MOST_PROBLEMS]:
-        if key not in Ruleset.model_fields and (closest(key, ["extends"]) or meant_key("", key, ["extends"])):
+        if key not in Ruleset.model_fields and (
+            closest(key, ["extends"]) or meant_key("", key, ["extends"])
+        ):
             typed, spot = data.typed_keys[key], data.key_spots[key]
             message = f"unknown key {quote(typed)}; did you mean 'extends'?"
             fix = spot.rewriting(typed, "extends")
