@@ -154,11 +154,10 @@ class _Search:
         starts = deals(rules, range(max(sizes[-1], fewest), rules.players.max + 1), effort)
         if sizes[-1] < fewest:
             starts += self._smaller_tables(fewest, effort.share(1 / 2))
-        deadlocks = Deadlocks(rules)
+        deadlocks = Deadlocks(rules, effort)
         for sketch in sweep(starts, by_situation(rules), effort):
             if rows.is_open(ROUND_CAN_END, size := sketch.table.players_in):
-                game = sketch.realise() if size in rows.dead else deadlocks.witness(sketch, effort)
-                self._refute_all(sketch, game)
+                self._refute_all(sketch if size in rows.dead else deadlocks.dead_from(sketch))
 
     def at_smaller_tables(self, clock: Clock) -> None:
         """Looks for endless rounds once players have been put out, or sit out."""
@@ -213,7 +212,7 @@ class _Search:
             GAME_ENDS, len(table.seats)
         ):
             if table.players_in in rows.dead:
-                self._refute_all(sketch, sketch.realise())
+                self._refute_all(sketch)
             elif table.players_present not in rows.no_loops:
                 self._loop_from(sketch, clock)
 
@@ -224,9 +223,9 @@ class _Search:
             self._refute(GAME_ENDS, loop.game.players, _tell("round", loop), loop.game)
         return loop is not None
 
-    def _refute_all(self, sketch: Sketch, game: Game | None) -> None:
-        """`game` has come to a position from which no round ends."""
-        if game is not None:
+    def _refute_all(self, sketch: Sketch | None) -> None:
+        """The sketch has come to a position from which no round ends."""
+        if sketch and (game := sketch.realise()):
             when = f"After move {game.move_number}" if game.move_number else "From the deal"
             detail = (
                 f"{when}, with {len(game.players_in)} players in and a total of {game.total}, "

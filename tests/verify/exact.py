@@ -87,7 +87,7 @@ class Solved:
         for players in range(rules.players.min, rules.players.max + 1):
 
             def deal(order, players=players):
-                return Game(rules, players, seed=0, dealer=0, shuffles=[order])
+                return Game(rules, players, seed=0, dealer=players - 1, shuffles=[order])
 
             self.first_deals[players] = self._reach_deal(deal(None), deal, Tally((0,) * players))
         while self._queue and len(self.moves) < most:

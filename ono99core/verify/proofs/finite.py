@@ -13,6 +13,10 @@ def _waits(move: Facts) -> bool:
     return kinds.is_stuck(move) and not leaves and kinds.in_mid_round(move)
 
 
+def _lowers_the_total(move: Facts) -> bool:
+    return bool(move["total"] < move["total_before"])
+
+
 def _refills(move: Facts) -> bool:
     return bool(move["refills"])
 
@@ -47,6 +51,30 @@ class FiniteHands:
     def _draws_more(self) -> bool:
         return self.moves.happens(kinds.draws_more, kinds.in_mid_round)
 
+    def cannot_run_out(self, players: int) -> bool:
+        """Whether laying every card would take the total past the limit, so that some are left."""
+        rules, moves = self.rules, self.moves
+        if rules.draw != "never" and not rules.reshuffle:
+            laid = rules.deck_size - moves.turned_up(players)
+        elif rules.draw == "never" and not self._draws_more:
+            laid = players * rules.hand_size_for(players)
+        else:
+            return False
+        if self._loses_cards or moves.happens(_waits, _lowers_the_total):
+            return False
+        found = moves.least_gains(kinds.goes_on, plays=[(card, None) for card in rules.cards])
+        gains = [
+            gain for card, gain in zip(rules.cards, found, strict=True) for _ in range(card.count)
+        ]
+        lowest = moves.lowest_opening(players)
+        return lowest is not None and lowest + sum(sorted(gains)[:laid]) > rules.total.highest
+
+    @cached_property
+    def _loses_cards(self) -> bool:
+        """Whether a card can go from a hand to the discards without being laid."""
+        happens = self.moves.happens
+        return happens(kinds.shrinks) or happens(kinds.discards_copies, kinds.in_mid_round)
+
     def _stock_lasts(self, players: int) -> bool:
         """Whether all the draws that effects can ask for are too few to need a reshuffle.
 
@@ -56,8 +84,7 @@ class FiniteHands:
         if moves.happens(kinds.draws_more, kinds.is_stuck, kinds.in_mid_round):
             return False
         size = rules.hand_size_for(players)
-        stock = rules.deck_size - players * size
-        stock -= stock if rules.turn_up == "rest" else min(rules.turn_up, stock)
+        stock = rules.deck_size - players * size - moves.turned_up(players)
         if moves.happens(_refills, kinds.in_mid_round):
             if not moves.each_uses_up_a_token(_refills):
                 return False
@@ -84,13 +111,9 @@ class FiniteHands:
         up to a total at which nobody is stuck.
         """
         rules, moves = self.rules, self.moves
-        if rules.draw != "after_card" or rules.turn_up or self._draws_more:
+        if rules.draw != "after_card" or rules.turn_up or self._draws_more or self._loses_cards:
             return False
-        if moves.happens(kinds.shrinks) or moves.happens(kinds.discards_copies, kinds.in_mid_round):
-            return False
-        if moves.happens(
-            _waits, lambda m: kinds.changes_order(m) or m["total"] < m["total_before"]
-        ):
+        if moves.happens(_waits, kinds.changes_order) or moves.happens(_waits, _lowers_the_total):
             return False
         risky = {card.name for card in rules.cards if not moves.prover.is_always_legal(card)}
         if sum(name in risky for name in rules.deck) >= players * rules.hand_size_for(players):

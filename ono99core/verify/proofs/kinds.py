@@ -10,6 +10,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from ...common import fold
+from ...engine import Situation, turned_up_total
 from ...rules import STUCK, Card, Choice, variables_read
 from ..facts import Facts, Question
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .prover import Prover
 
 _HEAD_COUNTS = frozenset({"players_in", "players_present", "players_active"})
+_MOST_TURNED_UP_TRIED = 50_000
 RECIPIENTS = ("", "others_", "previous_", "next_", "chosen_")
 
 
@@ -152,6 +154,25 @@ class Kinds:
             else:
                 high = guess
         return low
+
+    def lowest_opening(self, players: int) -> int | None:
+        """A total below which no round that is dealt to that many starts, if one is known."""
+        rules = self.rules
+        totals = {rules.total.start}
+        for _ in range(self.turned_up(players)):
+            if len(totals) * len(rules.cards) * self.turned_up(players) > _MOST_TURNED_UP_TRIED:
+                return self.prover.lowest_total
+            situations = [
+                Situation(t, players, 1, 0, 1, 1, players, players, 0, "") for t in totals
+            ]
+            totals = {turned_up_total(rules, card, s) for card in rules.cards for s in situations}
+        return min(totals)
+
+    def turned_up(self, players: int) -> int:
+        """How many cards are turned up after a deal to that many players."""
+        rules = self.rules
+        stock = rules.deck_size - players * rules.hand_size_for(players)
+        return stock if rules.turn_up == "rest" else min(rules.turn_up, stock)
 
     def _sizes(self, present: int | None) -> range:
         """The numbers of players that are asked about together, to save time."""

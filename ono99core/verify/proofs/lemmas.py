@@ -126,16 +126,17 @@ class Lemmas:
     @cached_property
     def _may_deal(self) -> Question:
         """Holds of every move after which a new round is dealt."""
-        may_sit_out, may_run_out = self._moves.happens(kinds.sits_out), not self._passes.apply
+        sizes = self._sizes_in_play
+        cards_last = self._passes.apply or all(map(self._finite.cannot_run_out, sizes))
+        return _deals_by_an_effect if cards_last else _deals
 
-        def may_deal(move: Facts) -> bool:
-            if kinds.ends_game(move):
-                return False
-            if kinds.ends_round(move) or ((may_sit_out or may_run_out) and kinds.eliminates(move)):
-                return True
-            return may_run_out and move["players_active"] == 1 and _empties_hand(move)
 
-        return may_deal
+def _deals(move: Facts) -> bool:
+    return bool(move["new_round"])
+
+
+def _deals_by_an_effect(move: Facts) -> bool:
+    return _deals(move) and (kinds.ends_round(move) or kinds.removes_a_player(move))
 
 
 def _goes_on_at_no_cost(move: Facts) -> bool:
@@ -145,11 +146,6 @@ def _goes_on_at_no_cost(move: Facts) -> bool:
 def _is_sure_to_score(move: Facts) -> bool:
     """The previous player and the next may be nobody, so their points do not count."""
     return any(move[name] > 0 for name in ("scored", "others_scored", "chosen_scored"))
-
-
-def _empties_hand(move: Facts) -> bool:
-    laid = 0 if kinds.is_stuck(move) else move["copies"] if move["discards_copies"] else 1
-    return bool(move["sits_out"] or move["held"] == laid)
 
 
 @cache

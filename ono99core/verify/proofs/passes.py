@@ -41,7 +41,7 @@ class Passes:
 
     def bound(self, players: int) -> int | None:
         """The most moves in a round that is dealt to that many players."""
-        lowest = self._lowest_opening if self.apply else None
+        lowest = self.moves.lowest_opening(players) if self.apply else None
         if lowest is None:
             return None
         # Each smaller table takes over part of the way through the stock, as does a full one when
@@ -148,11 +148,6 @@ class Passes:
         floor = self.moves.prover.lowest_total
         room = self._highest_total - (total if floor is None else max(total, floor))
         return rise.passes * (1 if rise.gain == inf else max(room, 0) // int(rise.gain) + 1)
-
-    @cached_property
-    def _lowest_opening(self) -> int | None:
-        """The least total that a round can start from, if one is known."""
-        return self.moves.prover.lowest_total if self.rules.turn_up else self.rules.total.start
 
     @cached_property
     def _highest_total(self) -> int:

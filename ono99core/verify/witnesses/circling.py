@@ -53,7 +53,7 @@ class Circling:
             stage = 3 if least < 0 else 2 if wastes else 1 if least == 0 else 0
             return stage, self._order[option.card], option.outcome.total
 
-        self._effort.spend_on(sketch)
+        self._effort.spend_on(sketch.table)
         following = sketch.after(min(options, key=urgency)) if options else None
         is_same_round = following and following.table.round == sketch.table.round
         return following if following and is_same_round and not following.table.over else None

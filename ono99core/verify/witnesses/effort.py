@@ -1,7 +1,7 @@
 """How much searching is left. It is a count, so that a search finds the same on any machine."""
 
+from ...engine import Table
 from ..clock import Clock
-from .sketch import Sketch
 
 _CARDS_COPIED_FOR_ONE = 100
 _CARDS_IN_A_SEAT = 10
@@ -27,7 +27,7 @@ class Effort:
         else:
             self._whole.spend(moves)
 
-    def spend_on(self, sketch: Sketch) -> None:
+    def spend_on(self, table: Table) -> None:
         """Pays for making a move, which copies the table. That also keeps memory in proportion."""
-        size = sketch.rules.deck_size + _CARDS_IN_A_SEAT * len(sketch.table.seats)
+        size = table.settings.deck.size + _CARDS_IN_A_SEAT * len(table.seats)
         self.spend(1 + size // _CARDS_COPIED_FOR_ONE)

@@ -16,9 +16,9 @@ from .options import Option
 from .sketch import Sketch, turn_of
 from .sweep import one_of_each_effect
 
-_TRIES = 40
+_TRIES = 120
 _TRIES_TO_ONE_OF_CIRCLING = 5
-_MOST_SHUFFLES = 60
+_MOST_SHUFFLES = 30
 _FURTHEST_AIM = 100
 # A blank is named up to a whole loop after it is drawn, so the real position lags by one loop.
 _VISITS = 3
@@ -46,7 +46,7 @@ def find_endless_game(start: Sketch, effort: Effort) -> Loop | None:
     for number in range(_TRIES):
         policy = _Hovering(start, Random(number), effort).through_rounds
         # It may take a round for each player before the same one starts again.
-        sketch = _follow(start, policy, _MOST_SHUFFLES + _VISITS * start.dealt_to, effort)
+        sketch = _follow(start, policy, _MOST_SHUFFLES + start.dealt_to, effort)
         loop = sketch and _loop_in(sketch, start, False, effort)
         if loop or not effort:
             return loop
@@ -59,11 +59,13 @@ def _loop_in(sketch: Sketch, start: Sketch, in_one_round: bool, effort: Effort) 
     return game and first_loop(game, start.table.move_number, in_one_round, effort.clock)
 
 
-def _follow(sketch: Sketch, policy: Policy, most_shuffles: int, effort: Effort) -> Sketch | None:
-    """Plays until the policy has gone round some loop twice, if it does."""
+def _follow(sketch: Sketch, policy: Policy, most: int, effort: Effort) -> Sketch | None:
+    """Plays until the policy has gone round a loop twice, or has shuffled too often to find one."""
     visits = Counter[Hashable]()
     totals: list[int] = []
-    while effort and len(totals) < most_shuffles and (following := policy(sketch)):
+    while len(totals) < most and not _is_drifting_down(totals):
+        if not effort or not (following := policy(sketch)):
+            break
         is_shuffled = following.dealer.shuffles != sketch.dealer.shuffles
         has_waited = following.table.discards.size == sketch.table.discards.size
         sketch = following
@@ -71,10 +73,8 @@ def _follow(sketch: Sketch, policy: Policy, most_shuffles: int, effort: Effort) 
             visits[shape := _shape(sketch)] += 1
             if visits[shape] == _VISITS:
                 return sketch
-        if is_shuffled:
-            totals.append(sketch.table.total)
-            if _is_drifting_down(totals):
-                break
+            if is_shuffled and visits[shape] == 1:
+                totals.append(sketch.table.total)
     return None
 
 
@@ -100,8 +100,9 @@ class _Hovering:
 
     def __init__(self, start: Sketch, random: Random, effort: Effort) -> None:
         total, self._effort = start.rules.total, effort
+        self._nearness_at_start = _nearness_of_the_end(start)
         room = min(total.highest - total.start, _FURTHEST_AIM)
-        self._aim = max(total.lowest, total.start + random.randint(-room, room) * 2 // 3)
+        self._aim = max(total.lowest, total.start + random.randint(-room, room * 2 // 3))
         self._liking = [random.random() for _ in range(len(start.rules.cards) + 1)]
         self._pull = random.choice((1, 1, 1, 0))
         # Old cards that stay in the hand are fewer things that have to come round again.
@@ -109,14 +110,15 @@ class _Hovering:
         self._avoids_forcing = random.random() < 0.6
 
     def in_one_round(self, sketch: Sketch) -> Sketch | None:
-        before, costly = sketch.table, None
+        """A move that costs is a last resort, and must be made up for before another."""
+        before, costly, nearness = sketch.table, None, _nearness_of_the_end(sketch)
         for each in self._tried(sketch):
             table = each.table
             if table.round == before.round and table.players_present == before.players_present:
-                if _nearness_of_the_end(each) <= _nearness_of_the_end(sketch):
+                if _nearness_of_the_end(each) <= nearness:
                     return each
                 costly = costly or each
-        return costly
+        return costly if nearness <= self._nearness_at_start else None
 
     def through_rounds(self, sketch: Sketch) -> Sketch | None:
         return min(self._tried(sketch), key=_nearness_of_the_end, default=None)

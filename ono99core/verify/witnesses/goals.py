@@ -121,7 +121,7 @@ class _Position:
         """The facts that need the move to be made. They are alike for moves of one effect."""
         if option.effect not in self._after:
             sketch, mover = self.sketch, self.sketch.table.mover.number
-            self._effort.spend_on(sketch)
+            self._effort.spend_on(sketch.table)
             if (made := sketch.after(option)) is None:
                 raise _CardNotHeld
             facts = table_facts(self._standing, standing_of(made.table), made.busts[mover])

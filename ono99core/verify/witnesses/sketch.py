@@ -1,11 +1,12 @@
 """A game on the real table whose cards are named only as they are played."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterator
 from typing import Any, cast
 
-from ...engine import NO_CARD, Game, IllegalMove, Move, Settings, Table
+from ...engine import NO_CARD, Game, IllegalMove, Move, Pile, Settings, Table, table_of
 from ...rules import FORFEIT, Ruleset
+from ..standing import standing_of
 from .dealer import OpenDealer, is_blank
 from .options import Option, Options
 
@@ -64,6 +65,31 @@ class Sketch:
             twin.dealt_to = table.players_in
         return twin
 
+    def with_cards_named(self) -> Iterator["Sketch"]:
+        """This position in each way that its blanks could be named, but for those in the stock."""
+        pending = [self]
+        while pending:
+            sketch = pending.pop()
+            blanks = (
+                (number, place, card)
+                for number, pile in enumerate(sketch._piles())
+                for place, card in enumerate(pile.cards)
+                if is_blank(card)
+            )
+            if (first := next(blanks, None)) is None:
+                yield sketch
+                continue
+            number, place, blank = first
+            for card in sketch.dealer.could_be(blank):
+                pending.append(twin := sketch._copy())
+                cards = twin._piles()[number].cards
+                cards[place] = twin.dealer.name(blank, card)
+                if number:
+                    cards.sort()
+
+    def _piles(self) -> list[Pile]:
+        return [self.table.discards, *(seat.hand for seat in self.table.seats)]
+
     def down_to(self, players_in: int) -> "Sketch":
         """The sketch after the last seats have forfeited. It is for a game that has just begun."""
         sketch = self
@@ -73,7 +99,7 @@ class Sketch:
         return sketch
 
     def realise(self) -> Game | None:
-        """The real game, with its shuffles stacked to suit; None if `Game` refuses a move."""
+        """The real game, with its shuffles stacked to suit; None if `Game` does not bear it out."""
         names, players = self.table.settings.names, len(self.table.seats)
         orders = [[names[card] for card in order] for order in self.dealer.orders()]
         game = Game(self.rules, players, seed=0, dealer=players - 1, shuffles=orders)
@@ -86,13 +112,16 @@ class Sketch:
                 game.play(move)
         except IllegalMove:
             return None
-        return game
+        return game if standing_of(table_of(game)) == standing_of(self.table) else None
 
-    def _copy(self, move: Move) -> "Sketch":
+    def _copy(self, move: Move | None = None) -> "Sketch":
+        """A sketch to change, in which the move has been noted but not yet made."""
         twin = object.__new__(Sketch)
-        twin.options, twin.table, twin._moves = self.options, self.table.copy(), (self._moves, move)
+        twin.options, twin.table, twin._moves = self.options, self.table.copy(), self._moves
         twin.busts, twin.dealt_to = self.busts, self.dealt_to
-        twin.table.move_number += 1
+        if move is not None:
+            twin._moves = (self._moves, move)
+            twin.table.move_number += 1
         return twin
 
     # Naming the mover's cards

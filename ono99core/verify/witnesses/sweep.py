@@ -76,7 +76,7 @@ def sweep(
             key = step if novelty.highest else (step, total)
             if option.card == sparing or (key in highest and total <= highest[key]):
                 continue
-            effort.spend_on(sketch)
+            effort.spend_on(sketch.table)
             if (following := sketch.after(option)) and is_new(step, total):
                 table = following.table
                 if not table.over and is_new(novelty.kind(following), table.total):
@@ -91,7 +91,7 @@ def one_of_each_effect(
     done: set[Hashable] = set()
     for option in options:
         if option.effect not in done:
-            effort.spend_on(sketch)
+            effort.spend_on(sketch.table)
             if following := sketch.after(option):
                 done.add(option.effect)
                 yield following
