@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 _HEADINGS = {
     "invariant": "The engine, playing this ruleset",
     "termination": "Rounds and games",
-    "advice": "Advice",
     "claim": "Claims",
+    "advice": "Advice",
 }
 _PLAYERS = {"round-can-end": "{} players in", "round-is-bounded": "dealt to {} players"}
 
@@ -21,7 +21,9 @@ _PLAYERS = {"round-can-end": "{} players in", "round-is-bounded": "dealt to {} p
 def sections(report: "Report") -> dict[str, list[tuple[str, "Result"]]]:
     """Titled rows, by heading. Those that say the same of several numbers of players become one."""
     found: dict[str, list[tuple[str, Result]]] = {heading: [] for heading in _HEADINGS.values()}
-    for _, alike in groupby(report.results, lambda r: (r.name, r.verdict, r.detail, r.witness)):
+    # A number of players that only a forfeit reaches is left to the JSON.
+    shown = (r for r in report.results if (r.kind, r.verdict) != ("termination", "vacuous"))
+    for _, alike in groupby(shown, lambda r: (r.name, r.verdict, r.detail, r.witness)):
         first, *others = alike
         span = f"{first.players} to {others[-1].players}" if others else first.players
         players = _PLAYERS.get(first.name, "{} players").format(span)
@@ -43,4 +45,6 @@ def summary(report: "Report", strict: bool = False) -> str:
     )
     if sizes := [f"{name} at {counted(n, 'table size')}" for name, n in undecided.items()]:
         also += f" Undecided: {listed(sizes)}."
+    if any(result.kind == "advice" for result in report.results):
+        also += " See the advice."
     return f"{'Passed' if report.passed(strict) else 'Failed'}. {said}.{also}"

@@ -7,7 +7,6 @@ from ..common import fold
 from ..engine import NOBODY, Game, Move, Outcome, Played, Situation, table_of
 from ..rules import STUCK, Card, Choice, Ruleset
 from .standing import Standing, standing_in
-from .standing import standing_of as standing_of
 
 # The variables of a claim, with the other fields of the move's `Outcome`. Those of a real move also
 # have `before`, which is how the game stood.

@@ -25,6 +25,8 @@ DEFAULT_BUDGET = 30.0
 _LONGEST_BUDGET = 1_000_000
 # The search stops by a count and not by the clock, so that it finds the same on any machine.
 _PLAYS_PER_SECOND = 12_000
+# Likewise a question about an invariant is given up after so much of Z3's own count.
+_WORK_FOR_EACH_PLAY = 16
 _MOVES_HELD_AGAINST_THE_FORMULA = 24
 _ORDER = ("invariant", "claim", "termination", "advice")
 _OUR_FAULT = "It is a fault in ono99core."
@@ -75,15 +77,16 @@ class Stages:
 
     def make_prover(self) -> None:
         if not self.playtest.record.broken:
-            self.prover = make_prover(self.rules, self.seen, self.clock.share(1 / 2), self.notes)
+            self.prover = make_prover(self.rules, self.seen, self.clock.share(3 / 4), self.notes)
 
     def check_invariants(self) -> list[Result]:
         """A broken invariant voids every proof."""
-        share = self.clock.share(1 / 3)
-        proved = prove_invariants(self.playtest, self.prover, share) if self.prover else set()
+        share, work = self.clock.share(1 / 2), self.effort * _WORK_FOR_EACH_PLAY
+        proved = prove_invariants(self.playtest, self.prover, share, work) if self.prover else set()
         if self.playtest.record.broken:
             self.notes.append("All else rests on the invariants, so nothing was proved.")
-            self.prover, self.effort = None, 0
+            self.prover, self.effort, self._wording = None, 0, Wording([])
+            self.inquiries = open_inquiries(self.rules, self.playtest.sightings, None, self.clock)
         return invariant_rows(self.playtest, proved)
 
     def prove_claims(self) -> None:
@@ -119,10 +122,10 @@ def _run(rules: Ruleset, budget: float, clock: Clock, begin: Callable[[str], obj
     stages.play()
     begin("Running the cards and the table on symbols")
     stages.make_prover()
-    begin("Proving the invariants")
-    rows = stages.check_invariants()
     begin("Proving claims")
     stages.prove_claims()
+    begin("Proving the invariants")
+    rows = stages.check_invariants()
     begin("Looking for advice")
     rows += stages.give_advice()
     begin("Checking that rounds and games end")
@@ -159,8 +162,8 @@ def make_prover(
     try:
         prover = Prover(rules, seen, clock)
         if all(map(prover.admits, spread(seen, _MOVES_HELD_AGAINST_THE_FORMULA))):
-            if prover.table_fault:
-                notes.append(f"The proofs could not follow the table. {_OUR_FAULT}")
+            if prover.obstacle:
+                notes.append(f"Nothing was proved of the table: {prover.obstacle}. {_OUR_FAULT}")
             return prover
     except OutOfTime:
         return None

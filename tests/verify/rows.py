@@ -5,13 +5,33 @@ from unittest.mock import patch
 import yaml
 
 from ono99core import parse_rules
-from ono99core.verify import suite, verify
+from ono99core.verify import Report, suite, verify
+from ono99core.verify.clock import Clock
+
+NO_HURRY = 100_000
 
 
 def verified(rules):
     """With time to spare, so that no verdict depends on the machine, and a short search."""
-    with patch.object(suite, "_PLAYS_PER_SECOND", 2_000):
-        return verify(rules, budget=90)
+    with patch.object(suite, "_PLAYS_PER_SECOND", 200):
+        return verify(rules, budget=900)
+
+
+def stages(rules, play=True, effort=180_000):
+    """A run that has its prover, for a test that wants only one of the later stages."""
+    run = suite.Stages(rules, Clock(NO_HURRY), effort)
+    if play:
+        run.playtest.play_games(run.clock, moves=300)
+    run.make_prover()
+    assert not run.notes
+    return run
+
+
+def judged(rules, **options):
+    """The rows of the claims, and the advice on their wording."""
+    run = stages(rules, **options)
+    run.prove_claims()
+    return Report(rules.name, tuple(run.finish_claims()))
 
 
 def claiming(claims, changes="", parent="classic"):

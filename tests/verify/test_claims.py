@@ -3,7 +3,7 @@ import pytest
 import ono99core as ono
 from ono99core.verify.facts import last_facts
 from tests.verify.exact import is_telling
-from tests.verify.rows import claiming, row, verified
+from tests.verify.rows import claiming, judged, row
 
 # Each claim on classic, with its verdict and the method behind it.
 CLAIMS = {
@@ -40,7 +40,7 @@ RULES = claiming({name: claim for name, (claim, *_) in CLAIMS.items()})
 
 @pytest.fixture(scope="module")
 def report():
-    return verified(RULES)
+    return judged(RULES)
 
 
 def test_each_claim_gets_its_verdict(report):
@@ -68,19 +68,21 @@ def test_witnesses_are_short_and_told_in_words(report):
 
 
 def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
-    # The only 'one' is played once a round, so no total is 2; the prover knows no order of cards.
+    # No order of the three cards makes 100, but the prover does not go through the orders.
     rules = ono.parse_rules("""
         players: {min: 2, max: 2}
         hand_size: 1
         total: {limit: 1000}
         cards:
-          one: {count: 1, effects: [add: 1]}
+          one: {count: 1, effects: [set: total * 2 + 3]}
+          two: {count: 1, effects: [set: total * 3 + 5]}
+          three: {count: 1, effects: [set: total * 5 + 9]}
           end: {count: 9, effects: [end_round]}
         claims:
-          never: {never: total == 2}
-          possible: {possible: total == 2}
+          never: {never: total == 100}
+          possible: {possible: total == 100}
     """)
-    report = verified(rules)
+    report = judged(rules, effort=3_000)
     assert [row(report, name).verdict for name in ("never", "possible")] == ["unknown"] * 2
     assert report.passed()
     assert not report.passed(strict=True)
@@ -103,5 +105,5 @@ def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
     ids=["stuck busts", "unplayable", "tokens", "debts", "rivals", "forfeits", "huge totals"],
 )
 def test_what_only_looks_bounded_is_refuted(changes, claim):
-    result = row(verified(claiming({"claim": claim}, changes)), "claim")
+    result = row(judged(claiming({"claim": claim}, changes)), "claim")
     assert (result.verdict, result.method) == ("refuted", "witness")

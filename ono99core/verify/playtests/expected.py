@@ -30,7 +30,7 @@ def after_move(rules: Ruleset, before: Standing, move: Laid, opening: int) -> St
     now = _settle(rules, now, whom, asked)
     if asked.game_ends or _is_decided(rules, now):
         return _finished(rules, now)
-    if not asked.round_ends and sum(_present(now)) >= 2:
+    if not asked.round_ends and _count_present(now) >= 2:
         now = _draw_and_swap(rules, now, move, drawn)
         if now.owed > 0 and now.held[mover] > 0:
             return now
@@ -45,7 +45,7 @@ def after_forfeit(rules: Ruleset, before: Standing, seat: int, opening: int) -> 
     now = _eliminated(before, [other == seat for other in _seats(before)])
     if _is_decided(rules, now):
         return _finished(rules, now)
-    if sum(_present(now)) < 2 or not any(_active(now)):
+    if _count_present(now) < 2 or not any(_active(now)):
         return _round_ended(rules, now, opening)
     if seat == before.turn:
         return _turn_of(now, _nearest(_active(now), before.turn, now.direction), 1)
@@ -70,6 +70,10 @@ def _seats(now: Standing) -> range:
 
 def _present(now: Standing) -> list[bool]:
     return [now.is_in[seat] and not now.sitting_out[seat] for seat in _seats(now)]
+
+
+def _count_present(now: Standing) -> int:
+    return sum(now.is_in) - sum(now.sitting_out)
 
 
 def _active(now: Standing) -> list[bool]:

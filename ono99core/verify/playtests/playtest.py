@@ -44,13 +44,13 @@ class Playtest:
         self.sightings: list[Sighting] = []
         self.record = Record()
 
-    def play_games(self, clock: Clock) -> None:
+    def play_games(self, clock: Clock, moves: int = _MOVES) -> None:
         sizes = range(self.rules.players.min, self.rules.players.max + 1)
         with suppress(OutOfTime):
             for number, players in zip(range(_MOST_GAMES), cycle(sizes)):
-                if number >= len(sizes) and len(self.sightings) >= _MOVES:
+                if number >= len(sizes) and len(self.sightings) >= moves:
                     break
-                length = min(_LONGEST_GAME, 2 * _MOVES // len(sizes))
+                length = min(_LONGEST_GAME, 2 * moves // len(sizes))
                 with suppress(Broken):
                     self._play_game(players, number, length, clock)
             for players in spread(sizes, _TABLES_EMPTIED):

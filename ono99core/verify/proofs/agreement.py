@@ -10,7 +10,7 @@ from ..facts import choices_of
 from ..playtests.expected import Check, after_forfeit, after_move
 from ..standing import BY_SEAT, Standing
 from .steps import Step, Steps
-from .symbols import Model, Term
+from .symbols import Model
 
 _FORMAT_2_ONLY = ("points", "sitting_out", "previous", "last_card", "cards_laid")
 
@@ -27,7 +27,8 @@ class Agreement:
 
     def __init__(self, steps: Steps) -> None:
         self._steps, self._solver = steps, steps.solver
-        self._expected: list[tuple[Step, Standing, list[Term]]] = []
+        self._expected: list[tuple[Step, Standing, list[Any]]] = []
+        self._proved: dict[int, list[Any]] = {0: [], 1: []}
         for step, statement, move in (
             (steps.move, after_move, steps.laid),
             (steps.forfeit, after_forfeit, steps.forfeiter),
@@ -35,21 +36,24 @@ class Agreement:
             interpreter = steps.interpreter()
             arguments = (steps.rules, steps.before.standing, move, steps.opening)
             standing = interpreter.run(statement, *arguments)
-            self._expected.append(
-                (step, standing, list(map(self._solver.spell, interpreter.failures)))
-            )
+            never_fails = self._solver.truth(-self._solver.either(*interpreter.failures))
+            self._expected.append((step, standing, [never_fails]))
 
     def doubt(self, check: Check) -> Scene | None:
         """Where the check might fail, or None if it is proved that it holds after every step."""
         steps, solver = self._steps, self._solver
-        for step, expected, failures in self._expected:
-            after = step.after.standing
-            holds = [a == b for name in check.fields for a, b in _pairs(name, after, expected)]
+        for number, (step, expected, to_prove) in enumerate(self._expected):
+            after, proved = step.after.standing, self._proved[number]
+            pairs = [pair for name in check.fields for pair in _pairs(name, after, expected)]
+            claims = [one == other for one, other in pairs]
             if check.sound:
-                holds.append(steps.run(check.sound, steps.rules, steps.before.standing, after))
-            if model := solver.example(solver.any(*failures, solver.none(solver.all(*holds)))):
-                return scene(steps, step, model)
-            failures.clear()  # They are ruled out for the other checks too.
+                claims.append(steps.run(check.sound, steps.rules, steps.before.standing, after))
+            if check.fields:
+                claims += to_prove
+            with solver.assuming(*proved):
+                if model := solver.counterexample(claims):
+                    return scene(steps, step, model)
+            proved += claims if check.fields else []
         return None
 
 

@@ -64,7 +64,11 @@ def first_guesses(steps: Steps) -> list[Guess]:
     ]
     if rules.draw == "after_turn":
         guesses.append(_span(lambda now: now["held"] + now["played"], hands, 0, ["is_mover"], True))
-    return guesses + [_span(name, (0,), 8) for name in ("cards_laid",) if name in read]
+    if rules.format == 2:  # Whether there is always a card to draw.
+        guesses.append(_span(lambda now: now["stock"] + now["discards"], (0, 1, 2), -1))
+    if "cards_laid" in read:
+        guesses.append(_span("cards_laid", (0,), 8))
+    return guesses
 
 
 class Subject:

@@ -9,7 +9,7 @@ import ast
 import inspect
 import operator
 import textwrap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from types import CodeType, FunctionType, MethodType
 from typing import Any, NamedTuple
@@ -46,8 +46,21 @@ class _Path(NamedTuple):
     names: Mapping[str, Any]
 
 
+class _Joined(dict[Any, Any]):
+    """Assignments just after a join: those of `yes` if the condition holds, and else of `no`."""
+
+    literal: Literal
+    yes: Changes
+    no: Changes
+
+
 class _Left(Exception):
     """No run goes on from here: it has returned, left a loop, or failed."""
+
+
+def _differ(changes: _Joined, key: tuple[object, str]) -> bool:
+    yes, no = (side.get(key, getattr(*key)) for side in (changes.yes, changes.no))
+    return (yes == no) is not True
 
 
 @cache
@@ -83,6 +96,19 @@ class Interpreter:
             return self._call(function, list(arguments), {})
         except _Left:
             raise TypeError(f"{function.__name__} fails for all values of the symbols") from None
+
+    def endings(self, *keys: tuple[object, str]) -> Iterator[tuple[Literal, "Interpreter"]]:
+        """The run so far, case by case where its last branches differ in these attributes."""
+        pending = [(TRUE, self.changes)]
+        while pending:
+            literal, changes = pending.pop()
+            if isinstance(changes, _Joined) and any(_differ(changes, key) for key in keys):
+                pending.append((self._solver.both(literal, changes.literal), changes.yes))
+                pending.append((self._solver.both(literal, -changes.literal), changes.no))
+            else:
+                ending = Interpreter(self._solver, self._longest_loop)
+                ending.made, ending._path = self.made, _Path(frozenset(), changes, {})
+                yield literal, ending
 
     # Paths
 
@@ -150,7 +176,8 @@ class Interpreter:
     ) -> Mapping[Any, Any]:
         if yes is no:
             return yes
-        joined = {**yes, **no}
+        joined = _Joined({**yes, **no})
+        joined.literal, joined.yes, joined.no = literal, yes, no
         for key, value in joined.items():
             if key in yes and key in no:
                 if yes[key] is not value:
@@ -322,6 +349,9 @@ class Interpreter:
         self._path = self._path._replace(names={**self._path.names, name: value})
 
     def _set(self, name: str, value: Any, owner: object) -> None:
+        is_plain = type(owner).__hash__ is object.__hash__
+        if not is_plain or isinstance(getattr(type(owner), name, None), property):
+            raise TypeError(f"cannot assign {name!r} of a {type(owner).__name__} on symbols")
         self._path = self._path._replace(changes={**self.changes, (owner, name): value})
 
     def _get(self, name: str, owner: object) -> Any:

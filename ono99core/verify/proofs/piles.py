@@ -10,27 +10,30 @@ from ...rules import Ruleset
 
 
 class CountedPile(Pile):
-    """`other_copies` is how many more of the card that is being laid the mover holds."""
+    """Only `clear` and `fill_from` can change how many cards all the piles have together."""
 
-    def __init__(self, other_copies: int) -> None:
-        self.size, self.other_copies = 0, other_copies
+    def __init__(self, dealer: "CountingDealer") -> None:
+        self.counted, self.dealer = 0, dealer
+
+    @property
+    def size(self) -> int:  # type: ignore[override]
+        return self.counted
 
     def fill_from(self, other: Pile) -> None:
-        self.size = other.size
+        self.counted, self.dealer.has_only_moved_cards = other.size, False
 
     def clear(self) -> None:
-        self.size = 0
+        self.counted, self.dealer.has_only_moved_cards = 0, False
 
     def lay(self, card: int, pile: Pile) -> None:
         _move(self, pile, 1)
 
     def lay_copies(self, card: int, pile: Pile) -> int:
-        _move(self, pile, self.other_copies)
-        return self.other_copies
+        _move(self, pile, self.dealer.other_copies)
+        return self.dealer.other_copies
 
     def put_under(self, pile: Pile) -> None:
-        pile.size += self.size
-        self.size = 0
+        _move(self, pile, self.size)
 
     def take_all_but_top(self, pile: Pile) -> None:
         assert self.size == 0
@@ -38,12 +41,14 @@ class CountedPile(Pile):
 
 
 class CountingDealer(Dealer):
+    """`other_copies` is how many more of the card that is being laid the mover holds."""
+
     def __init__(self, other_copies: int) -> None:
         super().__init__()
-        self.other_copies = other_copies
+        self.other_copies, self.has_only_moved_cards = other_copies, True
 
     def new_pile(self, capacity: int) -> Pile:
-        return CountedPile(self.other_copies)
+        return CountedPile(self)
 
     def give(self, stock: Pile, hand: Pile, count: int, stride: int) -> None:
         _move(stock, hand, count)
@@ -71,17 +76,18 @@ class CountedTable(Table):
     """
 
     def _swap_hands(self, mover: Seat, other: Seat) -> None:
-        own, others = mover.hand, other.hand
+        own: Any = mover.hand
+        others: Any = other.hand
         Table._swap_hands(self, mover, other)
         assert (mover.hand is own and other.hand is others) or (
             mover.hand is others and other.hand is own
         )
-        own.size, others.size = mover.hand.size, other.hand.size
+        own.counted, others.counted = mover.hand.size, other.hand.size
         mover.hand, other.hand = own, others
 
 
-def _move(source: Pile, target: Pile, count: int) -> None:
+def _move(source: Any, target: Any, count: int) -> None:
     assert count >= 0
     assert count <= source.size
-    source.size -= count
-    target.size += count
+    source.counted -= count
+    target.counted += count

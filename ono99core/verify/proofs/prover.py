@@ -45,8 +45,8 @@ class Prover:
     Beside the `Facts` of a real move, a question may read `rival_tokens_before`, `rival_tokens` and
     `rival_eliminated`, which are about any one of the other players who are in.
 
-    If the table took too long, or has a fault, then `knows_the_table` is false, and it is taken to
-    be able to do anything. `table_fault` is then where it might go wrong, if it is at fault.
+    Unless it `knows_the_table`, the table is taken to be able to do anything. If that is not for
+    lack of time, `obstacle` says why, and `table_fault` may be where the table goes wrong.
     """
 
     def __init__(self, rules: Ruleset, seen: Sequence[Facts], clock: Clock) -> None:
@@ -54,23 +54,30 @@ class Prover:
         self._solver = solver = Solver(clock)
         self._moves = moves = Moves(solver, rules)
         self.knows_the_table = False
+        self.obstacle: str | None = None
         self.table_fault: Scene | None = None
         self.lowest_total: int | None = None
         self._seen = _readings(seen, rules)
         self._meanings: dict[str, Any] = {}
         self._deepened: set[object] = set()
         if moves.is_exact:
-            with suppress(OutOfTime), self.within(clock.share(9 / 10)):
-                self._learn_the_table()
+            try:
+                with suppress(OutOfTime), self.within(clock.share(9 / 10)):
+                    self._learn_the_table()
+            except (
+                TypeError,
+                OSError,
+            ) as error:  # It needs the table's source, and all of it known.
+                self.obstacle = str(error)
         names = (*TableFacts._fields, *_OF_A_RIVAL)
         self.facts: Facts = {
             **facts_of_the_card(rules, moves.card, moves.choice, moves.situation, moves.outcome),
             **{name: self._stand_in(name) for name in names},
         }
 
-    def within(self, clock: Clock) -> AbstractContextManager[None]:
-        """Puts the questions inside the block under another deadline."""
-        return self._solver.under(clock)
+    def within(self, clock: Clock, most_work: int = 0) -> AbstractContextManager[None]:
+        """Puts the questions inside the block under another deadline, as `Solver.under` does."""
+        return self._solver.under(clock, most_work)
 
     # Questions
 
@@ -191,8 +198,10 @@ class Prover:
         with solver.assuming(steps.is_well_formed):
             guesses = first_guesses(steps)
             holds = self._induction.narrow(guesses, self._induction.prove(guesses, self._seen))
+            solver.assume(holds)
             for step in (steps.move, steps.forfeit, *steps.starts):
-                if model := solver.example(holds, solver.any(*step.faults)):
+                if model := solver.counterexample(map(solver.none, step.faults)):
+                    self.obstacle = "it might fail, or leave a position that makes no sense"
                     self.table_fault = scene(steps, step, model)
                     return
         solver.assume(steps.is_well_formed, holds, pick(before.standing.is_in, rival))

@@ -17,7 +17,9 @@ from .interpreter import Interpreter
 from .moves import Moves
 from .piles import CountedTable, CountingDealer, OpenSettings
 from .symbols import Term
-from .terms import bounds_of, pick
+from .terms import FALSE, bounds_of, pick
+
+_TALLIES = ("shuffles", "has_only_moved_cards")
 
 
 class State(NamedTuple):
@@ -92,7 +94,7 @@ class Steps:
         rules, asked, last = self.rules, self.moves.outcome, self.seats - 1
         table = self._new_table(self.seats)
         table.start(0)
-        table.dealer.shuffles = 0
+        vars(table.dealer).update(shuffles=0, has_only_moved_cards=True)
         # What is not named below may be anything.
         for owner in (table, *table.seats):
             for name, value in vars(owner).items():
@@ -112,7 +114,7 @@ class Steps:
         self._open(table, "force", 0, MOST_PER_EFFECT if has_long_turns else 0)
         self._set(table, "direction", 1 - 2 * self.solver.symbol("back", 0, _may(asked.reversed)))
         for pile in (table.stock, table.discards):
-            self._open(pile, "size", 0, rules.deck_size)
+            self._open(pile, "counted", 0, rules.deck_size)
         for seat in table.seats:
             self._open_seat(seat)
         return table
@@ -123,9 +125,10 @@ class Steps:
         self._open(seat, "sitting_out", 0, _may(self.moves.outcome.sits_out))
         self._open(seat, "tokens", 0, None)
         self._open(seat, "points", *VARIABLES["points"].bounds(rules))
-        self._open(seat.hand, "size", 0, VARIABLES["held"].bounds(rules)[1])
+        self._open(seat.hand, "counted", 0, VARIABLES["held"].bounds(rules)[1])
         if is_mover:  # Narrower than the ranges just noted, since `_well_formed` has it so.
-            seat.is_in, seat.sitting_out, seat.hand.size = True, False, self.moves.situation.held
+            seat.is_in, seat.sitting_out = True, False
+            vars(seat.hand)["counted"] = self.moves.situation.held
 
     def _open(self, owner: object, name: str, low: int | None, high: int | None) -> None:
         self._set(owner, name, self.solver.symbol(name, low, high))
@@ -149,28 +152,33 @@ class Steps:
     def _step(self, function: Callable[..., None], *arguments: Any) -> Step:
         solver, table, interpreter = self.solver, self._table, self.interpreter()
         interpreter.run(function, table, *arguments)
-        standing = interpreter.run(standing_of, table)
-        goes_on = -solver.literal(interpreter.run(getattr, table, "over"))
-        holds = [*interpreter.run(_well_formed, table), *self._in_range(interpreter)]
-        faults = [*interpreter.failures, *(solver.both(goes_on, -solver.literal(h)) for h in holds)]
+        standing, faults = interpreter.run(standing_of, table), interpreter.failures
+        # Z3 is slow to count seats in a state that may or may not have been dealt afresh.
+        for case, ending in interpreter.endings((table, "round"), (table, "over")):
+            goes_on = solver.both(case, solver.literal(ending.run(_goes_on, table)))
+            holds = [*ending.run(_well_formed, table), *self._in_range(ending)]
+            breaches = [*(-solver.literal(each) for each in holds), *ending.failures]
+            faults += [solver.both(goes_on, breach) for breach in breaches]
         shuffled = solver.literal(interpreter.run(getattr, table.dealer, "shuffles"))
         after = self._counted(standing, shuffled, is_move=function is _play)
-        return Step(after, [solver.spell(fault) for fault in dict.fromkeys(faults)])
+        return Step(
+            after, [solver.spell(fault) for fault in dict.fromkeys(faults) if fault != FALSE]
+        )
 
     def _in_range(self, interpreter: Interpreter) -> list[Any]:
         """That whatever a step assigned is among the values that the step was tried on."""
-        table, holds = self._table, []
-        followed = {(table, "mover"), (table.dealer, "shuffles")}
+        table, lows, highs = self._table, [], []
+        followed = {(table, "mover"), *((table.dealer, name) for name in _TALLIES)}
         for key, value in interpreter.changes.items():
             if key in self._ranges:
                 low, high = self._ranges[key]
-                holds += [value >= low] if low > -inf else []
-                holds += [value <= high] if high < inf else []
+                lows += [value >= low] if low > -inf else []
+                highs += [value <= high] if high < inf else []
             elif key in followed or key[0] in interpreter.made:
                 continue
             elif value is not getattr(*key):
                 raise TypeError(f"the table keeps {key[1]!r}, which the proofs do not follow")
-        return holds
+        return lows + highs
 
     def _counted(self, standing: Standing, shuffled: int, is_move: bool) -> State:
         solver, before, card = self.solver, self.before, self.laid.card if is_move else NO_CARD
@@ -222,15 +230,24 @@ def _is_a_target(table: Table, target: int, is_wanted: bool) -> bool:
     )
 
 
+def _has_the_deck(table: Table) -> bool:
+    in_hands = sum(seat.hand.size for seat in table.seats)
+    return table.stock.size + table.discards.size + in_hands == table.settings.rules.deck_size
+
+
+def _goes_on(table: Any) -> bool:
+    """Cards that were only moved are all still there: Z3 is told so, as it would take minutes."""
+    return not table.over and (not table.dealer.has_only_moved_cards or _has_the_deck(table))
+
+
 def _well_formed(table: Table) -> list[bool]:
     """What the table's counters mean, and where the cards can be, while a game goes on."""
     seats, mover, rules = table.seats, table.mover, table.settings.rules
-    in_hands = sum(seat.hand.size for seat in seats)
     holds = [
         table.players_in == sum(seat.is_in for seat in seats),
         table.players_present == table.players_in - sum(seat.sitting_out for seat in seats),
         mover.is_in and not mover.sitting_out and table.held == mover.hand.size,
-        table.stock.size + table.discards.size + in_hands == rules.deck_size,
+        _has_the_deck(table),
         *[s.is_in or (s.hand.size == 0 and s.tokens == 0 and not s.sitting_out) for s in seats],
         *[seat.hand.size == 0 or not seat.sitting_out for seat in seats],
     ]

@@ -18,6 +18,7 @@ Model = Callable[[Any], int]
 _DEEPEST_FORK = 200
 # In Z3's own count of its work; about a fifth of a second.
 _QUICK_CHECK = 400_000
+_MOST_WORK = 2**32 - 1
 _SECONDS_BETWEEN_LOOKS = 0.05
 
 
@@ -36,7 +37,7 @@ class Solver(Terms):
 
     def __init__(self, clock: Clock) -> None:
         super().__init__()
-        self.clock = clock
+        self.clock, self._most_work = clock, 0
         self._known, self._branches = self._new_solver(), self._new_solver()
         self._path: frozenset[Literal] = frozenset()
         self._is_open: dict[tuple[frozenset[Literal], Literal], bool] = {}
@@ -94,20 +95,26 @@ class Solver(Terms):
             yield
 
     @contextmanager
-    def under(self, clock: Clock) -> Iterator[None]:
-        """Puts the questions inside the block under another deadline."""
-        outer, self.clock = self.clock, clock
+    def under(self, clock: Clock, most_work: int = 0) -> Iterator[None]:
+        """Puts the questions inside the block under another deadline.
+
+        Unless `most_work` is 0, each is also given up after so much, by Z3's own count.
+        """
+        outer, (self.clock, self._most_work) = (self.clock, self._most_work), (clock, most_work)
         try:
             yield
         finally:
-            self.clock = outer
+            self.clock, self._most_work = outer
 
     def example(self, *conditions: object) -> Model | None:
         """Values that meet the conditions, or None if it is proved that there are none."""
         with self.assuming(*conditions):
-            if not self._satisfiable(self._known):
-                return None
-            model = self._known.model()
+            return self._model()
+
+    def _model(self, *switches: Term) -> Model | None:
+        if not self._satisfiable(self._known, *switches):
+            return None
+        model = self._known.model()
 
         def value_of(value: Any) -> int:
             if isinstance(value, int):
@@ -115,6 +122,20 @@ class Solver(Terms):
             return int(model.eval(self.term(value), model_completion=True).as_long())
 
         return value_of
+
+    def counterexample(self, claims: Iterable[object]) -> Model | None:
+        """Values for which one of the claims is false, or None if all are proved.
+
+        It takes them in turn, and each that is proved helps with the next.
+        """
+        # Each is switched on in turn, so that Z3 keeps what it has read and learnt.
+        switches = [(z3.FreshBool("wrong", self.context), c) for c in claims if c is not True]
+        with self.assuming(*(self.none(self.all(*pair)) for pair in switches)):
+            for switch, claim in switches:
+                if model := self._model(switch):
+                    return model
+                self.assume(claim)
+        return None
 
     def least(self, value: Any, *conditions: object, floor: int | None = None) -> int | None:
         """The least that a value can be; None if nothing fits.
@@ -147,20 +168,22 @@ class Solver(Terms):
         finally:
             solver.pop()
 
-    def _satisfiable(self, solver: Any) -> bool:
+    def _satisfiable(self, solver: Any, *switches: Term) -> bool:
         self.clock.check()
-        answer = solver.check()
+        answer = solver.check(*switches)
         if answer == z3.unknown:
-            answer = self._check_at_length(solver)
+            answer = self._check_at_length(solver, switches)
         if answer == z3.unknown:
             raise self.clock.give_up()
         return bool(answer == z3.sat)
 
-    def _check_at_length(self, solver: Any) -> Any:
+    def _check_at_length(self, solver: Any, switches: Sequence[Term]) -> Any:
         """Z3 works in a thread of its own, so that this one can heed the clock and Ctrl-C."""
         answers = [z3.unknown]
-        worker = threading.Thread(target=lambda: answers.append(solver.check()), daemon=True)
-        solver.set(rlimit=0)
+        worker = threading.Thread(
+            target=lambda: answers.append(solver.check(*switches)), daemon=True
+        )
+        solver.set(rlimit=min(self._most_work, _MOST_WORK))
         worker.start()
         try:
             while worker.is_alive():
