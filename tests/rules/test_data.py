@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import ono99core as ono
 from ono99core.rules import make_rules, parent_of
+from ono99core.verify.strategies import rulesets
 from tests.support import CLASSIC, refusal, variant
 
 
@@ -21,6 +22,11 @@ def test_a_ruleset_comes_back_from_each_of_its_forms(name):
     assert ono.parse_rules(rules.to_yaml()) == rules
     kept = {key: rules.to_dict()[key] for key in ("name", "description", "claims")}
     assert rules.extend(kept) == rules
+
+
+@given(rulesets(claims=2))
+def test_any_ruleset_comes_back_from_its_data_and_its_file(rules):
+    assert make_rules(rules.to_dict()) == rules == ono.parse_rules(rules.to_yaml())
 
 
 def test_changes_are_laid_over_a_ruleset_as_extends_lays_them():

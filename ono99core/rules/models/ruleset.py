@@ -200,7 +200,7 @@ class Ruleset(Model):
         fields = {key: value for key, value in self if key != "format"}
         return self.model_construct(**{**fields, **update})
 
-    def copy(self, **options: Any) -> "Ruleset":  # type: ignore[override]
+    def copy(self, **options: Any) -> "Ruleset":
         """pydantic's older name for `model_copy`."""
         return self.model_copy(**options)
 

@@ -11,19 +11,19 @@ from .problems import MOST_PROBLEMS, in_order
 from .source import Section
 
 
-class Origin(NamedTuple):
+class WrittenForm(NamedTuple):
     """`data` is what was validated, and `files` each file's own part of it, the child's first."""
 
     data: Any
     files: tuple[Section, ...] = ()
 
 
-def remember_origin(rules: Ruleset, origin: Origin) -> None:
+def remember_origin(rules: Ruleset, origin: WrittenForm) -> None:
     object.__setattr__(rules, "_origin", origin)
 
 
-def origin_of(rules: Ruleset) -> Origin:
-    return getattr(rules, "_origin", None) or Origin(rules.to_dict())
+def origin_of(rules: Ruleset) -> WrittenForm:
+    return getattr(rules, "_origin", None) or WrittenForm(rules.to_dict())
 
 
 def find_warnings(rules: Ruleset) -> tuple[Problem, ...]:

@@ -18,7 +18,7 @@ from ..models.ruleset import Ruleset
 from .extends import extend, overlay
 from .files import read_source, shipped_path
 from .guesses import meant_key
-from .origin import Origin, remember_origin
+from .origin import WrittenForm, remember_origin
 from .pasted import read_pasted
 from .problems import MOST_PROBLEMS, explain, in_order, locate
 from .shipped import shipped_rulesets
@@ -126,7 +126,7 @@ class _Pass:
             data = overlay(data, Section(data.spot))
             data.put("name", printable(path.stem), data.spot)
         rules = validate(data, data.spot, self._problems)
-        remember_origin(rules, Origin(data, tuple(self._files)))
+        remember_origin(rules, WrittenForm(data, tuple(self._files)))
         return rules
 
     def read(self, source: Source) -> Pairs:
