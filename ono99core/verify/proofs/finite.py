@@ -115,9 +115,19 @@ class FiniteHands:
             return False
         if moves.happens(_waits, kinds.changes_order) or moves.happens(_waits, _lowers_the_total):
             return False
-        risky = {card.name for card in rules.cards if not moves.prover.is_always_legal(card)}
-        if sum(name in risky for name in rules.deck) >= players * rules.hand_size_for(players):
-            return False
+        risky = sum(name in self._risky for name in rules.deck)
+        return risky < players * rules.hand_size_for(players) and self._safe_cards_free_everyone
+
+    @cached_property
+    def _risky(self) -> set[str]:
+        """The cards that can be illegal."""
+        is_always_legal = self.moves.prover.is_always_legal
+        return {card.name for card in self.rules.cards if not is_always_legal(card)}
+
+    @cached_property
+    def _safe_cards_free_everyone(self) -> bool:
+        """Whether nobody is stuck once all the other cards have been laid."""
+        rules, moves = self.rules, self.moves
         # A card that reaches the highest total may add less than elsewhere, so that counts too.
         highest = rules.total.highest
         plays = [(card, None) for card in rules.cards]
@@ -125,6 +135,6 @@ class FiniteHands:
         falls = rises = 0.0
         for card, gain in zip(rules.cards, gains, strict=True):
             falls += card.count * min(gain, 0)
-            rises += 0 if card.name in risky else card.count * max(gain, 0)
+            rises += 0 if card.name in self._risky else card.count * max(gain, 0)
         lowest = min(rules.total.start + rises, highest) + falls
         return not moves.happens(kinds.is_stuck, lambda m: m["total_before"] >= int(lowest))

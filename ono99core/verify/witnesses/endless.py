@@ -102,12 +102,15 @@ class _Hovering:
         total, self._effort = start.rules.total, effort
         self._nearness_at_start = _nearness_of_the_end(start)
         room = min(total.highest - total.start, _FURTHEST_AIM)
-        self._aim = max(total.lowest, total.start + random.randint(-room, room * 2 // 3))
+        offset = random.randint(-room, room)
         self._liking = [random.random() for _ in range(len(start.rules.cards) + 1)]
         self._pull = random.choice((1, 1, 1, 0))
         # Old cards that stay in the hand are fewer things that have to come round again.
         self._keeps_old_cards = random.random() < 0.85
         self._avoids_forcing = random.random() < 0.6
+        # Most aims leave room for the total to swing.
+        offset = offset if random.random() < 0.4 else offset * 2 // 3
+        self._aim = max(total.lowest, total.start + offset)
 
     def in_one_round(self, sketch: Sketch) -> Sketch | None:
         """A move that costs is a last resort, and must be made up for before another."""
