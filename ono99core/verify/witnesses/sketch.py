@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterator
 from typing import Any, cast
 
-from ...engine import NO_CARD, Game, IllegalMove, Move, Pile, Settings, Table, table_of
+from ...engine import NO_CARD, Game, IllegalMove, Move, Pile, Settings, Table
 from ...rules import FORFEIT, Ruleset
-from ..standing import standing_of
+from ..standing import standing_in, standing_of
 from .dealer import OpenDealer, is_blank
 from .options import Option, Options
 
@@ -112,7 +112,7 @@ class Sketch:
                 game.play(move)
         except IllegalMove:
             return None
-        return game if standing_of(table_of(game)) == standing_of(self.table) else None
+        return game if standing_in(game) == standing_of(self.table) else None
 
     def _copy(self, move: Move | None = None) -> "Sketch":
         """A sketch to change, in which the move has been noted but not yet made."""
