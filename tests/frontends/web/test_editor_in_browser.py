@@ -9,6 +9,7 @@ from tests.frontends.web.support import Server
 from tests.support import ROOT
 
 MARKUP = "<img src=x onerror=throw(1)>"
+STALE = "Out of date: this is for an earlier text"
 VARIANT = f"""\
 name: {MARKUP}
 players: {{min: 2, max: 2}}
@@ -96,12 +97,21 @@ def test_an_edit_its_error_the_fix_verify_and_play(page, server):
     for step, total in enumerate((0, 7, 14)):
         expect(page.locator(".caption")).to_contain_text(f"Move {step} of 2")
         expect(page.locator(".witness .total")).to_have_text(str(total))
+        expect(page.locator(".why")).to_be_visible(visible=total == 14)
         press(page, "Next move")
+    expect(page.locator(".why")).to_contain_text("the total becomes 14")
     with page.expect_download() as witness:
         press(page, "Download the witness")
     assert ono.Game.from_json(witness.value.path().read_text()).total == 14
     press(page, "Close")
     expect(page.locator("img[src=x]")).to_have_count(0)
+
+    page.locator(".verdict").last.scroll_into_view_if_needed()
+    box(page).press("ControlOrMeta+End")
+    page.keyboard.insert_text("#")
+    expect(page.get_by_text(STALE)).to_be_in_viewport()
+    page.keyboard.press("Backspace")
+    expect(page.get_by_text(STALE)).to_be_hidden()
 
     press(page, "Play")
     page.get_by_role("group", name="Your hand").get_by_role("button").first.click()
@@ -124,7 +134,7 @@ def test_balance_stands_beside_the_parent_and_names_stay_text(page):
     expect(chart.locator("div", has_text=MARKUP).last).to_be_visible()
     expect(page.locator("img[src=x]")).to_have_count(0)
     write(page, "extends: neu")
-    expect(page.get_by_text("Out of date: this is for an earlier text")).to_be_visible()
+    expect(page.get_by_text(STALE)).to_be_visible()
 
 
 def test_fast_typing_survives_the_checks_a_reload_and_a_download(page):
@@ -305,3 +315,20 @@ def test_a_newcomer_adds_a_card_and_a_claim_and_looks_a_word_up(page):
     page.get_by_role("tab", name="Reference").click()
     page.get_by_label("Find in the reference").fill("Flip")
     expect(page.locator(".reference dt")).to_have_text(["reverse"])
+
+
+def test_advice_is_applied_and_the_game_is_compared_and_printed(page):
+    write(page, "extends: classic\nname: House rules #2\ncards:\nhold: {effects: [skip: 1]}\n")
+    for status in ("1 problem", "1 warning"):
+        expect(page.locator(".status")).to_have_text(status)
+        press(page, "Fix it")
+    expect(page.locator(".status")).to_have_text("No problems")
+    assert ono.parse_rules(text_of(page)).name == "House rules #2"
+
+    press(page, "Changes")
+    expect(page.locator(".change").last).to_contain_text("Now: skips 1 player.")
+    press(page, "Print")
+    expect(page.frame_locator(".paper").get_by_role("heading").first).to_have_text("House rules #2")
+    with page.expect_download() as download:
+        press(page, "Download the page")
+    assert download.value.suggested_filename == "house-rules-2-cards.html"

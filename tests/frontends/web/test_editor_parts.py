@@ -5,9 +5,11 @@ from ono99core.frontends.web import work
 from ono99core.frontends.web.balance import charts
 from ono99core.frontends.web.draft import decorations
 from ono99core.frontends.web.reference import parts
+from ono99core.frontends.web.witness import witness_scene
 from ono99core.rules import EFFECTS, OPERATORS, VARIABLES, ruleset_schema, starter_text
 from ono99core.simulate import compare
 from tests.frontends.web.support import ENDLESS
+from tests.support import CLASSIC, after, at
 
 
 def test_a_problem_is_marked_on_its_line_and_word():
@@ -68,6 +70,14 @@ def test_the_reference_explains_every_key_effect_and_variable():
         assert rows[word], word
     for name, spec in EFFECTS.items():
         assert rows[f"{name}: N" if spec.takes_amount else name].startswith(spec.meaning)
+
+
+def test_a_witness_ends_on_the_move_and_not_on_the_next_deal():
+    game = after(at(CLASSIC, "2 9 / 3 hold", total=95), "9")
+    assert (game.round, game.total) == (2, 0)
+    scene = witness_scene(game, 1)
+    assert (scene["round"], scene["total"], scene["moment"]["title"]) == (1, 104, "Bust!")
+    assert [(seat["hand"], seat["tokens"]) for seat in scene["seats"]] == [("2", 2), ("3, hold", 3)]
 
 
 def test_the_charts_share_their_bars_and_each_adds_up():
