@@ -25,7 +25,6 @@ from .widgets import Rulebook
 from .work import Checked
 
 _TYPING_PAUSE = 0.25
-_BALANCE_SECONDS = 6
 _FIRST_NAME = "House rules"
 _FIRST_PARENT = "classic"
 
@@ -81,8 +80,10 @@ class Editor:
         button("Start from…", "note_add", "tool").on("click", dialog.open, [])
 
     def _add_actions(self) -> None:
-        with sheet("Play with", "small") as dialog, form(self._play):
+        with sheet("Players", "small") as dialog, form(self._play):
             self._party = PartyForm()
+            self._party.on_players_change(self._check_soon)
+            html.p("Balance uses this number of players too.").classes("wide muted")
             button("Deal", "style", "primary wide").props("type=submit")
         with html.div().classes("actions"):
             button("Verify", "verified").on("click", self._verify, [])
@@ -158,18 +159,17 @@ class Editor:
 
     def _show(self, text: Text, found: Checked | tuple[Problem, ...]) -> None:
         self._shown_revision = text.revision
+        if isinstance(found, Checked):
+            self._valid_yaml = text.yaml
+            self._draft.mark(text, (), found.warnings)
+            self._rulebook.show(found.book)
+            self._party.fit(found.fewest, found.most)
+        else:
+            self._draft.mark(text, found, ())
+        self._old_book.set_visibility(self._valid_yaml not in (None, text.yaml))
         self._verdicts.compare(self._proof_inputs(text))
         self._changes.compare(self._proof_inputs(text))
         self._charts.compare(self._balance_inputs(text))
-        if not isinstance(found, Checked):
-            self._draft.mark(text, found, ())
-            self._old_book.set_visibility(self._valid_yaml is not None)
-            return
-        self._valid_yaml = text.yaml
-        self._draft.mark(text, (), found.warnings)
-        self._old_book.set_visibility(False)
-        self._rulebook.show(found.book)
-        self._party.fit(found.fewest, found.most)
 
     async def _valid_text(self) -> Text:
         text = await self._draft.read()
@@ -211,7 +211,7 @@ class Editor:
         return text.yaml, self._site.long_jobs.seconds / 2
 
     def _balance_inputs(self, text: Text) -> tuple[object, ...]:
-        return text.yaml, min(_BALANCE_SECONDS, self._site.long_jobs.seconds / 4)
+        return text.yaml, text.file_name, self._party.players, self._site.long_jobs.seconds / 4
 
     async def _verify(self) -> None:
         await self._run(self._verdicts, work.prove, self._proof_inputs, show_verdicts)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from nicegui import html, ui
 
+from ... import Ruleset
 from ..verdicts import sections, summary
 from .witness import WitnessViewer
 
@@ -36,4 +37,17 @@ def _show_result(title: str, result: "Result", viewer: WitnessViewer) -> None:
             html.p(result.detail)
             html.small(f"Method: {result.method}").classes("muted")
         if result.witness:
-            viewer.offer(result.witness, title, result.detail)
+            viewer.offer(result.witness, title, _why(result, result.witness.rules))
+
+
+def _why(result: "Result", rules: Ruleset) -> str:
+    """What the witness shows; for a claim, after the claim's own conditions."""
+    for claim in rules.claims:
+        if (result.kind, result.name) == ("claim", claim.name):
+            parts = claim.model_dump(mode="json", exclude={"name"}, exclude_none=True)
+            said = ", ".join(
+                f"{key}: {value if isinstance(value, str) else ' and '.join(value)}"
+                for key, value in parts.items()
+            )
+            return f"The claim is \u201c{said}\u201d. {result.detail}"
+    return result.detail

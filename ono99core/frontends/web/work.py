@@ -2,6 +2,8 @@
 
 import base64
 import time
+from collections.abc import Callable
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,8 +17,10 @@ from ... import (
     parse_rules,
     shipped_rulesets,
 )
+from ...common.compiled import why_not_compiled
 from ...rules import decode, parent_name
 from ...simulate import Report, compare, get_bot
+from ..files import for_a_shell
 from ..printing import printable_page
 from .additions import Addition, Kind, with_added
 from .rulebook import book_of
@@ -24,7 +28,8 @@ from .rulebook import book_of
 if TYPE_CHECKING:
     from ... import verify
 
-_GAMES = 2_000
+_GAMES, _FEWEST_GAMES = 20_000, 2
+_SEED = 1
 _TRIAL_MOVES = 50
 
 
@@ -97,24 +102,50 @@ def changes(text: str, seconds: float) -> "verify.Diff":
     return verify.diff_rules(parent, rules, budget=seconds)
 
 
-def balance(text: str, seconds: float) -> Report:
+class Balance(NamedTuple):
+    """`command` gives the same report at a terminal, from a download of the text."""
+
+    report: Report
+    command: str
+    notes: list[str]
+
+
+def balance(text: str, file_name: str, players: int, seconds: float) -> Balance:
     """The ruleset beside its parent, if it has one, over as many games as the time allows."""
-    rules = parse_rules(text)
-    parent = _parent(text, rules)
-    rulesets = [parent, rules] if parent else [rules]
-    deadline = time.monotonic() + seconds
+    rules, notes = parse_rules(text), []
+    sources = {for_a_shell(Path(file_name)): rules}
+    if (name := _parent(text, rules)) is None:
+        notes.append("This game extends no other, so it has no parent to stand beside.")
+    elif (parent := load_rules(name)).players.min <= players <= parent.players.max:
+        sources = {name: parent, **sources}
+    else:
+        notes.append(f"{parent.name} is not for {players} players, so it is left out.")
+    options: dict[str, Any] = {"players": players, "seed": _SEED, "path": "compiled"}
+    report = _as_many_as_fit(
+        lambda games: compare([*sources.values()], games=games, **options), seconds
+    )
+    if (games := report.runs[0].games) < _GAMES:
+        why = f" The core is not compiled: {reason}." if (reason := why_not_compiled()) else ""
+        notes.append(f"{_GAMES:,} games would take too long here; the command can play more.{why}")
+    flags = (f"--{key} {value}" for key, value in {"games": games, **options}.items())
+    return Balance(report, " ".join(["ono99 simulate", *sources, *flags]), notes)
 
-    def stop_in_time(done: int, total: int) -> None:
-        if done >= len(rulesets) and time.monotonic() > deadline:
-            raise KeyboardInterrupt  # Which `compare` answers with the games so far.
 
-    # The compiled path could spend the whole time limit on compiling, the first time.
-    return compare(rulesets, games=_GAMES, path="plain", progress=stop_in_time)
+def _as_many_as_fit(play: Callable[[int], Report], seconds: float) -> Report:
+    """Each run is whole, and times the next, which is up to ten times as long."""
+    deadline, games = time.monotonic() + seconds, _FEWEST_GAMES
+    while True:
+        start = time.monotonic()
+        report = play(games)
+        now = time.monotonic()
+        fitting = int(games * max(deadline - now, 0) / max(now - start, 1e-6))
+        roundly = fitting - fitting % 10 ** (len(str(fitting)) - 1)
+        if games == _GAMES or roundly < min(2 * games, _GAMES):
+            return report
+        games = min(roundly, 10 * games, _GAMES)
 
 
-def _parent(text: str, rules: Ruleset) -> Ruleset | None:
+def _parent(text: str, rules: Ruleset) -> str | None:
     """The game that it extends; or, for a copy, the shipped game whose name it has kept."""
-    if name := parent_name(text):
-        return load_rules(name)
-    shipped = map(load_rules, shipped_rulesets())
-    return next((each for each in shipped if each.name == rules.name), None)
+    copied = (name for name in shipped_rulesets() if load_rules(name).name == rules.name)
+    return parent_name(text) or next(copied, None)

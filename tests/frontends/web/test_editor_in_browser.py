@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import ono99core as ono
-from tests.frontends.web.support import Server
+from tests.frontends.web.support import Server, choose
 from tests.support import ROOT
 
 MARKUP = "<img src=x onerror=throw(1)>"
@@ -25,7 +25,7 @@ claims:
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("editor"), "--time-limit", "120")
+    server = Server(tmp_path_factory.mktemp("editor"), "--time-limit", "90")
     (stray := server.cwd / "random.py").write_text("raise SystemExit('a file of the user was run')")
     with server:
         yield server
@@ -99,7 +99,7 @@ def test_an_edit_its_error_the_fix_verify_and_play(page, server):
         expect(page.locator(".witness .total")).to_have_text(str(total))
         expect(page.locator(".why")).to_be_visible(visible=total == 14)
         press(page, "Next move")
-    expect(page.locator(".why")).to_contain_text("the total becomes 14")
+    expect(page.locator(".why")).to_contain_text("“never: total > 10”. With 2 players")
     with page.expect_download() as witness:
         press(page, "Download the witness")
     assert ono.Game.from_json(witness.value.path().read_text()).total == 14
@@ -123,17 +123,24 @@ def test_an_edit_its_error_the_fix_verify_and_play(page, server):
     assert text_of(page) == VARIANT.replace("efects", "effects")
 
 
-def test_balance_stands_beside_the_parent_and_names_stay_text(page):
+def test_balance_has_the_chosen_players_and_conclusions_first_and_names_stay_text(page):
     write(page, f"extends: ninety-eight\nname: {MARKUP}\ntokens: {{start: 1}}\nhand_size: 2")
+    press(page, "Choose players")
+    choose(page, "Players", "2")
+    press(page, "Close")
     press(page, "Balance")
+    expect(page.locator(".summary")).to_contain_text("with 2 players")
+    headings = [MARKUP, f"{MARKUP}, against Ninety-Eight", "Ninety-Eight", "To repeat this run"]
+    assert page.locator(".findings h3").all_text_contents()[:4] == headings
+    expect(page.locator(".findings")).not_to_contain_text("Interrupted")
     expect(page.get_by_role("columnheader")).to_have_text(["", "Ninety-Eight", MARKUP])
-    expect(page.get_by_role("heading", name=f"{MARKUP}, against Ninety-Eight")).to_be_visible()
-    chart = page.locator(".nicegui-echart").first
+    chart = page.locator(".nicegui-echart").last
     expect(chart.locator("svg")).to_contain_text("Ninety-Eight")
     chart.hover()
     expect(chart.locator("div", has_text=MARKUP).last).to_be_visible()
     expect(page.locator("img[src=x]")).to_have_count(0)
-    write(page, "extends: neu")
+    press(page, "Choose players")
+    choose(page, "Players", "3")
     expect(page.get_by_text(STALE)).to_be_visible()
 
 

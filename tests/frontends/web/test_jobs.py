@@ -1,7 +1,11 @@
 import asyncio
+import json
 import multiprocessing
 import os
+import shlex
 import time
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -54,7 +58,13 @@ def test_a_class_queues_in_order_and_a_cancelled_job_gives_up_its_place():
     asyncio.run(run())
 
 
-@pytest.mark.parametrize("job", [work.prove, work.balance, lambda text, _: work.try_out(text)])
+@pytest.mark.parametrize(
+    "job",
+    [
+        *(work.prove, work.changes, lambda text, _: work.balance(text, "a.yaml", 2, 1)),
+        *(lambda text, _: work.try_out(text), lambda text, _: work.page_to_print(text)),
+    ],
+)
 def test_the_editors_text_reads_no_file(tmp_path, monkeypatch, job):
     monkeypatch.chdir(tmp_path)
     (file := tmp_path / "private.yaml").write_text(ENDLESS)
@@ -70,11 +80,23 @@ def test_the_editors_text_reads_no_file(tmp_path, monkeypatch, job):
     [
         ("Extends: NEU\nname: Mine", ("Neu", "Mine")),
         (ono.shipped_rulesets()["neu"].read_text(), ("Neu", "Neu (2)")),
+        ("extends: hundert\nname: For two\nplayers: {min: 2}", ("For two",)),
         (ENDLESS, ("Endless",)),
     ],
-    ids=["variant", "copy", "orphan"],
+    ids=["variant", "copy", "outgrown", "orphan"],
 )
-def test_balance_stops_in_time_and_stands_beside_the_parent(text, labels):
-    report = work.balance(text, 0)
+def test_balance_stands_beside_the_parent_and_its_command_repeats_it(ono99, text, labels):
+    report, command, notes = work.balance(text, "-it's.yaml", 2, 0)
     assert report.labels == labels
-    assert all(run.interrupted and run.games for run in report.runs)
+    assert [(run.interrupted, run.players) for run in report.runs] == [(False, 2)] * len(labels)
+    assert len(notes) == 3 - len(labels)
+    Path("-it's.yaml").write_text(text)
+    again = json.loads(ono99(*shlex.split(command)[1:], "--jobs", 1, "--json").stdout)
+    assert again["runs"] == json.loads(json.dumps(report.to_dict()["runs"]))
+
+
+@pytest.mark.parametrize(("seconds_a_game", "games"), [(1e-4, 20_000), (1e-2, 1_000), (9, 2)])
+def test_balance_plays_as_many_games_as_fit(monkeypatch, seconds_a_game, games):
+    played = []
+    monkeypatch.setattr(work, "time", Mock(monotonic=lambda: sum(played) * seconds_a_game))
+    assert work._as_many_as_fit(lambda games: played.append(games) or games, 15) == games
