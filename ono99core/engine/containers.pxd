@@ -121,7 +121,7 @@ cdef class QuickDealer(Dealer):
 
     cdef inline int64_t lot(self, uint64_t number) noexcept:
         cdef uint64_t bits = self._state + number * 0x9E3779B97F4A7C15ULL
-        return (bits ^ bits >> 32) * 0xBF58476D1CE4E5B9ULL >> 32
+        return (bits ^ bits >> 32) * 0xBF58476D1CE4E5B9ULL >> 37
 
     cdef inline int _take(self, Pile stock) noexcept:
         cdef Py_ssize_t place = self.below(stock.size)

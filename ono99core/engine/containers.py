@@ -160,9 +160,9 @@ class QuickDealer(Dealer):
         self._state = (self._state * 0xD1342543DE82EF95 + 1) & _WORD
 
     def lot(self, number: int) -> int:
-        """32 random bits, which stay the same for this number until the dealer advances."""
+        """27 random bits, which stay the same for this number until the dealer advances."""
         bits = (self._state + number * _GOLDEN_RATIO) & _WORD
-        return ((bits ^ bits >> 32) * 0xBF58476D1CE4E5B9 & _WORD) >> 32
+        return ((bits ^ bits >> 32) * 0xBF58476D1CE4E5B9 & _WORD) >> 37
 
     def give(self, stock: Pile, hand: Pile, count: int, stride: int) -> None:
         for _ in range(count):

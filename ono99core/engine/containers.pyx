@@ -174,14 +174,21 @@ cdef uint64_t _mixed(uint64_t bits) noexcept:
     return bits ^ bits >> 31
 
 
+cdef void _give_several(QuickDealer dealer, Pile stock, Pile hand, int count) noexcept:
+    for _ in range(count):
+        hand._insert(dealer._take(stock))
+
+
 @cython.final
 cdef class QuickDealer(Dealer):
     cpdef void restart(self, uint64_t key, uint64_t number) noexcept:
         self._state, self.shuffles = _mixed(key + number * 0x9E3779B97F4A7C15ULL), 0
 
     cdef void give(self, Pile stock, Pile hand, int count, int stride) noexcept:
-        for _ in range(count):
+        if count == 1:  # Most draws are of one card, which is worth sparing the loop's set-up.
             hand._insert(self._take(stock))
+        else:
+            _give_several(self, stock, hand, count)
 
     cdef int turn_up(self, Pile stock, Pile discards) noexcept:
         cdef int card = self._take(stock)

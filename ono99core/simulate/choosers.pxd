@@ -42,4 +42,4 @@ cdef class Chooser:
     cdef int _name_player(self, Table table, Py_ssize_t passed) except -1
 
 
-cdef int64_t _moves_in(int64_t entry) noexcept
+cdef int64_t _further_moves(int64_t entry) noexcept

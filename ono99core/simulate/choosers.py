@@ -7,8 +7,9 @@ from ..engine.table import Play, Table
 from ..rules import Ruleset
 from .bots import RANKS, Rank, ways_out
 
-# From the top, a card's entry holds the rank of its best moves, how many they are (in 19 bits), and
-# the card (in 8). With a random lot in place of the count, the highest entry is the card to play.
+# From the top, a card's entry holds the rank of its best moves, how many there are besides the
+# first (in 19 bits), and the card (in 8). With a random lot in place of that count, the highest
+# entry is the card to play.
 _NOT_RANKED = 2**63 - 2**27  # Above all others, so that a card that lacks a rank is noticed.
 _NO_MOVE = -_NOT_RANKED
 
@@ -61,7 +62,7 @@ class Ranking:
                 moves += [Play(number, outcome)] * targets
         row.moves[number] = moves
         if moves:
-            row.put(number, (best << 27) + (len(moves) << 8) + number, moves[0])
+            row.put(number, (best << 27) + (len(moves) - 1 << 8) + number, moves[0])
         else:
             row.put(number, _NO_MOVE, None)
         self.cache.grow(1 + len(moves))
@@ -93,7 +94,7 @@ class Chooser:
             return ranking.stuck(table)
         card = best & 0xFF
         play: Play = row.value(card)
-        if _moves_in(row.number(card)) > 1:
+        if _further_moves(row.number(card)):
             return self._one_of_several(table, row.moves[card])
         if play.names_player:
             self._name_player(table, 0)
@@ -106,7 +107,7 @@ class Chooser:
             card = hand.cards[place]
             row = ranking.row_with(table, card)
             self._gathered.put(card, row.number(card), row.value(card))
-            if _moves_in(row.number(card)) > 1:
+            if _further_moves(row.number(card)):
                 self._gathered.moves[card] = row.moves[card]
         return self._gathered
 
@@ -115,9 +116,11 @@ class Chooser:
         best, cards = _NO_MOVE, hand.cards
         for place in range(hand.size):
             entry, lot = row.number(cards[place]), self._dealer.lot(cards[place])
-            for move in range(1, _moves_in(entry)):
-                lot = max(lot, self._dealer.lot(move << 8 | cards[place]))
-            best = max(best, entry & ~0x7FFFF00 | lot >> 13 << 8)
+            if entry & 0x7FFFF00:
+                for move in range(1, _further_moves(entry) + 1):
+                    lot = max(lot, self._dealer.lot(move << 8 | cards[place]))
+                entry &= ~0x7FFFF00
+            best = max(best, entry | lot & 0x7FFFF00)
         return best
 
     def _one_of_several(self, table: Table, moves: list[Play]) -> Play:
@@ -136,5 +139,5 @@ class Chooser:
         self.target = seat.number
 
 
-def _moves_in(entry: int) -> int:
+def _further_moves(entry: int) -> int:
     return entry >> 8 & 0x7FFFF
