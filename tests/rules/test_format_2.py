@@ -157,7 +157,7 @@ ALL = "hand_size: all\ndraw: never\n"
         ),
         ("claims: {a: {never: owed lands on multiples of 2}}", "bad_expression", "'total' alone"),
         ("claims: {a: {never: total lands on 50}}", "bad_expression", "[11, 22]"),
-        ("claims: {a: {never: total lands 50}}", "bad_expression", "lands on [50]"),
+        ("claims: {a: {never: total lands 50}}", "bad_expression", "'lands on'"),
         ("claims: {a: {never: total lands on multiples of 0}}", "needs_constant", "above 0"),
         ("claims: {a: {never: total lands on multiples of owed}}", "needs_constant", "above 0"),
         ("claims: {a: {never: 'total jumps over [true]'}}", "type_mismatch", "numbers"),

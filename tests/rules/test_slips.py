@@ -64,6 +64,7 @@ def frog(effects):
         ),
         ("players: 3-6", "players: {min: 3, max: 6}", 2, "{min: 3, max: 6}"),
         (frog("add 5"), FROG, 3, "write '[add: 5]'"),
+        (LONG_FROG.replace("count:", "count:'"), FROG, 4, "no partner"),
         (frog("(add: 5)"), FROG, 3, "square brackets"),
         (frog("[Add 5]"), FROG, 3, "'add: 5'"),
         (frog("[+5]"), FROG, 3, "write 'add: 5'"),

@@ -92,8 +92,10 @@ _ADVICE = {
     '"': "close the quotes",
     "(": "there are no functions, and a product needs '*'",
     ",": "write numbers without commas, and join conditions with 'and' or 'or'",
-    **dict.fromkeys(["land", "lands", "lands_on", "hits"], "write 'total lands on [50]'"),
-    **dict.fromkeys(["jump", "jumps", "jumps_over", "passes"], "write 'total jumps over [50]'"),
+    **dict.fromkeys(["land", "lands", "lands_on", "hits"], "the words are 'lands on', then a list"),
+    **dict.fromkeys(
+        ["jump", "jumps", "jumps_over", "passes"], "the words are 'jumps over', then a list"
+    ),
     **dict.fromkeys(_CROSSINGS, "write 'total' alone before it, and join with 'and' or 'or'"),
     "multiples of": "it follows 'total lands on' or 'total jumps over'",
     ":": "put each key on a line of its own",
@@ -231,7 +233,7 @@ class _Parser:
         found = "the expression ends too soon" if kind == "end" else f"unexpected {quote(text)}"
         advice = _ADVICE[text] if advise and text in _ADVICE else f"expected {wanted}"
         exact = re.match(r"write '([^']+)'( to .*)?$", advice)
-        rewrite = (text, exact[1]) if exact and not exact[1].startswith("total") else None
+        rewrite = (text, exact[1]) if exact else None
         return Fault("bad_expression", f"{found}; {advice}", offset=offset, rewrite=rewrite)
 
 

@@ -56,7 +56,10 @@ _OTHER_SLIPS = (
 
 
 class Slip(NamedTuple):
-    """What may have gone wrong on a line, counted from 0, and the fix for it."""
+    """What may have gone wrong on a line, counted from 0, and the fix for it.
+
+    One that `is_plain` is taken as soon as it helps, even if the line has other problems too.
+    """
 
     line: int
     column: int
@@ -118,7 +121,9 @@ class Layout:
             # With a prose key, the character after its colon says whether the space is there.
             head = code[: len(structure) + 1]
             if (mended := re.sub(pattern, new, head)) != head:
-                yield self._slip(number, mended + code[len(head) :], advice)._replace(is_plain=True)
+                yield self._slip(number, mended + code[len(head) :], advice)._replace(
+                    is_plain=not _unpaired(structure)
+                )
 
     def slips(self, number: int, is_suspect: bool) -> Iterator[Slip]:
         """The likeliest first. A line that `is_suspect` is tried in more ways."""
