@@ -42,6 +42,8 @@ claims:
   a last card costs the others a token, and clears the total:
     always: others_lost == 1 and total == 0
     when: held == 1 and not bust
+  the cards are dealt only once:
+    never: new_round
   there is exactly one winner:
     always: winners == 1
     when: game_over

@@ -1,8 +1,8 @@
 import pytest
 
 import ono99core as ono
-from ono99core.verify import verify
 from tests.support import ROOT, after, at, blocks, named_files, play_on
+from tests.verify.rows import judged
 
 FILES = named_files(blocks(ROOT / "docs/recipes.md"))
 RECIPES = {name.removesuffix(".yaml"): ono.parse_rules(text) for name, text in FILES.items()}
@@ -11,7 +11,8 @@ RECIPES = {name.removesuffix(".yaml"): ono.parse_rules(text) for name, text in F
 @pytest.mark.parametrize("name", RECIPES)
 def test_each_recipe_plays_to_an_end_and_its_claims_are_proved(name):
     assert play_on(ono.Game(RECIPES[name], 3, seed=1)).over
-    assert verify(RECIPES[name]).passed(strict=True)
+    verdicts = [row.verdict for row in judged(RECIPES[name]).results]
+    assert verdicts == ["proved"] * len(RECIPES[name].claims)
 
 
 def test_boxed_busts_at_99_and_keeps_the_99_card_in_hand():
