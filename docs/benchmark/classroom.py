@@ -16,7 +16,7 @@ from statistics import quantiles
 from typing import Any, NamedTuple
 
 import aiohttp
-import psutil  # type: ignore[import-untyped]
+import psutil
 
 import ono99core as ono
 from ono99core.frontends.web.records import TableRecord, new_key, person
