@@ -29,11 +29,10 @@ Policy = Callable[[Sketch], Sketch | None]
 def find_endless_round(start: Sketch, effort: Effort) -> Loop | None:
     """A loop in the round that is being played, in which nobody leaves."""
     for number in range(_TRIES):
-        random = Random(number)
         if number % _TRIES_TO_ONE_OF_CIRCLING == 0:
-            policy: Policy = Circling(start, random if number else None, effort)
+            policy: Policy = Circling(start, Random(number) if number else None, effort)
         else:
-            policy = _Hovering(start, random, effort).in_one_round
+            policy = _Hovering(start, number, effort).in_one_round
         sketch = _follow(start, policy, _MOST_SHUFFLES, effort)
         loop = sketch and _loop_in(sketch, start, True, effort)
         if loop or not effort:
@@ -44,7 +43,7 @@ def find_endless_round(start: Sketch, effort: Effort) -> Loop | None:
 def find_endless_game(start: Sketch, effort: Effort) -> Loop | None:
     """A loop that may run through several rounds."""
     for number in range(_TRIES):
-        policy = _Hovering(start, Random(number), effort).through_rounds
+        policy = _Hovering(start, number, effort).through_rounds
         # It may take a round for each player before the same one starts again.
         sketch = _follow(start, policy, _MOST_SHUFFLES + start.dealt_to, effort)
         loop = sketch and _loop_in(sketch, start, False, effort)
@@ -98,19 +97,18 @@ def _is_drifting_down(totals: list[int]) -> bool:
 class _Hovering:
     """Policies that keep the total near one value, and like each card a little more or less."""
 
-    def __init__(self, start: Sketch, random: Random, effort: Effort) -> None:
-        total, self._effort = start.rules.total, effort
+    def __init__(self, start: Sketch, number: int, effort: Effort) -> None:
+        total, random, self._effort = start.rules.total, Random(number), effort
         self._nearness_at_start = _nearness_of_the_end(start)
         room = min(total.highest - total.start, _FURTHEST_AIM)
-        offset = random.randint(-room, room)
+        # Most aims leave room for the total to swing, and some lie far down.
+        offset = random.randint(-room, room) * 2 // 3 - room // 2 * (number % 4 == 0)
+        self._aim = max(total.lowest, total.start + offset)
         self._liking = [random.random() for _ in range(len(start.rules.cards) + 1)]
         self._pull = random.choice((1, 1, 1, 0))
         # Old cards that stay in the hand are fewer things that have to come round again.
         self._keeps_old_cards = random.random() < 0.85
         self._avoids_forcing = random.random() < 0.6
-        # Most aims leave room for the total to swing.
-        offset = offset if random.random() < 0.4 else offset * 2 // 3
-        self._aim = max(total.lowest, total.start + offset)
 
     def in_one_round(self, sketch: Sketch) -> Sketch | None:
         """A move that costs is a last resort, and must be made up for before another."""
