@@ -107,9 +107,9 @@ class Solved:
         """The most moves in a game of that many players; `inf` if one can go on for ever."""
         return self._longest([self.first_deals[players]], True)
 
-    def reachable(self):
-        """The states and deals that play reaches without a forfeit."""
-        return self._graph(self.first_deals.values(), True).keys() - {END}
+    def most_rounds(self, players):
+        """The most rounds in a game of that many players; `inf` if it can go on for ever."""
+        return self._longest([self.first_deals[players]], True, counted=Deal)
 
     def doomed(self, players_in):
         """The states from which the worst draws keep the players from ending the round."""
@@ -141,12 +141,12 @@ class Solved:
                 pending += graph[node]
         return graph
 
-    def _longest(self, starts, through_deals):
+    def _longest(self, starts, through_deals, counted=State):
         graph, longest = self._graph(starts, through_deals), {}
         try:
             for node in TopologicalSorter(graph).static_order():
-                is_a_move = isinstance(node, State)
-                longest[node] = max((is_a_move + longest[to] for to in graph[node]), default=0)
+                step = isinstance(node, counted)
+                longest[node] = max((step + longest[to] for to in graph[node]), default=0)
         except CycleError:
             return inf
         return max((longest[node] for node in starts), default=0)
@@ -289,6 +289,11 @@ def facts_between(game, move, after, tally):
         "busts": tally.busts[mover] + view.preview(move).bust,
         "points_before": game.points[mover],
         "points": after.points[mover],
+        "rivals": tuple(
+            (game.tokens[seat], after.tokens[seat], seat not in after.players_in)
+            for seat in game.players_in
+            if seat != mover
+        ),
     }
 
 

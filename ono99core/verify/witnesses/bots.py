@@ -11,10 +11,11 @@ from .options import Option
 from .sketch import Sketch
 from .sweep import one_of_each_effect
 
-_MEASURES: dict[str, Callable[[Sketch], int]] = {
+_MEASURES: dict[str, Callable[[Sketch], float]] = {
     "tokens": lambda sketch: sketch.table.seats[0].tokens,
     "points": lambda sketch: sketch.table.seats[0].points,
-    "busts": lambda sketch: sketch.busts[0],
+    # A token to spare is a step towards the next bust.
+    "busts": lambda sketch: sketch.busts[0] + min(sketch.table.seats[0].tokens, 1) / 2,
     "held": lambda sketch: sketch.table.seats[0].hand.size,
     "tokens_in_play": lambda sketch: sum(seat.tokens for seat in sketch.table.seats),
     "round": lambda sketch: sketch.table.round,
@@ -40,43 +41,44 @@ _MEASURED_BY = {
     "new_round": "round",
     "reshuffled": "shuffles",
 }
-# These change with nearly every move, and must not drown the others.
-_LIGHT = {"total": 0.01, "cards_laid": 0.1}
 _STYLES = ("stall", "rush", "mix", "rush", "mix", "stall", "wander", "wander")
 _PASSES_WITHOUT_A_RECORD = 3
 _LONGEST_TRY = 400
 
-# For each measure, 1 to drive it up or -1 to drive it down.
+# Further than any measure goes.
+_FAR = 2**31
+
+# Measures, each with the value to bring it to.
 Aim = tuple[tuple[str, int], ...]
 
 
-def aims_at_candidate(goal: Goal, start: Sketch) -> list[Aim]:
-    """The way from the start to the prover's candidate, in all that the goal reads."""
-    ways = {}
-    for name in sorted(goal.reads & (goal.candidate or {}).keys()):
-        measure = _MEASURED_BY.get(name, name)
-        if goal.candidate and measure in _MEASURES and name.startswith(measure):
-            gap = goal.candidate[name] - _MEASURES[measure](start)
-            ways[measure] = (gap > 0) - (gap < 0)
-    aim = tuple((measure, way) for measure, way in ways.items() if way)
-    return [aim] if aim else []
+def aims_at_candidate(goal: Goal) -> list[Aim]:
+    """The values of the prover's candidate, in all that the goal reads."""
+    candidate = goal.candidate or {}
+    values = {
+        measure: candidate[name]
+        for name in sorted(goal.reads & candidate.keys())
+        if (measure := _MEASURED_BY.get(name, name)) in _MEASURES and name.startswith(measure)
+    }
+    return [tuple(values.items())] if values else []
 
 
-def aims_at_extremes(goal: Goal, _start: Sketch) -> list[Aim]:
-    """Up and down for each measure that the goal reads, and for each two of them."""
+def aims_at_extremes(goal: Goal) -> list[Aim]:
+    """Up and down for each measure that the goal reads, and for each two but the total."""
     read = {_MEASURED_BY.get(name, name) for name in goal.reads}
     measures = [measure for measure in _MEASURES if measure in read]
+    pairs = [pair for pair in combinations(measures, 2) if "total" not in pair]
     return [
-        tuple(zip(group, ways, strict=True))
-        for group in (*combinations(measures, 1), *combinations(measures, 2))
-        for ways in product((1, -1), repeat=len(group))
+        tuple(zip(group, values, strict=True))
+        for group in (*combinations(measures, 1), *pairs)
+        for values in product((_FAR, -_FAR), repeat=len(group))
     ]
 
 
-def aims_at_the_total(goal: Goal, _start: Sketch) -> list[Aim]:
+def aims_at_the_total(goal: Goal) -> list[Aim]:
     """Whatever a goal reads, the card that meets it may do so only at a far total."""
     is_done = any(_MEASURED_BY.get(name, name) == "total" for name in goal.reads)
-    return [] if is_done else [(("total", 1),), (("total", -1),)]
+    return [] if is_done else [(("total", _FAR),), (("total", -_FAR),)]
 
 
 class Bots:
@@ -87,8 +89,8 @@ class Bots:
 
     def __init__(self, start: Sketch, aim: Aim) -> None:
         self.records = [start]
-        self._weights = [(_MEASURES[name], way * _LIGHT.get(name, 1)) for name, way in aim]
-        self._way_of_total = dict(aim).get("total", 0)
+        self._aim = dict(aim)
+        self._total = self._aim.pop("total", None)
         self._best = self._score(start)
         self._random = Random(0)
         # Cards that have set a record for the first seat, which the others leave to it.
@@ -110,36 +112,40 @@ class Bots:
                 mover, moves_left = sketch.table.mover.number, moves_left - 1
                 sketch = self._move(sketch, style, effort)
                 if sketch and (score := self._score(sketch)) > self._best:
+                    if mover == 0 and score[0] > self._best[0]:
+                        self._kept.add(sketch.table.last_card)
                     self._best, failures, moves_left = score, 0, patience
                     self.records.append(sketch)
-                    if mover == 0 and not self._way_of_total:
-                        self._kept.add(sketch.table.last_card)
 
-    def _score(self, sketch: Sketch) -> float:
-        return sum(weight * measure(sketch) for measure, weight in self._weights)
+    def _score(self, sketch: Sketch) -> tuple[float, int]:
+        """How near the aim is. The total changes with every move, so it counts only in the end."""
+        others = -sum(abs(_MEASURES[name](sketch) - value) for name, value in self._aim.items())
+        if self._total is None or others <= -1:
+            return others, -2 * _FAR
+        return 0, -abs(sketch.table.total - self._total)
 
     def _move(self, sketch: Sketch, style: str, effort: Effort) -> Sketch | None:
         """The best position one move on. Of moves with one effect, only one is tried."""
-        before, moves = sketch.table, sketch.moves()
-        tried = one_of_each_effect(
-            sketch, sorted(moves, key=self._preference(before, style)), effort
-        )
+        if self._total is not None and style != "wander" and self._score(sketch)[0] == 0:
+            total = self._total
+        else:
+            total = {"rush": _FAR, "stall": -_FAR}.get(style)
+        kept = self._kept if sketch.table.mover.number else ()
+
+        def dislike(option: Option) -> tuple[bool, float]:
+            if total is None:
+                return option.card in kept, self._random.random()
+            return option.card in kept, abs(option.outcome.attempted_total - total)
+
+        tried = one_of_each_effect(sketch, sorted(sketch.moves(), key=dislike), effort)
         alive = [each for each in tried if not each.table.over and each.table.seats[0].is_in]
-        return max(alive, key=lambda each: self._merit(before, each, style), default=None)
+        return max(alive, key=lambda each: self._merit(sketch.table, each, style), default=None)
 
-    def _preference(self, table: Table, style: str) -> Callable[[Option], tuple[bool, float]]:
-        way = self._way_of_total or {"rush": 1, "stall": -1}.get(style, 0)
-        if style == "wander":
-            way = 0
-        kept = self._kept if table.mover.number else ()
-        return lambda option: (
-            option.card in kept,
-            -way * option.outcome.attempted_total if way else self._random.random(),
-        )
-
-    def _merit(self, before: Table, sketch: Sketch, style: str) -> tuple[bool, bool, float]:
+    def _merit(
+        self, before: Table, sketch: Sketch, style: str
+    ) -> tuple[bool, bool, tuple[float, ...]]:
         table, score = sketch.table, self._score(sketch)
         is_calm = table.round == before.round and table.players_in == before.players_in
         if style == "wander" and score <= self._best:
-            return False, False, 0
+            return False, False, ()
         return score > self._best, is_calm and style == "stall", score

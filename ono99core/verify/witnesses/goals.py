@@ -36,13 +36,14 @@ class Goal:
 
 
 class Goals:
-    """The goals that are still `open`.
+    """Goals to put moves to. They may be some of a `whole` that others are meeting too.
 
     `missed` counts the cards that would have met one, had they not been used up on the way.
     """
 
-    def __init__(self, goals: Sequence[Goal]) -> None:
-        self.open = list(goals)
+    def __init__(self, goals: Sequence[Goal], whole: "Goals | None" = None) -> None:
+        self._goals = goals
+        self._met: set[Goal] = whole._met if whole else set()
         self.missed = Counter[int]()
         self.reads = frozenset[str]().union(*(goal.reads for goal in goals))
         self._in_situation = [name for name in Situation._fields if name in self.reads]
@@ -50,9 +51,13 @@ class Goals:
         self._asked: set[Hashable] = set()
         self._asked_at: dict[Hashable, set[Hashable]] = {}
 
+    @property
+    def open(self) -> list[Goal]:
+        return [goal for goal in self._goals if goal not in self._met]
+
     def examine(self, sketch: Sketch, effort: Effort) -> None:
         """Gives a witness to each goal that a move from here meets."""
-        position = _Position(sketch, effort)
+        position, goals = _Position(sketch, effort), self.open
         options = sketch.options.of_cards(sketch.table, count_copies="copies" in self.reads)
         if sketch.options.may_be_stuck:
             options = [*options, *(move for move in sketch.moves() if move.card == NO_CARD)]
@@ -63,11 +68,12 @@ class Goals:
             keys = (option.effect, (option, situation))
             if not (asked.isdisjoint(keys) and asked_here.isdisjoint(keys)):
                 continue
-            effort.spend(1 / 2 + len(self.open) / 8)
+            effort.spend(1 / 2 + len(goals) / 8)
             facts = _MoveFacts(position, option)
             with suppress(_CardNotHeld):
-                if met := [goal for goal in self.open if goal.question(facts)]:
+                if met := [goal for goal in goals if goal.question(facts)]:
                     self._award(met, sketch, option, effort)
+                    goals = self.open
                 else:
                     # The answer is the same for every move that agrees in all that was read.
                     (asked_here if facts.read_the_table else asked).add(keys[facts.read_the_card])
@@ -85,7 +91,7 @@ class Goals:
             if goal.question(facts):
                 if not goal.witness or _size(game) < _size(goal.witness):
                     goal.witness = game.copy()
-                self.open.remove(goal)
+                self._met.add(goal)
 
 
 def _size(game: Game) -> tuple[int, int]:

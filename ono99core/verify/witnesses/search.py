@@ -4,8 +4,9 @@ Sweeps outwards from the deal find short games, and bots that aim at a question 
 """
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from itertools import product
 from math import inf
 
 from ...engine import Game
@@ -66,10 +67,14 @@ class _Search:
         later = []
         if fewest > 2 or any(goal.reads & _LATER_IN_A_GAME for goal in goals.open):
             later = self.sweep(self.deals, BY_HIGHEST_TOTAL, 1 / 8)
-        self.let_bots_play(aims_at_candidate, 1 / 3)
+        # A full table has the most tokens to spend, and the fewest cards to get through.
+        self.let_bots_play(aims_at_candidate, 2 / 3, at_full_table=True)
         self.sweep(later, at_each_stage(self.by_situation()), 1 / 6)
-        self.let_bots_play(aims_at_extremes, 1 / 2)
-        self.let_bots_play(aims_at_the_total, 1 / 3)
+        self.let_bots_play(aims_at_extremes, 1 / 2, at_full_table=True)
+        for aims in (aims_at_candidate, aims_at_extremes):
+            self.let_bots_play(aims, 1 / 4, at_full_table=False)
+        for at_full_table in (True, False):
+            self.let_bots_play(aims_at_the_total, 1 / 4, at_full_table)
         # Forfeits come late, since a witness is plainer without them.
         emptied = [self.deals[0].down_to(size) for size in range(2, fewest)]
         going_on = [sketch for sketch in emptied if not sketch.table.over]
@@ -91,32 +96,47 @@ class _Search:
     def sweep(
         self, starts: Sequence[Sketch], novelty: Novelty, share: float, sparing: int | None = None
     ) -> list[Sketch]:
-        """Examines what the sweep reaches. Returns the first position at each stage of the game."""
-        effort = self.effort.share(share)
-        firsts: dict[Hashable, Sketch] = {}
-        for sketch in sweep(starts, novelty, effort, sparing):
-            if not self.goals.open:
-                break
-            firsts.setdefault(stage_of(sketch), sketch)
-            self.goals.examine(sketch, effort)
-        return list(firsts.values())
+        return _examine_all(self.goals, starts, novelty, self.effort.share(share), sparing)
 
-    def let_bots_play(self, aims: Callable[[Goal, Sketch], list[Aim]], share: float) -> None:
+    def let_bots_play(
+        self, aims: Callable[[Goal], list[Aim]], share: float, at_full_table: bool
+    ) -> None:
         """Teams of bots take turns, a move each. Then a sweep looks round where they got to."""
         wanted: dict[tuple[Sketch, Aim], list[Goal]] = {}
         for goal in self.goals.open:
-            # A full table has the most tokens to spend, and the fewest cards to get through.
-            for start in dict.fromkeys([self.deals[-1], *spread(self.likeliest([goal]), 2)]):
-                for aim in aims(goal, start):
-                    wanted.setdefault((start, aim), []).append(goal)
-        effort, teams = self.effort.share(share * 3 / 4), [Bots(*key) for key in wanted]
-        playing: deque[tuple[Iterator[Sketch], list[Goal]]] = deque(
-            (team.play(effort), goals) for team, goals in zip(teams, wanted.values(), strict=True)
-        )
+            smaller = [deal for deal in self.likeliest([goal]) if deal is not self.deals[-1]]
+            for start, aim in product(
+                self.deals[-1:] if at_full_table else smaller[:1], aims(goal)
+            ):
+                wanted.setdefault((start, aim), []).append(goal)
+        effort = self.effort.share(share * 5 / 6)
+        teams = [(Bots(*key), Goals(goals, self.goals)) for key, goals in wanted.items()]
+        playing = deque((bots.play(effort), goals) for bots, goals in teams)
         while playing and effort:
             positions, goals = playing.popleft()
-            if any(goal in self.goals.open for goal in goals) and (sketch := next(positions, None)):
-                self.goals.examine(sketch, effort)
+            if goals.open and (sketch := next(positions, None)):
+                goals.examine(sketch, effort)
                 playing.append((positions, goals))
-        records = [each for team in teams for each in spread(team.records[:0:-1], _RECORDS_SWEPT)]
-        self.sweep(records, at_each_stage(self.by_situation()), share / 3)
+        effort = self.effort.share(share / 4)
+        unmet = [(bots, goals) for bots, goals in teams if goals.open and len(bots.records) > 1]
+        for done, (bots, goals) in enumerate(unmet):
+            records = spread(bots.records[:0:-1], _RECORDS_SWEPT)
+            novelty = at_each_stage(by_situation(self.rules, goals.reads))
+            _examine_all(goals, records, novelty, effort.share(1 / (len(unmet) - done)))
+
+
+def _examine_all(
+    goals: Goals,
+    starts: Sequence[Sketch],
+    novelty: Novelty,
+    effort: Effort,
+    sparing: int | None = None,
+) -> list[Sketch]:
+    """Examines what a sweep reaches. Returns the first position at each stage of the game."""
+    firsts: dict[Hashable, Sketch] = {}
+    for sketch in sweep(starts, novelty, effort, sparing):
+        if not goals.open:
+            break
+        firsts.setdefault(stage_of(sketch), sketch)
+        goals.examine(sketch, effort)
+    return list(firsts.values())
