@@ -9,8 +9,8 @@ from types import ModuleType
 
 # Each is compiled from the source of that name, with the C types of the .pxd beside it.
 MODULES = (
-    *("engine.containers", "engine.cache", "engine.shuffle", "engine.table", "engine.named_table"),
-    *("simulate.choosers", "simulate.counts", "simulate.bulk"),
+    *("engine.containers", "engine.cache", "engine.shuffle", "engine.inputs", "engine.table"),
+    *("engine.named_table", "simulate.choosers", "simulate.counts", "simulate.bulk"),
 )
 PACKAGE = "ono99core_compiled"
 SETTING = "ONO99_COMPILE"

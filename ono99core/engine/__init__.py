@@ -24,6 +24,7 @@ from .events import (
     TurnStarted,
 )
 from .game import Game
+from .inputs import Amounts, Play, Settings
 from .kernel import (
     Outcome,
     Situation,
@@ -41,7 +42,7 @@ from .seats import REFEREE
 from .sentences import describe
 from .situations import situation_of
 from .state import table_of
-from .table import Amounts, Play, Seat, Settings, Table
+from .table import Seat, Table
 from .view import View, legal_move, situation_in
 
 __all__ = [

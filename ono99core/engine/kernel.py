@@ -161,13 +161,6 @@ def turned_up_total(rules: Ruleset, card: Card, situation: Situation) -> int:
     return _safe_total(rules, asked["total"])
 
 
-def names_player(effect: Effect) -> bool:
-    """Whether a move that reaches this effect must name a player."""
-    return isinstance(effect, Action) and (
-        effect.name in ("pick_next", "swap_hands") or effect.who == "chosen"
-    )
-
-
 def _variables(card: Card | None, choice: Choice | None, situation: Situation) -> dict[str, Any]:
     return {
         **situation._asdict(),
@@ -208,7 +201,7 @@ def _apply(rules: Ruleset, effect: Action, amount: int, asked: _Asked) -> None:
             asked[field] = asked.get(field, 0) + amount
         case name:
             asked[_FLAGS[name]] = True
-    if names_player(effect):
+    if effect.names_player:
         asked["names_player"] = True
 
 

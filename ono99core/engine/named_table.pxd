@@ -3,7 +3,8 @@ cimport cython
 from .cache cimport SituationCache
 from .containers cimport Pile
 from .shuffle cimport SeededDealer
-from .table cimport Play, Seat, Settings, Table
+from .inputs cimport Play, Settings
+from .table cimport Seat, Table
 
 cdef int NO_CARD, NOBODY
 

@@ -6,10 +6,11 @@ from ..rules import STUCK, Ruleset
 from . import events, kernel
 from .cache import SituationCache
 from .deck import NO_CARD, NOBODY, Deck
+from .inputs import Play, Settings
 from .moves import LegalMove, Move
 from .setup import Setup
 from .shuffle import SeededDealer
-from .table import Play, Settings, Table
+from .table import Table
 from .view import View
 
 Legal = tuple[LegalMove, ...]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..common import fold
-from ..rules import VARIABLES, Ruleset, all_effects, constants_compared
+from ..rules import VARIABLES, Ruleset, all_effects, constants_compared, count_naming
 from .deck import NO_CARD
-from .kernel import Situation, names_player
+from .kernel import Situation
 
 _ON_THE_TABLE = tuple(name for name in Situation._fields if name != "copies")
 
@@ -28,7 +28,7 @@ class Distinctions:
 
     def __init__(self, rules: Ruleset, counts_targets: bool) -> None:
         read = constants_compared(rules) | {"total": None}
-        if counts_targets and any(map(names_player, all_effects(rules))):
+        if counts_targets and count_naming(all_effects(rules)):
             read["players_present"] = None
         self._constants = {
             name: None if read[name] is None else sorted(read[name] or ())

@@ -11,7 +11,7 @@ from .english.layout import columns
 from .errors import Fix, Problem, RulesError
 from .models.cards import Card, Choice
 from .models.claims import Claim
-from .models.effects import EFFECTS, WHO, Action, Branch, Effect, walk_effects
+from .models.effects import EFFECTS, WHO, Action, Branch, Effect, count_naming, walk_effects
 from .models.expressions import (
     COMPARISONS,
     Arithmetic,
@@ -89,6 +89,7 @@ __all__ = [
     "all_effects",
     "columns",
     "constants_compared",
+    "count_naming",
     "decode",
     "explain_after_card",
     "explain_bust",

@@ -2,7 +2,8 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from ..engine.containers cimport Numbers, Pile, QuickDealer
-from ..engine.table cimport Play, Seat, Settings, Table
+from ..engine.inputs cimport Play, Settings
+from ..engine.table cimport Seat, Table
 from .choosers cimport Chooser, Ranking
 from .counts cimport Counts
 

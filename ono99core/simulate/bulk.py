@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..engine import NOBODY, Deck, View, sample_position
 from ..engine.containers import Numbers, QuickDealer
+from ..engine.inputs import Settings
 from ..engine.named_table import lay_out
-from ..engine.table import Seat, Settings, Table
+from ..engine.table import Seat, Table
 from .choosers import Chooser, rankings
 from .counts import Counts
 from .tally import Tally

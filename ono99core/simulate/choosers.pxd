@@ -3,7 +3,8 @@ from libc.stdint cimport int64_t
 
 from ..engine.cache cimport SituationCache
 from ..engine.containers cimport Pairs, Pile, QuickDealer
-from ..engine.table cimport Play, Seat, Table
+from ..engine.inputs cimport Play
+from ..engine.table cimport Seat, Table
 
 cdef int NO_CARD, NOBODY
 cdef int64_t _NOT_RANKED, _NO_MOVE

@@ -3,7 +3,8 @@
 from ..engine import NO_CARD, NOBODY, Situation, legal_plays, resolve
 from ..engine.cache import SituationCache
 from ..engine.containers import Pairs, Pile, QuickDealer
-from ..engine.table import Play, Table
+from ..engine.inputs import Play
+from ..engine.table import Table
 from ..rules import Ruleset
 from .bots import RANKS, Rank, ways_out
 

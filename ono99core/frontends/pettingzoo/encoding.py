@@ -16,9 +16,9 @@ from ...rules import (
     MOST_PER_EFFECT,
     STUCK,
     Action,
-    Effect,
     Ruleset,
     all_effects,
+    count_naming,
     walk_effects,
 )
 
@@ -38,7 +38,7 @@ class Actions:
         # For each action: the move without its seat, and how far clockwise that seat is.
         self._meanings: list[tuple[Move, int]] = []
         for card in rules.cards:
-            may_name = any(map(_names_a_player, walk_effects(card.effects + rules.after_card)))
+            may_name = count_naming(walk_effects(card.effects + rules.after_card))
             for choice in card.choices or (None,):
                 move = Move(card.name, choice)
                 self._meanings += [(move, ahead) for ahead in range(players if may_name else 1)]
@@ -169,9 +169,3 @@ class Features:
         """Those numbers for each seat. Returns where they start, by viewer and then by seat."""
         places = [self._add(*bounds) for _ in range(players)]
         return [places[-viewer:] + places[:-viewer] for viewer in range(players)]
-
-
-def _names_a_player(effect: Effect) -> bool:
-    return isinstance(effect, Action) and (
-        effect.name in ("pick_next", "swap_hands") or effect.who == "chosen"
-    )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from ...common import OnoError, fold, listed, printable, quote, suggest
 from ..models.cards import Card
-from ..models.effects import Action, Branch, Effect, walk_effects
+from ..models.effects import Action, Branch, Effect, count_naming, walk_effects
 from ..models.ruleset import Ruleset, variables_read
 from ..reach import most_left_after_a_deal, most_turned_up
 from . import stakes
@@ -163,7 +163,7 @@ def _turn(rules: Ruleset, course: Course) -> Iterator[str]:
             "Who goes next is settled when your turn ends."
             * bool(used & {"skip", "pick_next", "go_again"}),
         )
-    if any(_choices_of_player(card.effects + rules.after_card) > 1 for card in rules.cards):
+    if any(count_naming(walk_effects(card.effects + rules.after_card)) > 1 for card in rules.cards):
         yield "You choose only one player for a card, however many things it does to them."
     if "skip" in used and used & {"pick_next", "go_again"}:
         yield "Skips are counted on from the player who would have gone next."
@@ -173,11 +173,6 @@ def _turn(rules: Ruleset, course: Course) -> Iterator[str]:
             "When a new pile starts, those cards no longer count." * ("reset_cards_laid" in used),
         )
     yield _bounds_of_the_total(rules, course)
-
-
-def _choices_of_player(effects: Iterable[Effect]) -> int:
-    actions = [effect for effect in walk_effects(effects) if isinstance(effect, Action)]
-    return sum(each.who == "chosen" or each.name in ("pick_next", "swap_hands") for each in actions)
 
 
 def _bounds_of_the_total(rules: Ruleset, course: Course) -> str:

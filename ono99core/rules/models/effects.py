@@ -78,6 +78,11 @@ class Action:
     amount: Expression | None = None
     who: str = "mover"
 
+    @property
+    def names_player(self) -> bool:
+        """Whether a move that reaches this effect must name a player."""
+        return self.name in ("pick_next", "swap_hands") or self.who == "chosen"
+
 
 def _read_effect(value: object) -> "Action | Branch":
     if isinstance(value, dict) and value.keys() & {"if", "then", "else"}:
@@ -201,6 +206,11 @@ def walk_effects(effects: Iterable[Effect]) -> Iterator[Effect]:
         yield effect
         if isinstance(effect, Branch):
             yield from walk_effects(effect.then + effect.otherwise)
+
+
+def count_naming(effects: Iterable[Effect]) -> int:
+    """How many of these effects, each taken alone, make a move name a player."""
+    return sum(isinstance(effect, Action) and effect.names_player for effect in effects)
 
 
 def _within_limit(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
