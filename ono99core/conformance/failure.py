@@ -85,9 +85,13 @@ def _cards_in_question(failure: Failure) -> set[str]:
     """The card that was played, or the mover's cards where their moves were asked for."""
     cards = [failure.card]
     if failure.request.startswith(("legal_moves", "view")) and isinstance(failure.position, dict):
-        hands, turn = failure.position.get("hands"), failure.position.get("turn")
-        if isinstance(hands, list) and turn in range(len(hands)) and isinstance(hands[turn], list):
-            cards = hands[turn]
+        hands, turn = failure.position.get("hands"), failure.position.get("turn", 0)
+        held = (
+            dict(enumerate(hands)).get(turn)
+            if isinstance(hands, list) and isinstance(turn, int)
+            else None
+        )
+        cards = held if isinstance(held, list) else []
     return {fold(card) for card in cards if isinstance(card, str)}
 
 

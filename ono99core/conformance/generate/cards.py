@@ -139,21 +139,24 @@ class CardGoals:
             ]
         if total.floor is None or total.floor < 0:
             bounds += [(_NEGATIVE, "L2.2", -1)]
+        busts = [_PAST_LIMIT, *([_PAST_FLOOR] if total.below_floor == "bust" else [])]
+        refused = [] if self._rules.bust.voluntary else busts
         for mark, clause, sign in bounds:
-            bound = self._goal(mark, _BOUNDS, clause)
             for card in cards:
-                of_card = self._goal(f"the card {card.name}", _BOUNDS, "L5.6")
-                yield of_card.beside(bound, required=_adds(card, sign))
-        if not self._rules.bust.voluntary:
-            yield self._goal(_WOULD_BUST, REFUSALS, "L4.2")
+                marks = (f"the card {card.name}", mark)
+                reads = frozenset() if mark in refused else self._reads
+                yield Goal(marks, _BOUNDS, (clause,), reads, _adds(card, sign), card.name)
+        if refused:
+            yield Goal((_WOULD_BUST,), REFUSALS, ("L4.2",))
 
     def _watch_card(self, card: Card, beside: Sequence[Goal]) -> Card:
-        place = f"the card {card.name}"
+        place, first = f"the card {card.name}", len(self.goals)
         for choice in card.choices or [None]:
             self.goals.append(self._goal(f"the move {Move(card.name, choice)}", _CARDS, "L5.6"))
         self.goals += [self._goal(place, _CARDS, "L5.6").beside(other) for other in beside]
         condition = card.playable_if and self._watch(place, "playable if", card.playable_if, "L4.2")
         effects = self._watch_effects(place, card.effects, of_card=True)
+        self.goals[first:] = [goal._replace(card=card.name) for goal in self.goals[first:]]
         return _changed(card, playable_if=condition, effects=effects)
 
     def _watch_effects(

@@ -17,8 +17,9 @@ from .turns import ONLY_IN_PLAY, Facts, TableGoals, facts_of_move
 
 # Counts of moves, and not times, so that any machine makes the same cases.
 _MOST_MOVES, _MOST_FRUITLESS_MOVES, _LONGEST_GAME = 20_000, 1500, 1000
-_SEARCH_EFFORT = 20_000
+_SEARCH_EFFORT = 40_000
 _CHOICES_TRIED = 8
+_MOST_AIMS = 3
 _MOVES_BETWEEN_TRIES = 3
 _MOVES_KEPT = 130
 
@@ -77,16 +78,31 @@ class Explorer:
         sizes = (min(least + 2, most), least, most, min(least + 1, most))
         moves = fruitless = 0
         for seed, (players, style) in enumerate(zip(cycle(sizes), cycle(_STYLES))):
-            game, missed = Game(self._rules, players, seed), len(self._missed())
+            game, missed = Game(self._rules, players, seed), self._missed()
+            aims = [goal for goal in missed if goal.card]
+            aims = self._rng.sample(aims, min(len(aims), _MOST_AIMS))
             before: list[Made] = []
             while not game.over and game.move_number < _LONGEST_GAME:
                 view = game.view(game.turn)
                 self._try_other_moves(before, game, view)
-                before = self._advance(before, game, view, style(view, self._rng))
+                move = self._towards(aims, view) or style(view, self._rng)
+                before = self._advance(before, game, view, move)
             moves += game.move_number
-            fruitless = 0 if len(self._missed()) < missed else fruitless + game.move_number
+            fruitless = 0 if len(self._missed()) < len(missed) else fruitless + game.move_number
             if moves > _MOST_MOVES or (fruitless > _MOST_FRUITLESS_MOVES and seed > len(_STYLES)):
                 return
+
+    def _towards(self, aims: list[Goal], view: View) -> Move | None:
+        """A move to a total at which the card of one of these goals would meet it."""
+        for goal in aims:
+            if goal.card is None or goal in self.cases:
+                continue
+            now, choice = situation_in(view, copies=1), self._rng.choice(self._choices[goal.card])
+            for move in view.safe_moves[:_CHOICES_TRIED]:
+                then = now._replace(total=view.preview(move).total)
+                if self._cards.marks(goal.card, choice, then).issuperset(goal.marks):
+                    return move
+        return None
 
     def _missed(self) -> list[Goal]:
         return [goal for goal in self.goals if goal.required and goal not in self.cases]
@@ -165,7 +181,7 @@ class Explorer:
 
         questions = [witnesses.Goal(partial(meets, goal), goal.reads) for goal in missed]
         for witness in filter(None, witnesses.find_games(self._rules, questions, _SEARCH_EFFORT)):
-            game, before = witness.rewind(0), []
+            game, before = witness.rewind(0), list[Made]()
             for move in witness.moves:
                 if move in game.legal_moves():
                     before = self._advance(before, game, game.view(game.turn), move)

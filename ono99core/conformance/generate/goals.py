@@ -8,7 +8,8 @@ class Goal(NamedTuple):
 
     `group` is its heading in the report. A goal that is not `required` may well be impossible, so
     it is taken if play comes upon it, and is not missed otherwise. `reads` has the facts of a move
-    that decide it.
+    that decide it; it is empty for a move that is refused, which no witness can end with. `card`
+    is the one that must be played, if it is any one.
     """
 
     marks: tuple[str, ...]
@@ -16,6 +17,7 @@ class Goal(NamedTuple):
     clauses: tuple[str, ...]
     reads: frozenset[str] = frozenset()
     required: bool = True
+    card: str | None = None
 
     @property
     def words(self) -> str:
@@ -25,4 +27,4 @@ class Goal(NamedTuple):
         """The goal of a move that meets both."""
         clauses = tuple(dict.fromkeys(self.clauses + other.clauses))
         reads = self.reads | other.reads
-        return Goal(self.marks + other.marks, self.group, clauses, reads, required)
+        return Goal(self.marks + other.marks, self.group, clauses, reads, required, self.card)

@@ -5,7 +5,7 @@ from inspect import signature
 from typing import Any
 
 from ...engine import Move, View
-from ...rules import STUCK, Action, Ruleset, all_effects, walk_effects
+from ...rules import STUCK, Action, Ruleset, all_effects, live_effects, walk_effects
 from ..illegal import may_be_stuck
 from .goals import Goal
 
@@ -97,8 +97,9 @@ class TableGoals:
 
     def __init__(self, rules: Ruleset) -> None:
         self._rules = rules
-        self._actions = [effect for effect in all_effects(rules) if isinstance(effect, Action)]
-        self._names = {action.name for action in self._actions}
+        self._names = live_effects(rules)
+        actions = (effect for effect in all_effects(rules) if isinstance(effect, Action))
+        self._actions = [action for action in actions if action.name in self._names]
         self._tests: dict[str, tuple[tuple[str, ...], _Test]] = {}
         self.beside_cards: list[Goal] = []
         happenings = [*self._effects(), *self._happenings()]
