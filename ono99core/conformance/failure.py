@@ -1,7 +1,9 @@
 """What went wrong in a case, and how that is shown."""
 
+import json
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -19,13 +21,12 @@ _PILE_END = 6
 
 
 class Failure(NamedTuple):
-    """The request that went wrong, the position in which it was sent, and any card played."""
+    """The request that went wrong, and the position in which it was sent."""
 
     message: str
     position: Any
     request: str
     differences: tuple[Difference, ...]
-    card: Any = None
 
     def to_dict(self) -> Json:
         return {**self._asdict(), "differences": [each._asdict() for each in self.differences]}
@@ -83,8 +84,12 @@ def _ruleset_lines(subject: Subject, failure: Failure) -> Iterator[str]:
 
 def _cards_in_question(failure: Failure) -> set[str]:
     """The card that was played, or the mover's cards where their moves were asked for."""
-    cards = [failure.card]
-    if failure.request.startswith(("legal_moves", "view")) and isinstance(failure.position, dict):
+    method, _, params = failure.request.partition(" ")
+    cards = []
+    if method == "play":
+        with suppress(ValueError):  # Params of great length are cut short.
+            cards = [json.loads(params).get("card")]
+    elif method in ("legal_moves", "view") and isinstance(failure.position, dict):
         hands, turn = failure.position.get("hands"), failure.position.get("turn", 0)
         held = (
             dict(enumerate(hands)).get(turn)

@@ -52,7 +52,7 @@ class Program:
 
     def __exit__(self, *error: object) -> None:
         if self._process:
-            self._process.stop(patience=0 if any(error) else _GRACE)
+            self._process.stop(wait=0 if any(error) else _GRACE)
             self._process = None
 
     @property
@@ -86,12 +86,12 @@ class Program:
                 self._stderr_beside_chatter = process.stderr()
             return _result_of(response, self._requests)
         except TimeoutError:
-            why, hung = process.exit_told(0) or self._silence_told(timeout), True
+            why, hung = process.exit_message(0) or self._silence_message(timeout), True
         except (EOFError, OSError):
-            why, hung = process.exit_told(_GRACE) or "it closed its input or output", False
+            why, hung = process.exit_message(_GRACE) or "it closed its input or output", False
         except ProgramError as error:
             why, hung = str(error), False
-        process.stop(patience=0)
+        process.stop(wait=0)
         self._process = None
         raise ProgramError(why + process.stderr(), hung=hung)
 
@@ -101,7 +101,7 @@ class Program:
         except OnoError as error:
             raise ProgramError(str(error)) from None
 
-    def _silence_told(self, timeout: float) -> str:
+    def _silence_message(self, timeout: float) -> str:
         silence = f"it gave no response in {timeout:g} s"
         if self._last_stray:
             return f"{silence}, only {self._last_stray}"
@@ -202,20 +202,20 @@ class _Process:
         self._worker = _started(work)
         return future.result(timeout)
 
-    def exit_told(self, patience: float) -> str | None:
+    def exit_message(self, wait: float) -> str | None:
         try:
-            status = self._popen.wait(patience)
+            status = self._popen.wait(wait)
         except subprocess.TimeoutExpired:
             return None
         return f"it exited with status {status}" if status >= 0 else f"it died of signal {-status}"
 
-    def stop(self, patience: float) -> None:
-        """With patience, it first gets the chance to exit at the end of its input."""
+    def stop(self, wait: float) -> None:
+        """It first gets `wait` seconds to exit at the end of its input."""
         try:
-            if patience:
+            if wait:
                 with contextlib.suppress(OSError):
                     self.stdin.close()
-                self.exit_told(patience)
+                self.exit_message(wait)
         finally:
             self._kill()
         self._listener.join(_GRACE)

@@ -150,6 +150,8 @@ def _less_what_chance_decides(state: Json, events: tuple[Event, ...], game: Game
         is_shuffled |= event["type"] in ("round_started", "reshuffled")
         if is_shuffled and event["type"] in ("dealt", "drew"):
             unknown.add(event["seat"])
+        if event["type"] == "hands_swapped" and event["seat"] in unknown:
+            unknown ^= {event["seat"], event["target"]}
         if event["type"] == "turned_up":
             state.pop("total", None)
         if event["type"] in ("turned_up", "forfeited") or event.get("card") == "stuck":

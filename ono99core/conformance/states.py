@@ -171,6 +171,8 @@ def _are_lists_alike(expected: Any, got: Any) -> bool:
 
 def differences(expected: Any, got: Any, field: str = "") -> Iterator[Difference]:
     """Only the fields that are expected are looked at, at any depth."""
+    if expected == got and repr(expected) == repr(got):
+        return
     if isinstance(expected, dict) and isinstance(got, dict):
         for key, value in expected.items():
             yield from differences(value, got.get(key, _MISSING), f"{field}.{key}".lstrip("."))

@@ -82,8 +82,7 @@ class Trial:
     def failure(self, message: str, found: tuple[Difference, ...] = ()) -> Failure:
         method, params = self._request
         given = {key: value for key, value in params.items() if key != "position"}
-        card = params.get("card") if method == "play" else None
-        return Failure(message, self._position, f"{method} {shown(given)}", found, card)
+        return Failure(message, self._position, f"{method} {shown(given)}", found)
 
     def _result(self, step: Step) -> Any:
         try:

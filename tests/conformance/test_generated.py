@@ -183,6 +183,18 @@ def test_exported_cases_load_from_their_own_folder_and_are_the_same(house, tmp_p
     assert all(case.recorded for case in loaded)
 
 
+def test_a_hand_that_was_drawn_from_a_reshuffle_is_not_expected_after_a_swap(tmp_path, briefly):
+    (tmp_path / "swap.yaml").write_text(
+        "players: {min: 2, max: 2}\nhand_size: 1\ntotal: {limit: 9}\nafter_card: [swap_hands]\n"
+        "cards: {a: &a {count: 2, effects: []}, b: *a, c: *a}"
+    )
+    made = generate_cases(tmp_path / "swap.yaml")
+    assert "a reshuffle" in words(made, "covered")
+    assert conform(
+        with_three_methods("swap", load_rules(tmp_path / "swap.yaml")), made.cases
+    ).passed()
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_any_ruleset_gives_cases_that_its_own_game_passes(seed, tmp_path, briefly):
     rules = pick_ruleset(random.Random(seed).randint, format=2)

@@ -4,7 +4,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -115,7 +115,8 @@ def command(
     generated = None
     if rules is not None:
         read_rules(rules)
-        generated = conformance.generate_cases(rules)
+        with _spinner("Making cases"):
+            generated = conformance.generate_cases(rules)
     cases = conformance.load_cases(*paths) if paths or not generated else []
     cases += generated.cases if generated else []
     known.check(cases)
@@ -135,7 +136,7 @@ def command(
             )
         if fuzzing and not report.problems:
             games = [rules] if rules else _games_of(cases) if paths or rulesets else []
-            with console(stderr=True).status("Fuzzing") if sys.stderr.isatty() else nullcontext():
+            with _spinner("Fuzzing"):
                 fuzzed = conformance.fuzz(call, fuzzing, rules=games, seed=seed, known=known)
             report = fuzzed.added_to(report)
     if as_json:
@@ -164,6 +165,7 @@ def _make_folder(file: Path) -> None:
 def _export(exporting: "Export | None", cases: list["Case"]) -> None:
     if exporting and (text := exporting.text(cases)):
         write_atomically(exporting.path, text, private=False)
+        click.echo(printable(f"Wrote {exporting.path}."), err=True)
 
 
 def _games_of(cases: list["Case"]) -> list[str | Path]:
@@ -188,6 +190,10 @@ def _list(cases: list["Case"], as_json: bool) -> None:
     for case in cases:
         needs = f"  (needs {', '.join(sorted(case.needs))})" if case.needs else ""
         click.echo(printable(f"{case.id}  {' '.join(case.clauses)}{needs}"))
+
+
+def _spinner(words: str) -> AbstractContextManager[object]:
+    return console(stderr=True).status(words) if sys.stderr.isatty() else nullcontext()
 
 
 @contextmanager
