@@ -35,6 +35,7 @@ class WrittenStep(Written):
     model_config = ConfigDict(extra="allow")
 
     expect: Json = {}
+    absent: list[str] = []
     error: str | None = Field(default=None, min_length=1)
     same_as: int | None = None
     or_stuck: bool = False

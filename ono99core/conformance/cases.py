@@ -165,7 +165,7 @@ def _case(file: str, written: WrittenCase, subject: Subject) -> Case:
         if number not in spec.clauses():
             raise bad_case(f"there is no clause {quote(number)}; specs/ has their numbers")
     steps = tuple(_steps(written, subject))
-    if not any(step.expect or step.error or step.same_as for step in steps):
+    if not any(step.expect or step.absent or step.error or step.same_as for step in steps):
         raise bad_case("it checks nothing; give a step an 'expect' or an 'error'")
     needs = {*written.needs, *(need for step in steps for need in step.needs)}
     if subject.is_yaml:

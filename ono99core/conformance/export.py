@@ -61,7 +61,9 @@ def _reference(subject: Subject, folder: Path) -> Any:
     source = subject.source
     if isinstance(source, Path):
         try:
-            return f"./{Path(os.path.relpath(source, folder.resolve())).as_posix()}"
+            path = Path(os.path.relpath(source, folder.resolve()))
+            # With no ending, it could be taken for the name of a shipped game.
+            return path.as_posix() if path.suffix else f"./{path.as_posix()}"
         except ValueError:  # They are on two drives.
             return source.resolve().as_posix()
     if isinstance(source, dict) and subject.is_yaml:

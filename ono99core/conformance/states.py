@@ -1,6 +1,7 @@
 """Judging a result: what holds of every state, and where a result differs from the expected."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from itertools import chain
@@ -181,6 +182,17 @@ def differences(expected: Any, got: Any, field: str = "") -> Iterator[Difference
             yield from differences(wanted, item, f"{field}[{index}]")
     elif not _is_same(expected, got):
         yield Difference(field or "result", shown(expected), shown(got))
+
+
+def unwanted(paths: list[str], result: Any) -> Iterator[Difference]:
+    """Those fields that the result has, of these such as `outcomes[0].scored`."""
+    for path in paths:
+        value = result
+        for key in re.findall(r"[^.\[\]]+", path):
+            parts = {str(i): v for i, v in enumerate(value)} if isinstance(value, list) else value
+            value = parts.get(key, _MISSING) if isinstance(parts, dict) else _MISSING
+        if value is not _MISSING:
+            yield Difference(path, shown(_MISSING), shown(value))
 
 
 def _is_same(expected: Any, got: Any) -> bool:

@@ -43,6 +43,7 @@ class Step(NamedTuple):
     method: str
     params: Json
     expect: Json
+    absent: list[str]
     error: str | None
     same_as: int | None
     or_stuck: bool
@@ -61,7 +62,7 @@ def read_step(data: object, rules: Callable[[], Ruleset]) -> Step:
     needs = frozenset(_needs(written, method, params))
     if method == "setup" and written.error is None:
         params = {**params, "position": complete_position(rules(), params.get("position"))}
-    checks = (written.expect, written.error, written.same_as, written.or_stuck)
+    checks = (written.expect, written.absent, written.error, written.same_as, written.or_stuck)
     return Step(method, params, *checks, needs)
 
 
@@ -84,6 +85,8 @@ def _request(keys: Json) -> tuple[str, Json]:
 def _check_expectations(written: WrittenStep, method: str) -> None:
     if written.error is not None and (written.expect or written.same_as or method == "moves"):
         raise bad_case("'error' cannot go with 'expect', 'same_as' or 'moves'; split the step")
+    if written.error is not None and written.absent:
+        raise bad_case("'error' cannot go with 'absent'; split the step")
     if written.or_stuck and method != "play":
         raise bad_case("'or_stuck' goes only with 'play'")
     if METHODS[method].returns_state:

@@ -18,6 +18,7 @@ from .states import (
     faults,
     shown,
     state_differences,
+    unwanted,
     with_lists,
     without,
 )
@@ -98,6 +99,8 @@ class Trial:
             self._check_state(result, without(ignored, {**self._implied, **step.expect}))
         elif step.expect and (found := list(differences(without(ignored, step.expect), result))):
             raise Mismatch("the result is not as expected", found)
+        if found := list(unwanted(step.absent, result)):
+            raise Mismatch("the result has fields that it must not have", found)
         result = without(ignored, result)
         if step.same_as:
             earlier = self._results[step.same_as - 1]

@@ -38,7 +38,7 @@ def house(tmp_path_factory):
 
 @pytest.fixture
 def briefly(monkeypatch):
-    for name, value in (("_MOST_MOVES", 150), ("_LONGEST_GAME", 60), ("_SEARCH_EFFORT", 300)):
+    for name, value in (("_MOST_FRUITLESS_MOVES", 50), ("_LONGEST_GAME", 60), ("_SEARCH_EFFORT", 300)):
         monkeypatch.setattr(explore, name, value)
 
 
@@ -128,7 +128,7 @@ def test_the_witness_search_finds_what_play_does_not(tmp_path, monkeypatch):
     path.write_text(
         "extends: ninety-eight\ncards: {x: {count: 4, effects: [{if: copies == 4, then: [win]}]}}"
     )
-    monkeypatch.setattr(explore, "_MOST_MOVES", 0)
+    monkeypatch.setattr(explore.Explorer, "_play", lambda explorer: None)
     monkeypatch.setattr(explore, "_SEARCH_EFFORT", 3000)
     assert "the card x: copies == 4 when equal" in words(generate_cases(path), "covered")
     monkeypatch.setattr(explore, "_SEARCH_EFFORT", 0)
@@ -160,6 +160,13 @@ def test_the_total_after_a_deal_is_held_to_the_cards_that_the_program_turned_up(
     report = conform(call, generated("hundert").cases)
     failures = [result.failure for result in report.results if result.failure]
     assert {each.field for failure in failures for each in failure.differences} == {"total"}
+
+
+def test_the_work_is_bounded_and_the_report_says_when_it_ran_out(house, monkeypatch):
+    monkeypatch.setattr(explore, "_MOST_WORK", 100)
+    made = generate_cases(house)
+    assert 0 < len(made.cases) < 30
+    assert "the ruleset is too large" in str(made)
 
 
 def test_a_program_that_does_not_list_the_game_is_told_which_to_list(house):

@@ -63,6 +63,14 @@ def test_order_of_hands_and_seats_and_unknown_fields_and_whole_floats_do_not_mat
     assert only_result(tampered("setup", loosely), "setup-returns-*").verdict == "passed"
 
 
+def test_a_field_that_must_be_absent_may_not_even_be_null():
+    def with_more(view):
+        return {**view, "outcomes": [{**view["outcomes"][0], "scored": None}]}
+
+    failure = only_result(tampered("view", with_more), "the-fields-of-format-2-are-*").failure
+    assert failure.differences == (("outcomes[0].scored", "(missing)", "null"),)
+
+
 def test_order_of_the_discards_matters():
     call = tampered("play", lambda state: {**state, "discards": state["discards"][::-1]})
     assert only_result(call, "a-move-lays-a-card-*").verdict == "failed"

@@ -54,7 +54,7 @@ def codes_in(layer, *makers):
 
 def illegal_move_codes():
     # These two are chosen on the line before the error is made.
-    return codes_in("engine", "IllegalMove") | {"target_needed", "bad_target"}
+    return codes_in("engine", "IllegalMove", "refusal") | {"target_needed", "bad_target"}
 
 
 def case_text():

@@ -1,7 +1,8 @@
 """Meets the goals: by seeded play first, and then with the witness search."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import cycle
 
@@ -15,8 +16,11 @@ from .goals import Goal
 from .scenes import Made, Scene
 from .turns import ONLY_IN_PLAY, Facts, TableGoals, facts_of_move
 
-# Counts of moves, and not times, so that any machine makes the same cases.
-_MOST_MOVES, _MOST_FRUITLESS_MOVES, _LONGEST_GAME = 20_000, 1500, 1000
+# Counts, and not times, so that any machine makes the same cases. A move of a usual game is about
+# one unit of work, and one among thousands of cards or choices is many.
+_MOST_WORK, _MOST_FRUITLESS_MOVES, _LONGEST_GAME = 60_000, 1500, 1000
+_WORK_OF_A_STEP = 3
+_MOST_SEARCHED = 60
 _SEARCH_EFFORT = 40_000
 _CHOICES_TRIED = 8
 _MOST_AIMS = 3
@@ -32,7 +36,11 @@ def _careful(view: View, rng: random.Random, slips: float = 0.02) -> Move:
 
 def _lowest(view: View, rng: random.Random) -> Move:
     """Makes rounds long, so that the stock runs out."""
-    return min(view.legal_moves, key=lambda m: (view.preview(m).attempted_total, rng.random()))
+    totals = [outcome.attempted_total for outcome in view.outcomes]
+    lowest = min(totals)
+    return rng.choice(
+        [m for m, total in zip(view.legal_moves, totals, strict=True) if total == lowest]
+    )
 
 
 # Five, against four sizes of table, so that each style comes to meet each size.
@@ -42,13 +50,14 @@ _STYLES: tuple[Callable[[View, random.Random], Move], ...] = (
 
 
 class Explorer:
-    """After `run`, `cases` has the position and steps for each of the `goals` that was met."""
+    """After `run`, `cases` has the position and steps for each of the `goals` that was met.
+
+    `is_cut_short` says whether it stopped for the amount of work.
+    """
 
     def __init__(self, rules: Ruleset) -> None:
         self._rules, self._rng = rules, random.Random(0)
-        self._choices: dict[str, Sequence[Choice | None]] = {
-            card.name: card.choices or [None] for card in rules.cards
-        }
+        self._choices = {card.name: deque(card.choices or [None]) for card in rules.cards}
         self._table = TableGoals(rules)
         self._cards = CardGoals(rules, self._table.beside_cards)
         self._illegal = {
@@ -66,6 +75,14 @@ class Explorer:
         # A move is spent on one goal, for variety. These are for goals that get none of their own.
         self._shared: dict[Goal, Scene] = {}
         self.cases: dict[Goal, Json] = {}
+        self._work = 0.0
+
+    @property
+    def is_cut_short(self) -> bool:
+        return self._work > _MOST_WORK
+
+    def _count_work(self, game: Game, moves: int) -> None:
+        self._work += moves * (1 + len(game.legal_moves()) / 500 + self._rules.deck_size / 100)
 
     def run(self) -> None:
         self._play()
@@ -76,20 +93,20 @@ class Explorer:
     def _play(self) -> None:
         least, most = self._rules.players.min, self._rules.players.max
         sizes = (min(least + 2, most), least, most, min(least + 1, most))
-        moves = fruitless = 0
+        fruitless = 0
         for seed, (players, style) in enumerate(zip(cycle(sizes), cycle(_STYLES))):
             game, missed = Game(self._rules, players, seed), self._missed()
             aims = [goal for goal in missed if goal.card]
             aims = self._rng.sample(aims, min(len(aims), _MOST_AIMS))
             before: list[Made] = []
-            while not game.over and game.move_number < _LONGEST_GAME:
+            while not (game.over or game.move_number == _LONGEST_GAME or self.is_cut_short):
+                self._count_work(game, 1)
                 view = game.view(game.turn)
                 self._try_other_moves(before, game, view)
                 move = self._towards(aims, view) or style(view, self._rng)
                 before = self._advance(before, game, view, move)
-            moves += game.move_number
             fruitless = 0 if len(self._missed()) < len(missed) else fruitless + game.move_number
-            if moves > _MOST_MOVES or (fruitless > _MOST_FRUITLESS_MOVES and seed > len(_STYLES)):
+            if self.is_cut_short or (fruitless > _MOST_FRUITLESS_MOVES and seed > len(_STYLES)):
                 return
 
     def _towards(self, aims: list[Goal], view: View) -> Move | None:
@@ -134,12 +151,12 @@ class Explorer:
     def _moves_in_hand(self, view: View) -> Iterator[tuple[str, Choice | None]]:
         for card in dict.fromkeys(view.hand):
             choices = self._choices[card]
-            if len(choices) > _CHOICES_TRIED:
-                choices = self._rng.sample(choices, _CHOICES_TRIED)
-            yield from ((card, choice) for choice in choices)
+            for _ in range(min(len(choices), _CHOICES_TRIED)):
+                choices.rotate(-1)  # Of many, each comes up in its turn.
+                yield card, choices[0]
 
     def _offer(self, marks: frozenset[str], before: list[Made], game: Game, move: Move) -> None:
-        if marks in self._fruitless:
+        if marks in self._fruitless or self.is_cut_short:
             return
         goals = (goal for mark in sorted(marks) for goal in self._open.get(mark, ()))
         met = [goal for goal in goals if marks.issuperset(goal.marks)]
@@ -152,6 +169,7 @@ class Explorer:
 
     def _take(self, goal: Goal, scene: Scene) -> bool:
         case = scene.as_case()
+        self._count_work(scene.game, _WORK_OF_A_STEP * (1 + len(case["steps"]) if case else 1))
         if case:
             self.cases[goal] = case
             if goal not in self._illegal:
@@ -160,12 +178,12 @@ class Explorer:
 
     def _share(self) -> None:
         for goal, scene in self._shared.items():
-            if goal not in self.cases:
+            if goal not in self.cases and not self.is_cut_short:
                 self._take(goal, scene)
 
     def _search(self) -> None:
         missed = [goal for goal in self._missed() if goal.reads and not goal.reads & ONLY_IN_PLAY]
-        if not missed:
+        if not missed or self.is_cut_short:
             return
         from ...verify import witnesses  # It takes a moment to import, and is often not needed.
 
@@ -179,7 +197,9 @@ class Explorer:
             rest = set(goal.marks) - marks
             return not rest or self._table.has_marks(rest, facts)
 
-        questions = [witnesses.Goal(partial(meets, goal), goal.reads) for goal in missed]
+        questions = [
+            witnesses.Goal(partial(meets, goal), goal.reads) for goal in missed[:_MOST_SEARCHED]
+        ]
         for witness in filter(None, witnesses.find_games(self._rules, questions, _SEARCH_EFFORT)):
             game, before = witness.rewind(0), list[Made]()
             for move in witness.moves:

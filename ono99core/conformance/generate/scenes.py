@@ -10,7 +10,7 @@ from ..casefile import Json
 from ..illegal import after_the_end
 from ..recorder import Recorder, is_between_turns, play_request, written_position
 
-_LONGEST_LEAD_IN = 24
+_LONGEST_LEAD_IN = _LONGEST_SEQUEL = 24
 
 
 class Made(NamedTuple):
@@ -75,7 +75,7 @@ def _sequel(recorder: Recorder, may_deal: bool, must_move: bool) -> list[Json]:
     """The rest of the turn; and then one more, if what a move set up could linger unseen."""
     game, rng, steps = recorder.game, random.Random(0), []
     turns_left = int(must_move or _is_eventful(game))
-    while not (game.over or recorder.shuffled):
+    while not (game.over or recorder.shuffled or len(steps) == _LONGEST_SEQUEL):
         if is_between_turns(game):
             if not turns_left:
                 break

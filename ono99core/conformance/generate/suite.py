@@ -15,6 +15,7 @@ from .goals import Goal
 
 _MOST_NAMED = 20
 _LONGEST_NAME = 100
+_WORD = re.compile(r"(?:[\w+%:.-]|[^\x00-\x7f\s])+")
 _SYMBOLS = {"==": "eq", "!=": "ne", "<=": "le", ">=": "ge", "<": "lt", ">": "gt"}
 
 
@@ -27,10 +28,14 @@ class Coverage(NamedTuple):
 
 @dataclass(frozen=True)
 class Generated:
-    """It prints as a report of its `coverage`, which is by heading."""
+    """It prints as a report of its `coverage`, which is by heading.
+
+    `is_cut_short` says that the ruleset is too large for all of it to have been looked for.
+    """
 
     cases: list[Case]
     coverage: dict[str, Coverage]
+    is_cut_short: bool = False
 
     def to_dict(self) -> Json:
         return {heading: each._asdict() for heading, each in self.coverage.items()}
@@ -42,7 +47,9 @@ class Generated:
         others = len(self.cases) - sum(len(each.covered) for each in self.coverage.values())
         lines.append(f"{others:6} more combinations of these, as play came upon them")
         if missed := [words for each in self.coverage.values() for words in each.missed]:
-            lines.append("Not covered, since no game was found that has it; there may be none:")
+            why = "no game was found that has it; there may be none"
+            why = "the ruleset is too large; --fuzz goes further" if self.is_cut_short else why
+            lines.append(f"Not covered, since {why}:")
             lines += [f"  {words}" for words in missed[:_MOST_NAMED]]
             if len(missed) > _MOST_NAMED:
                 lines.append(f"  and {len(missed) - _MOST_NAMED} more, which --json lists")
@@ -65,15 +72,14 @@ def generate_cases(rules: str | os.PathLike[str]) -> Generated:
             names[name := _name(goal)] += 1
             name += f"~{names[name]}" if names[name] > 1 else ""
             cases.append(_case(subject, name, goal, explorer.cases[goal]))
-    return Generated(cases, coverage)
+    return Generated(cases, coverage, explorer.is_cut_short)
 
 
 def _name(goal: Goal) -> str:
     """Its words, in a form that needs no quotes in a shell."""
     words = re.sub("[=!<>]=|[<>]", lambda match: _SYMBOLS[match[0]], goal.words)
-    return "-".join(re.findall(r"[\w+%:.-]+", words.replace(": ", " ").replace("'", "")))[
-        :_LONGEST_NAME
-    ]
+    parts = _WORD.findall(words.replace(": ", " ").replace("'", ""))
+    return "-".join(parts)[:_LONGEST_NAME]
 
 
 def _case(subject: Subject, name: str, goal: Goal, scene: Json) -> Case:
