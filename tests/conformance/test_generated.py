@@ -38,12 +38,22 @@ def house(tmp_path_factory):
 
 @pytest.fixture
 def briefly(monkeypatch):
-    for name, value in (("_MOST_FRUITLESS_MOVES", 50), ("_LONGEST_GAME", 60), ("_SEARCH_EFFORT", 300)):
+    for name, value in (
+        ("_MOST_FRUITLESS_MOVES", 50),
+        ("_LONGEST_GAME", 60),
+        ("_SEARCH_EFFORT", 300),
+    ):
         monkeypatch.setattr(explore, name, value)
 
 
 def words(made, which):
     return {each for heading in made.coverage.values() for each in getattr(heading, which)}
+
+
+def wrong_fields(call, cases):
+    """Lazily, so that a search for one stops when it is found."""
+    failures = (conform(call, [case]).results[0].failure for case in cases)
+    return (each.field for failure in filter(None, failures) for each in failure.differences)
 
 
 def test_each_kind_of_goal_is_covered_and_only_the_impossible_is_missed(house):
@@ -68,10 +78,9 @@ def test_each_kind_of_goal_is_covered_and_only_the_impossible_is_missed(house):
         "the card never: if total > 50, true",
         "the card never: total > 50 when equal",
         "the card never: total > 50 when one more",
-        "an outright win",
     }
     assert "Not covered" in str(made)
-    assert "  an outright win" in str(made)
+    assert "  the card never: if total > 50, true" in str(made)
 
 
 def test_three_methods_and_another_shuffle_pass_them_all(house):
@@ -102,7 +111,7 @@ def test_three_methods_and_another_shuffle_pass_them_all(house):
 )
 def test_a_program_with_one_rule_otherwise_fails(house, old, new):
     call = with_three_methods("house", parse_rules(HOUSE.replace(old, new)))
-    assert any(conform(call, [case]).counts["failed"] for case in generated(house).cases)
+    assert any(wrong_fields(call, generated(house).cases))
 
 
 def test_each_case_starts_where_a_game_from_a_deal_has_been(house, monkeypatch, briefly):
@@ -147,9 +156,7 @@ def test_a_format_2_game_is_tested_by_its_name_with_only_the_fields_that_it_uses
         ({"points": {"winner": "fewest"}}, "winners"),
         ({"after_card": []}, "points"),
     ):
-        report = conform(with_three_methods("hundert", rules.extend(changes)), cases)
-        failures = [result.failure for result in report.results if result.failure]
-        assert field in {each.field for failure in failures for each in failure.differences}
+        assert field in wrong_fields(with_three_methods("hundert", rules.extend(changes)), cases)
 
 
 def test_the_total_after_a_deal_is_held_to_the_cards_that_the_program_turned_up():
@@ -157,9 +164,7 @@ def test_the_total_after_a_deal_is_held_to_the_cards_that_the_program_turned_up(
         return {**state, "total": 0} if state["cards_laid"] == 0 else state
 
     call = with_three_methods("hundert", load_rules("hundert"), forgetful)
-    report = conform(call, generated("hundert").cases)
-    failures = [result.failure for result in report.results if result.failure]
-    assert {each.field for failure in failures for each in failure.differences} == {"total"}
+    assert set(wrong_fields(call, generated("hundert").cases)) == {"total"}
 
 
 def test_the_work_is_bounded_and_the_report_says_when_it_ran_out(house, monkeypatch):

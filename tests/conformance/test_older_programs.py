@@ -8,7 +8,7 @@ from ono99core import load_rules, shipped_rulesets
 from ono99core.conformance import conform, load_cases
 from ono99core.protocol import FEATURES, Server
 from ono99core.rules import VARIABLES, rules_from_dict
-from tests.conformance.suite import named, recording, shipped, tampered
+from tests.conformance.suite import named, recording, tampered
 
 
 def rulesets_in(sent):
@@ -22,7 +22,7 @@ def test_a_program_without_format_2_is_sent_nothing_new(games):
     features = [each for each in FEATURES if each != "format_2"]
     call = tampered("hello", lambda hello: {**hello, "rulesets": games, "features": features})
     sent = []
-    cases = shipped() if games else named("recorded-*", "views-events-saves")
+    cases = named("recorded-*/4-*", "views-events-saves", "format-2-*", "zero-and-empty")
     report = conform(recording(call, sent), cases)
     assert report.passed(strict=True), str(report)
     assert report.counts["skipped"] == sum("format_2" in case.needs for case in cases) > 0

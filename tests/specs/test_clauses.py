@@ -53,8 +53,9 @@ def codes_in(layer, *makers):
 
 
 def illegal_move_codes():
-    # These two are chosen on the line before the error is made.
-    return codes_in("engine", "IllegalMove", "refusal") | {"target_needed", "bad_target"}
+    # These are chosen on the line before the error is made.
+    chosen = {"target_needed", "bad_target", "choice_needed", "bad_choice"}
+    return codes_in("engine", "IllegalMove", "refusal") | chosen
 
 
 def case_text():

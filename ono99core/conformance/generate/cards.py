@@ -34,6 +34,7 @@ _AT_LIMIT, _PAST_LIMIT = "making exactly the limit", "going one over the limit"
 _AT_FLOOR, _PAST_FLOOR = "making exactly the floor", "going one under the floor"
 _FAR_PAST_FLOOR, _NEGATIVE = "going well under the floor", "making a total below zero"
 _ON_LIMIT, _WOULD_BUST = "played on the limit", "refused as a bust"
+_ZERO = "making a total of zero"
 _REMEMBERED = 50_000
 
 
@@ -120,6 +121,7 @@ class CardGoals:
             _PAST_LIMIT: made - 1 == total.limit,
             _ON_LIMIT: situation.total == total.limit,
             _NEGATIVE: moved and made < 0,
+            _ZERO: moved and made == 0,
         }
         self._marks.update(mark for mark, holds in facts.items() if holds)
 
@@ -138,7 +140,7 @@ class CardGoals:
                 (_FAR_PAST_FLOOR, "L2.2", 0),
             ]
         if total.floor is None or total.floor < 0:
-            bounds += [(_NEGATIVE, "L2.2", -1)]
+            bounds += [(_NEGATIVE, "L2.2", -1), (_ZERO, "L2.2", -1)]
         busts = [_PAST_LIMIT, *([_PAST_FLOOR] if total.below_floor == "bust" else [])]
         refused = [] if self._rules.bust.voluntary else busts
         for mark, clause, sign in bounds:

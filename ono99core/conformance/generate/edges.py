@@ -1,6 +1,7 @@
 """The edges of a condition: values at which a slip in one comparison would change its answer."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...rules import (
@@ -100,6 +101,12 @@ def _of_list(left: Node, options: Options) -> Iterator[Edge]:
         yield Edge(f"at {_text(item)}", _is_off_by(0, left, item))
         for gap in (-1, 1) if type(item.value) is int else ():
             yield Edge(f"at {int(item.value) + gap}", _is_off_by(gap, left, item), required=False)
+    # A program may take evenly spaced numbers for multiples, which go on at both ends.
+    numbers = sorted({item.value for item in options.items if type(item.value) is int})
+    if len(steps := {second - first for first, second in pairwise(numbers)}) == 1:
+        (step,) = steps
+        for end in (numbers[0] - 2 * step, numbers[0] - step, numbers[-1] + step):
+            yield Edge(f"at {end}", _is_off_by(0, left, Constant(0, end, "")), required=False)
     yield Edge("at none", lambda values: left.evaluate(values) not in options.evaluate(values))
 
 
