@@ -24,6 +24,9 @@ from .words import state, suspect, tell
 if TYPE_CHECKING:
     from .proofs.prover import Prover
 
+_FEWEST_TRIES = 100
+_PLAYS_A_TRY = 4_000
+
 
 class Inquiry:
     """The evidence on one claim.
@@ -197,14 +200,20 @@ def open_inquiries(
     return inquiries
 
 
-def deepen(inquiries: Sequence[Inquiry], prover: "Prover", depth: int, clock: Clock) -> None:
+def deepen(
+    inquiries: Sequence[Inquiry], prover: "Prover", depth: int, effort: int, clock: Clock
+) -> None:
     """For each claim that is still open, proves more of what bears on it, and tries again."""
-    for inquiry, share in _with_shares([each for each in inquiries if each.is_open], clock):
-        with suppress(OutOfTime), prover.within(share):
-            inquiry.prove(prover)  # What was proved for another claim may be enough.
-            if inquiry.is_open:
-                prover.deepen(inquiry.claim.conditions, depth)
-                inquiry.prove(prover)
+    still_open = [each for each in inquiries if each.is_open and prover.knows_the_table]
+    for inquiry, share in _with_shares(still_open, clock):
+        with (
+            suppress(OutOfTime),
+            prover.within(share, effort),
+            prover.deepened(
+                inquiry.claim.conditions, depth, _FEWEST_TRIES + effort // _PLAYS_A_TRY
+            ),
+        ):
+            inquiry.prove(prover)
 
 
 def _with_shares(inquiries: Sequence[Inquiry], clock: Clock) -> Iterator[tuple[Inquiry, Clock]]:

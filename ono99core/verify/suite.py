@@ -25,8 +25,6 @@ DEFAULT_BUDGET = 30.0
 _LONGEST_BUDGET = 1_000_000
 # The search stops by a count and not by the clock, so that it finds the same on any machine.
 _PLAYS_PER_SECOND = 12_000
-# Likewise a question about an invariant is given up after so much of Z3's own count.
-_WORK_FOR_EACH_PLAY = 16
 _MOVES_HELD_AGAINST_THE_FORMULA = 24
 _ORDER = ("invariant", "claim", "termination", "advice")
 _OUR_FAULT = "It is a fault in ono99core."
@@ -81,8 +79,10 @@ class Stages:
 
     def check_invariants(self) -> list[Result]:
         """A broken invariant voids every proof."""
-        share, work = self.clock.share(1 / 2), self.effort * _WORK_FOR_EACH_PLAY
-        proved = prove_invariants(self.playtest, self.prover, share, work) if self.prover else set()
+        share, effort = self.clock.share(1 / 2), self.effort
+        proved = (
+            prove_invariants(self.playtest, self.prover, share, effort) if self.prover else set()
+        )
         if self.playtest.record.broken:
             self.notes.append("All else rests on the invariants, so nothing was proved.")
             self.prover, self.effort, self._wording = None, 0, Wording([])
@@ -94,13 +94,13 @@ class Stages:
         rules, prover, clock = self.rules, self.prover, self.clock.share(2 / 3)
         self.inquiries = open_inquiries(rules, self.playtest.sightings, prover, clock.share(1 / 2))
         if prover:
-            deepen(self.inquiries, prover, 0, clock.share(1 / 2))
+            deepen(self.inquiries, prover, 0, self.effort, clock.share(1 / 2))
             self._wording = Wording(self.inquiries)
             self._wording.examine(prover, self.playtest.sightings, clock.share(1 / 10))
             wanted = [*self.inquiries, *self._wording.inquiries]
             seek_witnesses(rules, wanted, self.effort // 10, clock.share(1 / 4), shorten=False)
-            deepen(self.inquiries, prover, 1, clock.share(1 / 2))
-            deepen(self.inquiries, prover, 2, clock.share(2 / 3))
+            deepen(self.inquiries, prover, 1, self.effort, clock.share(1 / 2))
+            deepen(self.inquiries, prover, 2, self.effort, clock.share(2 / 3))
 
     def give_advice(self) -> list[Result]:
         return give_advice(self.prover, self.seen, self.clock.share(1 / 5)) if self.prover else []

@@ -27,7 +27,7 @@ def test_a_refutation_is_told_and_its_witness_replays(ono99, house):
     assert result.exit_code == 1
     assert result.stdout.startswith("[red]House\\x1b[0m\n")
     assert "REFUTED  ../<b>deep</b> (witness)" in result.stdout
-    assert result.stdout.endswith("Failed. 2 claims: 1 refuted and 1 proved.\n")
+    assert result.stdout.endswith("Failed. 2 claims: 1 refuted and 1 proved. See the advice.\n")
     assert [str(path) for path in Path().rglob("*.json")] == ["out/b-deep-b.witness.json"]
     assert "the total is -40" in ono99("replay", "out/b-deep-b.witness.json").stdout
     assert not Path(".hypothesis").exists()

@@ -1,13 +1,21 @@
+import pytest
+
+import ono99core as ono
+from ono99core.verify import Report
 from tests.support import variant
-from tests.verify.rows import verified
+from tests.verify.rows import judged, stages
 
 
 def advice(report):
     return {(r.name, r.detail) for r in report.results if r.kind == "advice"}
 
 
+def advised(rules):
+    return Report(rules.name, tuple(stages(rules).give_advice()))
+
+
 def test_what_is_hardly_meant_is_pointed_out_and_fails_nothing():
-    report = verified(
+    report = advised(
         variant("""
             players: {max: 3}
             bust: {effects: [end_round]}
@@ -44,7 +52,7 @@ def test_what_is_only_rare_gets_no_advice():
           big: {count: 1, effects: [add: 130]}
           deep: {count: 1, effects: [{if: total == -38, then: [skip: 1]}]}
     """
-    assert advice(verified(variant(rare))) == set()
+    assert advice(advised(variant(rare))) == set()
 
 
 def test_a_proved_claim_whose_when_no_game_was_seen_to_meet_is_flagged():
@@ -53,4 +61,67 @@ def test_a_proved_claim_whose_when_no_game_was_seen_to_meet_is_flagged():
         claims:
           deep down: {never: bust, when: total_before < -5000}
     """)
-    assert {name for name, _ in advice(verified(rules))} == {"claim-may-be-vacuous"}
+    assert {name for name, _ in advice(judged(rules, effort=3_000))} == {"claim-may-be-vacuous"}
+
+
+def test_a_branch_that_only_makes_a_card_illegal_is_live():
+    rules = variant(
+        "players: {max: 2}\ncards: {9: {effects: [{if: total > 90, then: [add: 9]}]}}",
+        "ninety-nine",
+    )
+    assert not rules.bust.voluntary
+    assert advice(advised(rules)) == set()
+
+
+def test_a_branch_that_only_a_card_turned_up_takes_is_live():
+    card = "cards: {x: {count: 1, effects: [{if: held == 1, then: [add: 9]}]}}"
+    assert advice(advised(variant(f"players: {{max: 2}}\n{card}"))) != set()
+    turned_up = advice(advised(variant(f"players: {{max: 2}}\nturn_up: 1\n{card}")))
+    assert not any("held" in detail for _, detail in turned_up)
+
+
+def test_no_game_is_said_to_end_just_because_that_was_not_ruled_out():
+    rules = variant("""
+        players: {max: 2}
+        bust: {effects: [end_round]}
+        after_card: [{if: total < -500, then: [end_game]}]
+    """)
+    told = "Nobody can be eliminated, so if a game ends, all win."
+    assert ("nobody-is-eliminated", told) in advice(advised(rules))
+
+
+# Each claim is true as it is written, with what its advice must name.
+LOOSE = {
+    "nobody is out": ({"never": "eliminated"}, "'players_in_after < players_in'"),
+    "nobody is broke": ({"never": "tokens == 0"}, "'tokens_in_play'"),
+    "within the limit": ({"never": "total > 4"}, "'attempted_total'"),
+    "a raid costs one": (
+        {"always": "lost == 1", "when": "card == 'raid'"},
+        "'tokens_before - tokens'",
+    ),
+    "two are owed": ({"always": "forced == 2", "when": "card == 'press'"}, "'next_owes'"),
+    "a raid ends it": ({"always": "game_over", "when": "card == 'raid'"}, None),
+    "even totals": ({"always": "total % 2 == 0"}, None),
+    "six cards": ({"always": "deck_size == 6"}, None),
+}
+
+
+@pytest.fixture(scope="module")
+def loosely_worded():
+    cards = {
+        "two": {"count": 3, "effects": [{"add": 2}]},
+        "raid": {"count": 1, "effects": [{"others_lose": 2}, {"lose": 1}]},
+        "press": {"count": 2, "effects": [{"force": 2}]},
+    }
+    settings = {"players": {"min": 2, "max": 2}, "hand_size": 2, "total": {"limit": 4}}
+    settings |= {"tokens": {"start": 1}, "bust": {"effects": ["end_round"]}, "cards": cards}
+    claims = {name: claim for name, (claim, _) in LOOSE.items()}
+    return judged(ono.make_rules({**settings, "claims": claims}), effort=3_000)
+
+
+@pytest.mark.parametrize("name", LOOSE)
+def test_a_claim_that_says_less_than_its_name_is_told_what_was_meant(loosely_worded, name):
+    details = [detail for _, detail in advice(loosely_worded) if f"'{name}'" in detail]
+    wanted = LOOSE[name][1]
+    assert [wanted in detail for detail in details] == [True] * bool(wanted)
+    assert loosely_worded.passed(strict=True)

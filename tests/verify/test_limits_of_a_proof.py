@@ -31,7 +31,7 @@ def is_proved_only_by_real_games(report):
 
 def test_without_z3_games_still_settle_what_they_can(monkeypatch):
     monkeypatch.setitem(sys.modules, "z3", None)
-    report = verify(RULES, budget=5)
+    report = verified(RULES)
     assert claims(report)["true"] == "tested"
     assert claims(report)["impossible"] == "unknown"
     assert claims(report)["possible"] == "proved"
@@ -40,14 +40,14 @@ def test_without_z3_games_still_settle_what_they_can(monkeypatch):
 
 
 def test_a_solver_that_gives_up_proves_nothing(monkeypatch):
-    monkeypatch.setattr(z3.Solver, "check", lambda self: z3.unknown)
-    report = verify(RULES, budget=5)
+    monkeypatch.setattr(z3.Solver, "check", lambda self, *switches: z3.unknown)
+    report = verified(RULES)
     assert is_proved_only_by_real_games(report)
     assert claims(report)["impossible"] == "unknown"
     assert "a larger budget may settle more" in report.notes[-1]
 
 
-@pytest.mark.parametrize("checks", [0, 30, 300, 1500, 2200, 2600, 3000, 4000])
+@pytest.mark.parametrize("checks", [0, 300, 2900, 3100, 3300, 3500, 3700])
 def test_wherever_the_time_runs_out_nothing_false_is_said(checks, monkeypatch):
     left = iter(range(checks))
 

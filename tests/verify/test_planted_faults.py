@@ -1,17 +1,30 @@
 """The suite can fail: a fault planted in a ruleset or in the engine is caught."""
 
 import inspect
+import linecache
 import textwrap
 
 import pytest
 
 import ono99core as ono
-from ono99core.engine import events, game, kernel, legality, saves, table, view
-from tests.support import ROOT
-from tests.verify.rows import failures, row, verified
+from ono99core.engine import (
+    containers,
+    events,
+    forms,
+    game,
+    kernel,
+    named_table,
+    saves,
+)
+from ono99core.engine.table import Seat, Table
+from ono99core.verify import Report
+from ono99core.verify.clock import Clock
+from ono99core.verify.suite import Stages
+from tests.support import ROOT, variant
+from tests.verify.rows import NO_HURRY, failures, judged, row, stages, verified
 
 CLASSIC_TEXT = (ROOT / "ruleset/classic.yaml").read_text(encoding="utf-8")
-SMALL_TABLES = CLASSIC_TEXT.replace("max: 8", "max: 4")
+SMALL_TABLES = CLASSIC_TEXT.replace("max: 8", "max: 3")
 
 
 @pytest.mark.parametrize(
@@ -31,108 +44,125 @@ SMALL_TABLES = CLASSIC_TEXT.replace("max: 8", "max: 4")
 )
 def test_a_fault_in_the_ruleset_refutes_its_claim(right, wrong, claim):
     assert right in SMALL_TABLES
-    report = verified(ono.parse_rules(SMALL_TABLES.replace(right, wrong)))
+    report = judged(ono.parse_rules(SMALL_TABLES.replace(right, wrong)), effort=3_000)
     assert row(report, claim).verdict == "refuted"
     assert not report.passed()
 
 
 @pytest.fixture
 def plant(monkeypatch):
-    """Edits a function's source in place, so that every module that imported it has the fault."""
-
-    def forget():
-        legality.judge_for.cache_clear()
-        table._next_seat.cache_clear()
+    """Edits a function and its source in place. Rulesets loaded later use the plain table."""
+    monkeypatch.setattr(forms, "set_up", named_table.set_up)
 
     def edit(function, right, wrong):
         function = getattr(function, "__func__", function)
         source, names = textwrap.dedent(inspect.getsource(function)), {}
         assert source.count(right) == 1
-        exec(source.replace(right, wrong), dict(function.__globals__), names)
+        source = source.replace(right, wrong)
+        path = f"faulty-{hash(source)}"
+        monkeypatch.setitem(linecache.cache, path, (0, None, source.splitlines(True), path))
+        exec(compile(source, path, "exec"), dict(function.__globals__), names)
         (faulty,) = names.values()
         monkeypatch.setattr(function, "__code__", getattr(faulty, "__func__", faulty).__code__)
-        forget()
 
-    yield edit
-    forget()
+    return edit
 
 
-Table = table.Table
-FAULTS = {
-    # In the kernel
-    "99 busts": (
-        kernel.resolve,
-        "attempted > rules",
-        "attempted >= rules",
-        "moves-follow-the-cards",
-    ),
+def played(rules):
+    """The rows of the invariants, from playtests alone."""
+    run = Stages(rules, Clock(NO_HURRY), 0)
+    run.playtest.play_games(run.clock, moves=300)
+    if not run.playtest.record.broken:
+        run.playtest.play_disorderly_games(run.clock)
+    return Report(rules.name, tuple(run.check_invariants()))
+
+
+IN_THE_KERNEL = {
     "reverse does nothing": (
-        *(kernel._apply, "reversed=not now.reversed", "reversed=False"),
+        *(kernel._apply, 'not asked.get("reversed")', "False"),
         "reverse turns play around when more are left",
     ),
     "a loss is doubled": (
-        *(kernel._apply, "lost=now.lost + amount", "lost=now.lost + 2 * amount"),
+        *(kernel._apply, "asked.get(field, 0) + amount", "asked.get(field, 0) + 2 * amount"),
         "a bust costs one token and ends the round",
     ),
     "wrong at one total that play never reaches": (
-        *(kernel._apply, "now.total + amount)", "now.total + amount + 150 * (now.total == -40))"),
+        kernel._apply,
+        'asked["total"] + amount)',
+        'asked["total"] + amount + 150 * (asked["total"] == -40))',
         "a total of 89 or less is safe",
     ),
+}
+
+
+@pytest.mark.parametrize("fault", IN_THE_KERNEL)
+def test_a_fault_in_the_kernel_refutes_a_claim(fault, plant):
+    *edit, claim = IN_THE_KERNEL[fault]
+    plant(*edit)
+    rules = ono.parse_rules(SMALL_TABLES)
+    rules = rules.extend(
+        {"claims": [each for each in rules.to_dict()["claims"] if each["name"] == claim]}
+    )
+    assert row(judged(rules, effort=20_000), claim).verdict == "refuted"
+
+
+IN_THE_ENGINE = {
+    "99 busts": (
+        *(kernel.resolve, "attempted > rules", "attempted >= rules"),
+        "moves-follow-the-cards",
+    ),
     "out a token early": (
-        *(kernel.settle_tokens, "lost < fewest_to_stay", "lost <= fewest_to_stay"),
+        *(Table._settle_tokens, "tokens - lost < self", "tokens - lost <= self"),
         "tokens-change-as-asked",
     ),
-    "wrong for a thousand tokens": (
-        *(kernel.settle_tokens, "if last:", "if last or tokens == 1000:"),
-        "token-rule",
-    ),
     "direction is ignored": (
-        kernel.next_seat,
-        "steps * direction",
-        "steps",
+        *(Table._lay_card, "self.direction *= play.turns", "pass"),
         "turn-passes-as-asked",
     ),
-    # In the game
-    "a card is not discarded": (
-        *(Table.lay_card, "self.discards.append(card)", "pass"),
-        "cards-are-conserved",
+    "seat 0 always starts": (
+        *(Table._end_round, "before.next_in(1)", "self.seats[-1].next_in(1)"),
+        "rounds-go-as-asked",
     ),
-    "a reshuffle copies the top card": (
-        *(Table._reshuffle, "*cards, top = self.discards", "cards, top = [*self.discards], 'hold'"),
+    "the dealer starts the game": (
+        *(named_table.set_up, "dealer.left.number", "dealer.number"),
+        "rounds-go-as-asked",
+    ),
+    "a card turns into another": (
+        *(containers.Pile.lay, "pile.cards.append(card)", "pile.cards.append(0)"),
         "cards-are-conserved",
     ),
     "a short draw": (
-        *(Table.pay_and_draw, "< judge.hand_size", "< judge.hand_size - 1"),
+        *(Table._draw, "if count > 0 and", "if count > 1 and"),
         "hands-have-their-size",
     ),
     "a bust's total stands": (
-        *(Table._deal, "self.rules.total.start, 1", "self.rules.total.limit + 1, 1"),
+        *(Table._deal, "settings.start_total, 1", "settings.start_total + 100, 1"),
         "total-stays-in-bounds",
     ),
     "the eliminated keep their hand": (
-        Table._settle,
-        "hand, self.hands[seat] = self.hands[seat], []",
-        "hand = []",
+        *(Table._leave_round, "seat.hand.put_under(self.discards)", "pass"),
         "eliminated-stay-out",
     ),
     "a forfeit leaves the turn": (
-        *(Table.forfeit, "elif seat == self.turn:", "elif False:"),
+        *(Table.forfeit, "elif seat is self.mover:", "elif False:"),
         "turn-has-a-move",
     ),
     "the game ends with two left": (
-        *(game.Game.play, "len(table.players_in) == 1", "len(table.players_in) <= 2"),
+        *(Table._is_won, "self.players_in == 1", "self.players_in <= 2"),
         "finished-game-has-a-winner",
     ),
     "anyone may move": (
         *(
             game.Game._forfeit,
-            "move = parse_move(text)",
-            "move = parse_move(text)\n    return True",
+            "if move.card != FORFEIT or move.target is None:\n        return False",
         ),
+        "if move.card != FORFEIT or move.target is None:\n        return True",
         "illegal-moves-change-nothing",
     ),
     "a view shows the next card": (
-        *(view.view_of, "tuple(table.discards),", "(*table.discards, *table.pile[-1:])[1:],"),
+        named_table.NamedTable.view,
+        "discards=table.names_of(table.discards)",
+        "discards=(*table.names_of(table.discards), *table.names_of(table.stock)[-1:])[1:]",
         "views-leak-nothing",
     ),
     "a draw is told to all": (
@@ -140,32 +170,136 @@ FAULTS = {
         "views-leak-nothing",
     ),
     "a save drops a move": (
-        saves.write_save,
-        '"moves": moves',
-        '"moves": moves[:-1]',
+        *(saves.write_save, '"moves": moves', '"moves": moves[:-1]'),
         "saves-round-trip",
     ),
 }
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_in_the_engine_is_caught(fault, plant):
-    *edit, check = FAULTS[fault]
+@pytest.mark.parametrize("fault", IN_THE_ENGINE)
+def test_a_fault_in_the_engine_is_caught_in_play(fault, plant):
+    *edit, check = IN_THE_ENGINE[fault]
     plant(*edit)
-    report = verified(ono.parse_rules(CLASSIC_TEXT if "reshuffle" in fault else SMALL_TABLES))
-    assert check in failures(report)
+    assert check in failures(played(ono.parse_rules(SMALL_TABLES)))
+
+
+# Each needs more than a playtest stumbles on: a total of -39, a fiftieth round, or 40 points.
+SCORING = """
+    players: {max: 3}
+    points: {goal: 1000}
+    tokens: {max: 2000}
+    cards:
+      prize: {count: 1, effects: [score: 1, gain: 1]}
+      rest: {count: 1, effects: [sit_out]}
+      hop: {count: 1, effects: [skip: 1, {draw: 1, who: next}]}
+"""
+RARE = {
+    "a skip is dropped": (
+        *(
+            Table._lay_card,
+            "self.skip += play.skipped",
+            "self.skip += play.skipped * (self.total != -39)",
+        ),
+        "turn-passes-as-asked",
+    ),
+    "a forfeit goes the wrong way": (
+        *(
+            Table.forfeit,
+            "next_active(self.direction)",
+            "next_active(1 if self.round == 50 else self.direction)",
+        ),
+        "turn-passes-as-asked",
+    ),
+    "a rich player pays nothing": (
+        *(
+            Table._settle_tokens,
+            "if self.players_in > 1:",
+            "if self.players_in > 1 and tokens != 1000:",
+        ),
+        "tokens-change-as-asked",
+    ),
+    "the starter starts again": (
+        *(Table._end_round, "before.next_in(1)", "before.next_in(-1 if self.round == 50 else 1)"),
+        "rounds-go-as-asked",
+    ),
+    "the goal must be passed": (
+        *(Table._is_won, "seat.points >= self", "seat.points > self"),
+        "finished-game-has-a-winner",
+    ),
+    "a tie has no winner": (
+        *(Table.is_winner, "> sign * seat.points", "> sign * seat.points - (other.points == 40)"),
+        "finished-game-has-a-winner",
+    ),
+    "a score is lost": (
+        *(Table._score, "seat.points += points", "seat.points += points * (seat.points != 40)"),
+        "points-change-as-asked",
+    ),
+    "a large hand draws nothing": (
+        *(Table._draw, "if count > 0 and", "if count > 0 and seat.hand.size != 20 and"),
+        "hands-have-their-size",
+    ),
+    "the turn goes to one who sits out": (
+        *(
+            Seat.next_active,
+            "while seat.hand.size == 0",
+            "while seat.points != 40 and seat.hand.size == 0",
+        ),
+        "turn-has-a-move",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", RARE)
+def test_a_fault_that_playtests_miss_is_caught_by_the_proofs(fault, plant):
+    *edit, check = RARE[fault]
+    plant(*edit)
+    run = Stages(variant(SCORING), Clock(NO_HURRY), 100_000)
+    run.playtest.play_games(run.clock, moves=300)
+    assert not run.playtest.record.broken
+    run.make_prover()
+    report = Report("", tuple(run.check_invariants()))
     assert row(report, check).verdict == "refuted"
+    assert "position" in row(report, check).to_dict()["witness"]["setup"]
+    assert "proved" not in {result.verdict for result in report.results}
 
 
-def test_a_broken_invariant_shrinks_to_a_short_game_and_nothing_is_proved_on_top_of_it(plant):
-    plant(*FAULTS["direction is ignored"][:3])
+def test_without_a_fault_all_those_rows_are_proved():
+    report = Report("", tuple(stages(variant(SCORING)).check_invariants()))
+    proved = {result.name for result in report.results if result.verdict == "proved"}
+    assert proved >= {check for *_, check in RARE.values()} - {"turn-has-a-move"}
+
+
+def test_a_broken_invariant_gets_a_short_game_and_nothing_is_proved_on_top_of_it(plant):
+    plant(*IN_THE_ENGINE["direction is ignored"][:3])
     report = verified(ono.parse_rules(SMALL_TABLES))
     assert row(report, "turn-passes-as-asked").witness.move_number <= 2
     assert {r.method for r in report.results if r.verdict == "proved"} <= {"witness"}
+
+
+def test_a_fault_that_only_a_proof_finds_voids_the_claims_too(plant):
+    plant(*RARE["a rich player pays nothing"][:3])
+    report = verified(variant(SCORING + "    claims: {safe: {never: total > 100}}"))
+    assert row(report, "safe").verdict == "tested"
 
 
 def test_a_kernel_that_hashes_a_symbol_proves_nothing(plant):
     """A set would answer False for a symbol, and hide the branch from the prover."""
     plant(kernel._bounded, "return min(", "return 200 if total in {-12345} else min(")
     with pytest.raises(TypeError, match="unhashable"):
-        verified(ono.parse_rules(SMALL_TABLES))
+        stages(ono.parse_rules(SMALL_TABLES), play=False)
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "if self.total in {-39}: self.skip += 1",
+        "self.secret = [self.total]",
+        "self.seats.reverse()",
+    ],
+)
+def test_a_table_that_the_interpreter_cannot_follow_is_not_proved(plant, addition):
+    plant(Table._lay_card, "self.total = play.total", f"self.total = play.total\n    {addition}")
+    run = Stages(ono.parse_rules(SMALL_TABLES), Clock(NO_HURRY), 0)
+    run.make_prover()
+    assert not run.prover.knows_the_table
+    assert "Nothing was proved of the table" in run.notes[0]

@@ -17,15 +17,13 @@ if TYPE_CHECKING:
     from ..proofs.prover import Prover
 
 
-def prove_invariants(
-    playtest: Playtest, prover: "Prover", clock: Clock, most_work: int
-) -> set[str]:
+def prove_invariants(playtest: Playtest, prover: "Prover", clock: Clock, effort: int) -> set[str]:
     """Those that are proved. Where the prover has a doubt, the referee watches the real move."""
     proved = set()
     if prover.table_fault:
         _play_out(playtest, prover.table_fault)
     for check in CHECKS if prover.knows_the_table else ():
-        with suppress(OutOfTime), prover.within(clock.share(2 / 3), most_work):
+        with suppress(OutOfTime), prover.within(clock.share(2 / 3), effort):
             if scene := prover.doubt(check):
                 _play_out(playtest, scene)
             else:

@@ -128,9 +128,13 @@ class Subject:
             _span(lambda now: now["stock"] + sum(now["laid"]) + now["in_hands"], sizes, 0, keys),
             *self._spans(keys, self._context),
         ]
+        ends = [
+            int(self._least_change("total", 1, card) is None) for card in range(len(rules.cards))
+        ]
+        guesses.append(_span(partial(_weighed, ends), (0,), -1))
         for name in self._context:
             for sign in (1, -1) if name in ("total", "tokens", "points", "cards_laid") else ():
-                weights = [self._least_change(name, sign, card) for card in range(len(rules.cards))]
+                weights = [self._least_change(name, sign, card) or 0 for card in range(len(ends))]
                 guesses.append(self._span(partial(_beyond, name, sign, weights), {name}, keys))
         words = {word for each in self._conditions for word in constants_in(each)}
         followed = [n for n, card in enumerate(rules.cards) if fold(card.name) in words]
@@ -164,18 +168,19 @@ class Subject:
                     numbers = {name: _TELLS_OF[name] for name in variables}
                     yield partial(_evaluated, evaluate, numbers), set(numbers.values())
 
-    def _least_change(self, name: str, sign: int, card: int) -> int:
-        """The least that a play of the card adds to a number, or its negative, within a round."""
+    def _least_change(self, name: str, sign: int, card: int) -> int | None:
+        """The least that a play of the card adds to a number, or its negative, within a round.
+
+        There is none for a card after which the round never goes on.
+        """
         steps = self._steps
         before, after = reading(steps.before, 0), reading(steps.move.after, 0)
-        goes_on = (after["round"] == before["round"], after["turn"] != NOBODY, after["is_in"])
+        goes_on = (after["round"] == before["round"], after["turn"] != NOBODY)
         change = sign * (after[name] - before[name])
         least = steps.solver.least(
             change, steps.laid.card == card, *goes_on, floor=-_LARGEST_WEIGHT
         )
-        if least is None:  # Such a card ends the round, so any weight will do.
-            return 0
-        return min(least, 0) if name in OF_A_SEAT else least
+        return min(least, 0) if least and name in OF_A_SEAT else least
 
 
 def _span(
@@ -206,9 +211,13 @@ def _sum(weights: dict[str, int], now: Reading) -> Any:
     return sum(weight * now[name] for name, weight in weights.items())
 
 
+def _weighed(weights: Sequence[int], now: Reading) -> Any:
+    return sum(weight * laid for weight, laid in zip(weights, now["laid"], strict=True))
+
+
 def _beyond(name: str, sign: int, weights: Sequence[int], now: Reading) -> Any:
     """How far a number is beyond the least that the cards in the discards can have made it."""
-    return sign * now[name] - sum(w * laid for w, laid in zip(weights, now["laid"], strict=True))
+    return sign * now[name] - _weighed(weights, now)
 
 
 def _evaluated(evaluate: Callable[[Reading], Any], numbers: dict[str, str], now: Reading) -> Any:

@@ -5,6 +5,7 @@ held before. Any guess is safe: a poor one only proves less.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import inf
 from typing import Any
 
 from ...engine import NOBODY
@@ -79,11 +80,18 @@ class Induction:
 
     def __init__(self, steps: Steps) -> None:
         self._steps, self._solver = steps, steps.solver
+        self._tries_left = inf
         self._player = self._solver.symbol("player", 0, steps.seats - 1)
         self._before = [reading(steps.before, seat) for seat in range(steps.seats)]
 
-    def prove(self, guesses: Sequence[Guess], seen: Iterable[Reading] = ()) -> Term:
-        """Grows the guesses, and returns the condition that they hold before a move."""
+    def prove(
+        self, guesses: Sequence[Guess], seen: Iterable[Reading] = (), most: float = inf
+    ) -> Term:
+        """Grows the guesses, and returns the condition that they hold before a move.
+
+        It gives up once it has found `most` states outside them.
+        """
+        self._tries_left = most
         starts = [step.after for step in self._steps.starts]
         known = [state for state in starts if isinstance(state.standing.total, int)]
         # At the first deal, all players but the mover are alike.
@@ -146,6 +154,9 @@ class Induction:
                 model = solver.example(*before, solver.none(solver.all(*now)))
                 if model is None:
                     return has_grown
+                self._tries_left -= 1
+                if self._tries_left < 0:
+                    raise solver.clock.give_up()
                 grown = [g for g in guesses if g.add([model(v) for v in named[g]], may_widen=True)]
                 assert grown, "a state outside the guesses was found inside them all"
                 known |= {guess: conditions(guess) for guess in grown}

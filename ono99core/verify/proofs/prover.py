@@ -5,7 +5,7 @@ when it rules a move out, that is a proof; when it offers one, that is only a ca
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, partial
 from typing import Any
 
@@ -23,6 +23,11 @@ from .steps import State, Steps
 from .symbols import Model, Solver, Term
 from .terms import pick
 
+_LEAST_WORK = 2_000_000
+_WORK_FOR_A_PLAY = 12
+_OFTEN_FAR_OFF = frozenset(
+    {"total", "total_before", "tokens", "tokens_in_play", "points", "round", "busts", "cards_laid"}
+)
 # The facts about one other player, each with the variable that is the same for the mover.
 _OF_A_RIVAL = {f"rival_{name}": name for name in ("tokens_before", "tokens", "eliminated")}
 
@@ -59,15 +64,13 @@ class Prover:
         self.lowest_total: int | None = None
         self._seen = _readings(seen, rules)
         self._meanings: dict[str, Any] = {}
-        self._deepened: set[object] = set()
+        self._deeper: dict[tuple[str, ...], list[Term]] = {}
         if moves.is_exact:
             try:
                 with suppress(OutOfTime), self.within(clock.share(9 / 10)):
                     self._learn_the_table()
-            except (
-                TypeError,
-                OSError,
-            ) as error:  # It needs the table's source, and all of it known.
+            # It needs the table's source, in Python that the interpreter knows.
+            except (TypeError, AttributeError, OSError) as error:
                 self.obstacle = str(error)
         names = (*TableFacts._fields, *_OF_A_RIVAL)
         self.facts: Facts = {
@@ -75,15 +78,35 @@ class Prover:
             **{name: self._stand_in(name) for name in names},
         }
 
-    def within(self, clock: Clock, most_work: int = 0) -> AbstractContextManager[None]:
-        """Puts the questions inside the block under another deadline, as `Solver.under` does."""
-        return self._solver.under(clock, most_work)
+    def within(self, clock: Clock, effort: int | None = None) -> AbstractContextManager[None]:
+        """Puts the questions inside the block under another deadline.
+
+        With an `effort`, as a search counts it, each also stops at a count of Z3's own work, which
+        is the same on any machine.
+        """
+        work = 0 if effort is None else _LEAST_WORK + _WORK_FOR_A_PLAY * effort
+        return self._solver.under(clock, work)
 
     # Questions
 
     def candidate(self, question: Question) -> Facts | None:
-        """A move that might answer yes, or None if it is proved that no move of any game does."""
-        return self._read(self._solver.example(self._holds(question)))
+        """A move that might answer yes, or None if it is proved that no move of any game does.
+
+        What the question reads is kept as near to a first move's as a few tries can bring it.
+        """
+        solver, facts = self._solver, _NotedFacts(self.facts)
+        with solver.assuming(self._holds(question, facts)):
+            if (model := solver.example()) is None:
+                return None
+            for name in dict.fromkeys([*facts.read, "total_before"]):
+                if name in _OFTEN_FAR_OFF:
+                    start = self.rules.total.start if "total" in name else 0
+                    sign = 1 if model(self.facts[name]) >= start else -1
+                    distance = sign * (self.facts[name] - start)
+                    solver.assume(distance >= 0)
+                    solver.assume(distance == solver.least(distance, floor=0))
+                    model = solver.example() or model
+        return self._read(model)
 
     def rules_out(self, question: Question, card: Card | None = None) -> bool:
         """Whether it is proved that no move, or no play of that card, answers yes."""
@@ -168,16 +191,22 @@ class Prover:
         assert self.knows_the_table
         return self._agreement.doubt(check)
 
-    def deepen(self, conditions: Sequence[Expression], depth: int) -> None:
-        """Proves more of what bears on a claim, for all later questions. Depths are 0, 1 and 2."""
-        if not self.knows_the_table or (key := (*map(str, conditions), depth)) in self._deepened:
-            return
-        self._deepened.add(key)
+    @contextmanager
+    def deepened(self, conditions: Sequence[Expression], depth: int, most: int) -> Iterator[None]:
+        """For the questions inside the block, it knows more of what bears on a claim.
+
+        Depths are 0, 1 and 2, and each builds on those before. It gives up once it has had to mend
+        its guesses `most` times.
+        """
+        solver, known = self._solver, self._deeper.setdefault(tuple(map(str, conditions)), [])
         subject = Subject(self._steps, conditions)
-        if depth == 2:
-            self._solver.assume(*self._cards_in_the_discards())
-        guesses = (subject.relations, subject.cases, subject.counts)[depth]()
-        self._solver.assume(self._induction.prove(guesses, self._seen if depth < 2 else ()))
+        counting = self._cards_in_the_discards() if depth == 2 else ()
+        with solver.assuming(*known, *counting):
+            guesses = (subject.relations, subject.cases, subject.counts)[depth]()
+            holds = self._induction.prove(guesses, self._seen if depth < 2 else (), most)
+            solver.assume(holds)
+            yield
+        known += [holds] * (depth < 2)
 
     # The table
 
@@ -235,8 +264,8 @@ class Prover:
             name, *((0, 1) if spec.kind is bool else spec.bounds(self.rules))
         )
 
-    def _holds(self, question: Question) -> Term:
-        facts = _NotedFacts(self.facts)
+    def _holds(self, question: Question, facts: _NotedFacts | None = None) -> Term:
+        facts = facts or _NotedFacts(self.facts)
         (answer,) = self._solver.results(lambda: [bool(question(facts))])
         read = (name for name in facts.read if name in self._meanings)
         return self._solver.all(answer, *(self.facts[n] == self._meanings[n] for n in read))
