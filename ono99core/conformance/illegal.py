@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..engine import Game, Move
-from ..rules import STUCK, Action, Card, Ruleset, all_effects
+from ..rules import STUCK, Action, Card, Ruleset, all_effects, count_naming
 from .recorder import Request, play_request
 
 # A seat and its move.
@@ -48,11 +48,7 @@ def _has_choices(rules: Ruleset) -> bool:
 
 
 def _has_targets(rules: Ruleset) -> bool:
-    return any(
-        effect.name in ("pick_next", "swap_hands") or effect.who == "chosen"
-        for effect in all_effects(rules)
-        if isinstance(effect, Action)
-    )
+    return count_naming(all_effects(rules)) > 0
 
 
 def _first_move(card: Card) -> Move:

@@ -56,12 +56,14 @@ class Result:
 class Report:
     """`problems` are faults of the program as a whole: its chatter, or why the run stopped.
 
-    `stale` has a sentence for each failure that was expected, and did not come.
+    `stale` has a sentence for each failure that was expected, and did not come. `advice` says
+    how to test a game that the program lists, if no case did.
     """
 
     results: tuple[Result, ...]
     problems: tuple[str, ...] = ()
     stale: tuple[str, ...] = ()
+    advice: str | None = None
 
     @property
     def counts(self) -> dict[str, int]:
@@ -92,6 +94,7 @@ class Report:
     def __str__(self) -> str:
         paragraphs = [*self._told("differs"), *self._told("failed"), *self._skips()]
         paragraphs += [_plain(problem.split("\n")) for problem in self._problems(strict=True)]
+        paragraphs += [printable(self.advice)] if self.advice else []
         words = {"expected": "failed as expected"}
         totals = ", ".join(f"{n} {words.get(each, each)}" for each, n in self.counts.items())
         return "\n\n".join([*paragraphs, f"{counted(len(self.results), 'case')}: {totals}"])

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..common import quote
 from ..protocol import Server
+from ..rules import shipped_rulesets
 from .cases import Case, is_meant_by, load_cases
 from .known import KnownDifferences
 from .program import Program
@@ -33,7 +34,8 @@ def conform(
     """
     chosen = load_cases() if cases is None else list(cases)
     known = known or KnownDifferences()
-    run = _Run(Session(call or Server().call, known), time_limit)
+    session = Session(call or Server().call, known)
+    run = _Run(session, time_limit)
     results = []
     for case in chosen:
         results.append(run.judge(case))
@@ -45,7 +47,18 @@ def conform(
         for word in known.expect_failure
         if _all_passed([result for result in results if is_meant_by(result.case, word)])
     ]
-    return Report(tuple(results), tuple(filter(None, problems)), tuple(stale))
+    advice = _advice(session.games_in_code, results)
+    return Report(tuple(results), tuple(filter(None, problems)), tuple(stale), advice)
+
+
+def _advice(games: Sequence[str], results: Sequence[Result]) -> str | None:
+    """For a program whose game has no cases among these that it could be sent."""
+    played = {result.case.ruleset for result in results if result.verdict != "skipped"}
+    untested = [game for game in games if game != "classic" and game not in played]
+    if not untested or any(result.case.basic for result in results):
+        return None
+    rules = untested[0] if untested[0] in shipped_rulesets() else f"{untested[0]}.yaml"
+    return f"No case tested the game {quote(untested[0])}. To make its cases, add --rules {rules}."
 
 
 def _all_passed(results: Sequence[Result]) -> bool:

@@ -40,6 +40,8 @@ class Session:
         self.deadline = math.inf
         self.breakdown: ProgramError | None = None
         self.requests = 0
+        # The games whose rules it has in code, as far as its `hello` has shown.
+        self.games_in_code: list[str] = []
 
     @property
     def hello(self) -> Hello:
@@ -60,7 +62,10 @@ class Session:
         if repr(given.get("protocol")) != repr(VERSION) or len(names) < len(lists):
             example = {"protocol": VERSION, "rulesets": ["NAME"], "features": []}
             raise ProgramError(f"expected a result like {shown(example)}, but got {shown(answer)}")
-        return Hello(*names)
+        hello = Hello(*names)
+        if "any_ruleset" not in hello.features:
+            self.games_in_code = [name for name in hello.rulesets if isinstance(name, str)]
+        return hello
 
     def lack(self, subject: Subject, needs: frozenset[str], basic: bool) -> str | None:
         """What the program would need, to be sent a case like that; None if it has it all."""

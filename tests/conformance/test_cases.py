@@ -49,7 +49,8 @@ def test_a_basic_program_gets_every_field_and_a_position_between_turns():
         for step in case.to_dict()["steps"]:
             if "setup" in step and "error" not in step and "full_state" not in case.needs:
                 position = step["setup"]["position"]
-                assert len(position) == 15
+                assert len(position) == (20 if "points" in position else 15)
+                assert "points" not in position or "format_2" in case.needs
                 assert position["starter"] == position["turn"]
                 assert [position[key] for key in ("played", "skip", "force")] == [0, 0, 0]
 
@@ -186,7 +187,8 @@ def test_filters_narrow_each_other():
 def test_a_clause_filter_takes_a_number_a_section_or_a_letter():
     assert all("C1" in case.clauses for case in select_cases(shipped(), clauses=["c1"]))
     assert set(ids(clauses=["L1.1"])) < set(ids(clauses=["L1"])) < set(ids(clauses=["L"]))
-    assert set(ids(clauses=["L1"])).isdisjoint(ids(clauses=["L10"]))
+    for case in select_cases(shipped(), clauses=["L1"]):
+        assert any(number.startswith("L1.") for number in case.clauses)
 
 
 def test_a_filter_that_matches_nothing_is_refused():

@@ -12,7 +12,7 @@ from ono99core.conformance import Export, conform, generate_cases, load_cases
 from ono99core.conformance.generate import explore
 from ono99core.conformance.generate.scenes import Scene
 from ono99core.verify.strategies import pick_ruleset
-from tests.conformance.suite import generated, recording, with_three_methods
+from tests.conformance.suite import generated, named, recording, with_three_methods
 
 HOUSE = """
 players: {min: 2, max: 4}
@@ -178,6 +178,12 @@ def test_a_program_that_does_not_list_the_game_is_told_which_to_list(house):
     report = conform(with_three_methods("classic", load_rules()), generated(house).cases)
     assert "needs 'house' to be listed by 'hello'" in str(report)
     assert not report.passed()
+
+
+@pytest.mark.parametrize(("name", "rules"), [("neu", "neu."), ("house", "house.yaml.")])
+def test_a_program_whose_game_has_no_shipped_cases_is_told_how_to_get_some(name, rules):
+    report = conform(with_three_methods(name, load_rules()), named("hello-*", "recorded-neu"))
+    assert f"add --rules {rules}" in str(report)
 
 
 def test_the_same_ruleset_gives_the_same_cases(house, briefly):

@@ -1,5 +1,7 @@
 """The suite passes what is right, tells a ruling from a bug, and fails what is wrong."""
 
+from functools import partial
+
 import pytest
 
 from ono99core.conformance import conform, select_cases
@@ -131,6 +133,45 @@ def test_a_secret_in_an_extra_field_of_a_view_is_caught():
     (result,) = conform(leaky, named("hidden-cards-and-the-seed-*")).results
     assert result.verdict == "failed"
     assert result.failure.differences[0].field == "peek"
+
+
+def seed_in_an_event(server, method, params):
+    result = server.call(method, params)
+    if method == "events":
+        result["events"][0]["seed"] = server.call("save")["setup"]["seed"]
+    return result
+
+
+def the_eliminated_see_all(server, method, params):
+    seat = params.get("seat")
+    if method == "events" and seat is not None and seat not in server.call("state")["players_in"]:
+        params = {**params, "seat": "referee"}
+    return server.call(method, params)
+
+
+def a_most_of_0_is_none(server, method, params):
+    if method == "setup":
+        params["ruleset"]["tokens"]["max"] = params["ruleset"]["tokens"]["max"] or None
+    return server.call(method, params)
+
+
+def a_seat_has_one_digit(server, method, params):
+    return server.call(method, {k: v % 10 if k == "target" else v for k, v in params.items()})
+
+
+@pytest.mark.parametrize(
+    ("bug", "case"),
+    [
+        (seed_in_an_event, "the-referee's-events-*"),
+        (the_eliminated_see_all, "events-of-an-eliminated-seat-*"),
+        (a_most_of_0_is_none, "a-most-of-0-tokens-is-not-none"),
+        (a_seat_has_one_digit, "seat-10-can-be-picked"),
+    ],
+)
+def test_a_subtle_bug_in_a_full_port_is_caught(bug, case):
+    (result,) = conform(partial(bug, Server()), named(case)).results
+    assert result.verdict == "failed"
+    assert result.failure.differences
 
 
 def test_a_wrong_code_for_an_invalid_ruleset_is_caught():

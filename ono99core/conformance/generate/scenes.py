@@ -73,7 +73,7 @@ def _may_deal(start: Game) -> bool:
 
 def _sequel(recorder: Recorder, may_deal: bool, must_move: bool) -> list[Json]:
     """The rest of the turn; and then one more, if what a move set up could linger unseen."""
-    game, rng, steps = recorder.game, random.Random(0), []
+    game, rng, steps = recorder.game, random.Random(0), list[Json]()
     turns_left = int(must_move or _is_eventful(game))
     while not (game.over or recorder.shuffled or len(steps) == _LONGEST_SEQUEL):
         if is_between_turns(game):
