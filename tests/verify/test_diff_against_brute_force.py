@@ -14,7 +14,7 @@ from ono99core.verify import diff_rules
 from ono99core.verify.clock import Clock
 from ono99core.verify.diff.behaviour import pairs_of
 from ono99core.verify.diff.region import has_values
-from ono99core.verify.diff.regions import Space
+from ono99core.verify.diff.space import Space
 
 PAIRS = settings().max_examples // 2
 # Many of these come to nothing beside another, or at some size of table.
@@ -118,13 +118,15 @@ def every_situation(before, after, pair):
             yield Situation(total, n, owed, played, k, held, n, n, 0, last)
 
 
-def test_each_move_that_differs_is_in_one_region_and_within_its_words():
+def test_each_move_that_differs_is_in_one_region_whose_words_are_true():
     moves = 0
     for seed in range(PAIRS // 2):
         before, after = tiny_pair(Random(seed))
         space, pairs = Space(before, after, Clock(inf)), pairs_of(before, after)
-        regions = space.shared_regions(pairs, is_near=True)
-        regions += [region for pair in pairs for region in space.own_regions(pair, is_near=True)]
+        regions = space.regions(pairs, is_own=False, is_near=True)
+        regions += [
+            region for pair in pairs for region in space.regions([pair], True, is_near=True)
+        ]
         for pair in pairs:
             for situation in every_situation(before, after, pair):
                 traits = pair.traits(None, situation)
@@ -133,4 +135,8 @@ def test_each_move_that_differs_is_in_one_region_and_within_its_words():
                 assert len(found) == traits["differs"], (seed, situation)
                 assert all(has_values(traits, region.when) for region in found), (seed, situation)
                 moves += len(found)
+                for region in own:
+                    told = {k: v for k, v in region.pins.items() if k.endswith((".legal", ".bust"))}
+                    if region.is_exact and has_values(traits, {**told, **region.when}):
+                        assert region in found, (seed, situation)
     assert moves > PAIRS

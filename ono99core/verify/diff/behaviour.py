@@ -80,7 +80,7 @@ class Pair(NamedTuple):
         alike = both_are_legal * (old["bust"] == new["bust"])
         within_round = alike * (old["goes_on"] == new["goes_on"])
         for name in FIELDS:
-            counts = alike if name in _OUTLASTS_THE_ROUND else within_round
+            counts = within_round if name in ("total", "turn_ends") else alike
             traits[f"differs.{name}"] = counts * (old[name] != new[name])
         return traits
 

@@ -1,6 +1,6 @@
 """Compares two rulesets: first what can be read off them, then every move, by proof."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from os import PathLike
@@ -22,7 +22,7 @@ from .words import rule_difference, situation_difference, told, turned_up_differ
 
 if TYPE_CHECKING:
     from ..proofs.prover import Prover
-    from .regions import Space
+    from .space import Space
 
 Source = Ruleset | str | PathLike[str]
 
@@ -136,7 +136,7 @@ class _Comparison:
         if reason := z3_is_missing():
             self._notes += [reason, "So rules were compared only by their text, and by playing."]
         else:
-            from .regions import Space
+            from .space import Space
 
             with suppress(OutOfTime):
                 return self._by_proof(Space(self._before, self._after, self._clock.share(2 / 3)))
@@ -158,9 +158,9 @@ class _Comparison:
         return found
 
     def _found_in(self, space: "Space", is_near: bool) -> list[Difference]:
-        regions = space.shared_regions(self._pairs, is_near) if self._share_a_change else []
+        regions = space.regions(self._pairs, False, is_near) if self._share_a_change else []
         for pair in self._rewritten:
-            regions += space.own_regions(pair, is_near)
+            regions += space.regions([pair], True, is_near)
         if found := self._not_ruled_out(regions, may_search=is_near):
             return found
         # A card that is turned up runs the same effects, so this is news only if nothing else is.
@@ -168,25 +168,26 @@ class _Comparison:
         return [turned_up_difference(pair, total) for pair, total in totals if total is not None]
 
     def _not_ruled_out(self, regions: Sequence[Region], may_search: bool) -> list[Difference]:
-        sought = [
-            _Sought(
-                self._after if region.fixed("after.legal") else self._before,
-                region.pairs,
-                region.pins,
-                frozenset(region.variables).intersection(Situation._fields),
-            )
-            for region in regions
-        ]
+        def seek(places: Iterable[int], side: int, effort: int) -> None:
+            wanted = [n for n in places if may_search and not games[n] and ways[n][side:]]
+            found = self._search([ways[n][side] for n in wanted], effort)
+            games.update(zip(wanted, found, strict=True))
+
+        ways = [self._ways_to_show(region) for region in regions]
+        games: dict[int, Game | None] = dict.fromkeys(range(len(regions)))
         # Most are found at once. For the rest, a proof is quicker than a long search in vain.
-        games = self._search(sought, _FIRST_EFFORT * may_search)
-        still_open = [
-            n for n, game in enumerate(games) if not (game or self._is_ruled_out(sought[n]))
-        ]
-        later = self._search([sought[n] for n in still_open], _FULL_EFFORT * may_search)
-        found = {n: game for n, game in enumerate(games) if game} | dict(
-            zip(still_open, later, strict=True)
-        )
-        return [situation_difference(regions[n], found[n]) for n in sorted(found)]
+        seek(games, 0, _FIRST_EFFORT)
+        left = [n for n, game in games.items() if game or not self._is_ruled_out(ways[n][0])]
+        for side in (0, 1):
+            seek(left, side, _FULL_EFFORT)
+        return [situation_difference(regions[n], games[n]) for n in left]
+
+    def _ways_to_show(self, region: Region) -> list[_Sought]:
+        """In a game of each ruleset that allows the move, the new one first."""
+        reads = frozenset(region.variables).intersection(Situation._fields)
+        sides = {"after": self._after, "before": self._before}
+        allowing = [rules for side, rules in sides.items() if region.fixed(f"{side}.legal")]
+        return [_Sought(rules, region.pairs, region.pins, reads) for rules in allowing]
 
     def _by_text(self) -> list[Difference]:
         groups = [(self._pairs, False)] * self._share_a_change

@@ -88,7 +88,8 @@ def _when(region: Region) -> str | None:
         return f"when {conditions}" if conditions else None
     if conditions:
         return f"in some cases where {conditions}"
-    return f"depending on {listed([_noun(name) for name in region.variables] or ['the move'])}"
+    nouns = [_noun(name) for name in region.variables if name != "card"]
+    return f"depending on {listed(nouns)}" if nouns else "in some cases"
 
 
 def _conditions(region: Region) -> Iterator[str]:

@@ -36,6 +36,7 @@ export async function attach(elementId, starterText, vocabulary) {
   const draft = asked && store.find(asked);
   if (asked && !draft && inherited === null) complain("That draft is not in this browser: it was deleted, or written in another.");
   start(draft?.text ?? inherited ?? store.all()[0]?.text ?? firstText, draft?.id, false);
+  document.body.classList.add("has-draft");
   addEventListener("storage", ({ key }) => store.idOf(key) === id && followOtherTab());
   addEventListener("pageshow", followOtherTab);
   addEventListener("pagehide", () => emitEvent("leave"));
