@@ -5,6 +5,7 @@ import pytest
 
 import ono99core as ono
 from ono99core.verify import diff_rules
+from ono99core.verify.diff import evidence
 from tests.support import CLASSIC, refusal, variant, with_card
 
 AMPLE = 3600
@@ -206,3 +207,14 @@ def test_one_ruleset_is_compared_with_its_parent(tmp_path):
     found = diff_rules(tmp_path / "b.yaml")
     assert (found.before, found.after, found.same) == ("A", "B", True)
     assert {refusal(diff_rules, each).code for each in ("classic", CLASSIC)} == {"no_parent"}
+
+
+@pytest.mark.parametrize(
+    "condition",
+    ["copies == 2", "last_card == 'hold'", "cards_laid == 9", "held == 3", "played == 1"],
+)
+def test_what_only_the_old_game_reads_is_not_ruled_out_in_the_new(monkeypatch, condition):
+    monkeypatch.setattr(evidence, "_FIRST_EFFORT", 0)
+    new = for_three("draw: after_turn")
+    old = new.extend({"after_card": [{"if": condition, "then": [{"gain": 1}]}]})
+    assert diff_rules(old, new, budget=AMPLE).same is False

@@ -12,6 +12,7 @@ import ono99core as ono
 from ono99core.engine import Situation
 from ono99core.verify import diff_rules
 from ono99core.verify.clock import Clock
+from ono99core.verify.diff import evidence
 from ono99core.verify.diff.behaviour import pairs_of
 from ono99core.verify.diff.region import has_values
 from ono99core.verify.diff.space import Space
@@ -97,10 +98,12 @@ def ever_part(before, after):
     return False
 
 
-def test_the_same_is_said_only_of_rulesets_that_never_part():
+def test_the_same_is_said_only_of_rulesets_that_never_part(monkeypatch):
+    # With no witness found first, every region is put to the prover.
+    monkeypatch.setattr(evidence, "_FIRST_EFFORT", 0)
     verdicts = Counter()
     for seed in range(PAIRS):
-        before, after = tiny_pair(Random(seed))
+        before, after = tiny_pair(Random(seed))[:: (-1) ** seed]
         same, part = diff_rules(before, after, budget=3600).same, ever_part(before, after)
         assert not (same and part), f"{seed}\n{before.to_yaml()}\n{after.to_yaml()}"
         verdicts[same, part] += 1

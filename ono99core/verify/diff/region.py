@@ -39,6 +39,8 @@ class Span(NamedTuple):
 Values = tuple[Any, ...]
 Pins = dict[str, Values]
 EVERYTHING: Values = (Span(None, None),)
+YES: Values = (Span(1, 1),)
+NO: Values = (Span(0, 0),)
 
 
 class Region(NamedTuple):

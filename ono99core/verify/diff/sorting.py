@@ -10,9 +10,8 @@ from ..clock import OutOfTime
 from ..proofs.symbols import Model, Solver, Symbol, Term
 from ..proofs.terms import FALSE, Literal
 from .behaviour import FIELDS, SIDES, Pair, Traits
-from .region import EVERYTHING, Pins, Region, Span, Values
+from .region import EVERYTHING, NO, YES, Pins, Region, Span, Values
 
-_YES, _NO = (Span(1, 1),), (Span(0, 0),)
 _KINDS_OF_DIFFERENCE = (
     *(f"{side}.{name}" for side in SIDES for name in ("legal", "bust")),
     *(f"differs.{name}" for name in FIELDS),
@@ -52,7 +51,7 @@ class Sorter:
 
     def regions(self) -> list[Region]:
         """Every move that differs is in just one of them. The broadest come first."""
-        differing: Pins = {"differs": _YES, "own": _YES if self._is_own else _NO}
+        differing: Pins = {"differs": YES, "own": YES if self._is_own else NO}
         regions = []
         for kind in self._solutions(_KINDS_OF_DIFFERENCE, self._within(differing)):
             for pins in self._by_amounts({**differing, **kind}):
@@ -120,8 +119,8 @@ class Sorter:
 
     def _by_amounts(self, kind: Pins) -> list[Pins]:
         """The parts in which each side does one definite thing; or the whole, if they are many."""
-        fields = [name for name in FIELDS if kind[f"differs.{name}"] == _YES]
-        added = "added" if self._is_own or kind["after.bust"] == _YES else "added_later"
+        fields = [name for name in FIELDS if kind[f"differs.{name}"] == YES]
+        added = "added" if self._is_own or kind["after.bust"] == YES else "added_later"
         fixed, varying = dict(kind), []
         for side, field in ((side, field) for field in fields for side in SIDES):
             # A total is best told by what the move added to it, if that does not vary.
@@ -172,7 +171,7 @@ class Sorter:
             return self._within(
                 {key: pins[key] for key in pins if key.endswith((".legal", ".bust"))}
             )
-        return self._outside({f"{side}.legal": _NO for side in SIDES})
+        return self._outside({f"{side}.legal": NO for side in SIDES})
 
     def _variables(self, pins: Pins) -> tuple[str, ...]:
         """Those on which the region depends, the least telling first."""
