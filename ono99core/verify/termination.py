@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # The searches stop by a count of moves, so that they find the same on any machine.
 _EFFORT_FOR_A_LOOP = 60_000
+_EFFORT_FOR_A_LOOP_BY_CARD = 1_200
 _EFFORT_FOR_A_SWEEP = 10_000
 _POSITIONS = 10
 _MOVES_APART = 4
@@ -137,6 +138,7 @@ class _Search:
 
     def __init__(self, rules: Ruleset, rows: _Rows) -> None:
         self.rules, self.rows = rules, rows
+        self._for_a_loop = min(_EFFORT_FOR_A_LOOP, _EFFORT_FOR_A_LOOP_BY_CARD * rules.deck_size)
 
     def for_endless_rounds(self, clock: Clock) -> None:
         sizes = [n for n in self.rows.open(ROUND_IS_BOUNDED) if n >= self.rules.players.min]
@@ -177,7 +179,7 @@ class _Search:
         for players, share in _shared_out(sizes, clock):
             with suppress(OutOfTime):
                 share.check()
-                effort = Effort(_EFFORT_FOR_A_LOOP / 4, share)
+                effort = Effort(self._for_a_loop / 4, share)
                 if loop := find_endless_game(Sketch(self.rules, players), effort):
                     self._refute(GAME_ENDS, players, _tell("game", loop), loop.game)
 
@@ -217,7 +219,7 @@ class _Search:
                 self._loop_from(sketch, clock)
 
     def _loop_from(self, start: Sketch, clock: Clock) -> bool:
-        loop = find_endless_round(start, Effort(_EFFORT_FOR_A_LOOP, clock))
+        loop = find_endless_round(start, Effort(self._for_a_loop, clock))
         if loop:
             self._refute(ROUND_IS_BOUNDED, start.dealt_to, _tell("round", loop), loop.game)
             self._refute(GAME_ENDS, loop.game.players, _tell("round", loop), loop.game)

@@ -5,6 +5,7 @@ from itertools import combinations, cycle, product
 from random import Random
 
 from ...engine import Table
+from ...rules import Ruleset
 from .effort import Effort
 from .goals import Goal
 from .options import Option
@@ -61,6 +62,13 @@ def aims_at_candidate(goal: Goal) -> list[Aim]:
         if (measure := _MEASURED_BY.get(name, name)) in _MEASURES and name.startswith(measure)
     }
     return [tuple(values.items())] if values else []
+
+
+def aims_at_the_end(goal: Goal, rules: Ruleset) -> list[Aim]:
+    """A game on points ends by them, or by its rounds."""
+    if not rules.points or goal.reads.isdisjoint({"game_over", "winners"}):
+        return []
+    return [(("points" if rules.points.goal else "round", _FAR),)]
 
 
 def aims_at_extremes(goal: Goal) -> list[Aim]:
@@ -126,26 +134,24 @@ class Bots:
 
     def _move(self, sketch: Sketch, style: str, effort: Effort) -> Sketch | None:
         """The best position one move on. Of moves with one effect, only one is tried."""
+        total = {"rush": _FAR, "stall": -_FAR}.get(style)
         if self._total is not None and style != "wander" and self._score(sketch)[0] == 0:
             total = self._total
-        else:
-            total = {"rush": _FAR, "stall": -_FAR}.get(style)
         kept = self._kept if sketch.table.mover.number else ()
 
-        def dislike(option: Option) -> tuple[bool, float]:
-            if total is None:
-                return option.card in kept, self._random.random()
-            return option.card in kept, abs(option.outcome.attempted_total - total)
+        def dislike(option: Option) -> tuple[bool, bool, float]:
+            outcome = option.outcome
+            gap = self._random.random() if total is None else abs(outcome.attempted_total - total)
+            return option.card in kept, style == "rush" and not outcome.bust, gap
 
         tried = one_of_each_effect(sketch, sorted(sketch.moves(), key=dislike), effort)
         alive = [each for each in tried if not each.table.over and each.table.seats[0].is_in]
         return max(alive, key=lambda each: self._merit(sketch.table, each, style), default=None)
 
-    def _merit(
-        self, before: Table, sketch: Sketch, style: str
-    ) -> tuple[bool, bool, tuple[float, ...]]:
+    def _merit(self, before: Table, sketch: Sketch, style: str) -> tuple[float, ...]:
         table, score = sketch.table, self._score(sketch)
         is_calm = table.round == before.round and table.players_in == before.players_in
         if style == "wander" and score <= self._best:
-            return False, False, ()
-        return score > self._best, is_calm and style == "stall", score
+            return (False,)
+        is_present = not table.seats[0].sitting_out
+        return score > self._best, is_present, is_calm and style == "stall", *score

@@ -34,7 +34,7 @@ def find_endless_round(start: Sketch, effort: Effort) -> Loop | None:
         else:
             policy = _Hovering(start, number, effort).in_one_round
         sketch = _follow(start, policy, _MOST_SHUFFLES, effort)
-        loop = sketch and _loop_in(sketch, start, True, effort)
+        loop = _loop_in(sketch, start, True, effort)
         if loop or not effort:
             return loop
     return None
@@ -46,16 +46,19 @@ def find_endless_game(start: Sketch, effort: Effort) -> Loop | None:
         policy = _Hovering(start, number, effort).through_rounds
         # It may take a round for each player before the same one starts again.
         sketch = _follow(start, policy, _MOST_SHUFFLES + start.dealt_to, effort)
-        loop = sketch and _loop_in(sketch, start, False, effort)
+        loop = _loop_in(sketch, start, False, effort)
         if loop or not effort:
             return loop
     return None
 
 
-def _loop_in(sketch: Sketch, start: Sketch, in_one_round: bool, effort: Effort) -> Loop | None:
-    effort.spend(3 * sketch.table.move_number)
-    game = sketch.realise()
-    return game and first_loop(game, start.table.move_number, in_one_round, effort.clock)
+def _loop_in(
+    sketch: Sketch | None, start: Sketch, in_one_round: bool, effort: Effort
+) -> Loop | None:
+    if sketch is None or (game := sketch.realise()) is None:
+        return None
+    effort.spend(3 * game.move_number)
+    return first_loop(game, start.table.move_number, in_one_round, effort.clock)
 
 
 def _follow(sketch: Sketch, policy: Policy, most: int, effort: Effort) -> Sketch | None:

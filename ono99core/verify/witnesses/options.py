@@ -70,7 +70,8 @@ class Options:
                 for option in self._of_card(table, row, number, copies)
             ]
             row[key] = options, any(option.outcome.names_player for option in options)
-        options, names_players = row[key]
+        known: tuple[list[Option], bool] = row[key]
+        options, names_players = known
         if not names_players:
             return options
         others = [s.number for s in table.seats if s.is_present() and s is not table.mover]

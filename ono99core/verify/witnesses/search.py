@@ -6,6 +6,7 @@ Sweeps outwards from the deal find short games, and bots that aim at a question 
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import product
 from math import inf
 
@@ -13,7 +14,7 @@ from ...engine import Game
 from ...rules import VARIABLES, Origin, Ruleset
 from ..clock import Clock, OutOfTime
 from ..facts import spread
-from .bots import Aim, Bots, aims_at_candidate, aims_at_extremes, aims_at_the_total
+from .bots import Aim, Bots, aims_at_candidate, aims_at_extremes, aims_at_the_end, aims_at_the_total
 from .effort import Effort
 from .goals import Goal, Goals
 from .sketch import Sketch
@@ -33,6 +34,7 @@ __all__ = ["Goal", "find_games", "find_witnesses"]
 _LATER_IN_A_GAME = {
     name for name, spec in VARIABLES.items() if spec.origin in (Origin.MOVER, Origin.TABLE)
 } - {"deck_size"}
+_NEAR_THE_DEAL = 15_000
 _TABLE_SIZES = 8
 _CARDS_SPARED = 3
 _RECORDS_SWEPT = 8
@@ -61,7 +63,9 @@ class _Search:
 
     def run(self) -> None:
         goals, fewest = self.goals, self.rules.players.min
-        self.sweep(self.deals, self.by_situation(), 1 / 6)
+        # Most witnesses are a few moves long, so a small effort goes first to those.
+        near = _NEAR_THE_DEAL / max(self.effort.left, 2 * _NEAR_THE_DEAL)
+        self.sweep(self.deals, self.by_situation(), max(near, 1 / 6))
         for card, _ in goals.missed.most_common(_CARDS_SPARED):
             self.sweep(self.likeliest(goals.open), self.by_situation(), 1 / 10, sparing=card)
         later = []
@@ -69,6 +73,7 @@ class _Search:
             later = self.sweep(self.deals, BY_HIGHEST_TOTAL, 1 / 8)
         # A full table has the most tokens to spend, and the fewest cards to get through.
         self.let_bots_play(aims_at_candidate, 2 / 3, at_full_table=True)
+        self.let_bots_play(partial(aims_at_the_end, rules=self.rules), 1 / 3, at_full_table=False)
         self.sweep(later, at_each_stage(self.by_situation()), 1 / 6)
         self.let_bots_play(aims_at_extremes, 1 / 2, at_full_table=True)
         for aims in (aims_at_candidate, aims_at_extremes):
@@ -106,7 +111,7 @@ class _Search:
         for goal in self.goals.open:
             smaller = [deal for deal in self.likeliest([goal]) if deal is not self.deals[-1]]
             for start, aim in product(
-                self.deals[-1:] if at_full_table else smaller[:1], aims(goal)
+                self.deals[-1:] if at_full_table else (smaller or self.deals)[:1], aims(goal)
             ):
                 wanted.setdefault((start, aim), []).append(goal)
         effort = self.effort.share(share * 5 / 6)
