@@ -262,6 +262,8 @@ TYPING = [
     ("cards:", "\nfrog:\ncount: 2", "cards:\n  frog:\n    count: 2"),
     ("cards:", "\na: {count: 1\n\n\nb", "cards:\n  a: {count: 1}\n\n\n  b"),
     ("Cards: # Mine\n# a: b\n", "\nfrog", "Cards: # Mine\n# a: b\n\n  frog"),
+    ("cards:\n   a: {}\n", "b:\nc", "cards:\n   a: {}\n   b:\n     c"),
+    ("cards:\n", "tokens:\ns", "cards:\ntokens:\n  s"),
     ("total:", "\nlimit: 5\n\nhand_size: 3", "total:\n  limit: 5\nhand_size: 3"),
     (
         "after_card:",

@@ -35,6 +35,9 @@ function newLine(view, shapes) {
   // The brackets that the editor closed by itself are stepped over.
   if (!/^[\]}'"\s]*$/.test(doc.sliceString(head, line.to))) return false;
 
+  const lacking = lackingMargin(doc.sliceString(0, line.from), line.text, shapes);
+  if (lacking) return put(line.from, line.from, lacking, head + lacking.length) && newLine(view, shapes);
+
   const before = doc.sliceString(0, line.to);
   const place = placeAt(before);
   if (/^\s+$|^\s*-\s*$/.test(line.text)) {
@@ -51,6 +54,13 @@ function newLine(view, shapes) {
   else put(line.to, line.to, `\n${marginAfter(place, shapes)}`);
   if (isOpen && entry?.shape && !entry.is_named) showCompletions(view);
   return true;
+}
+
+// A name typed at the margin below the cards or the claims, which is no setting, is one of them.
+function lackingMargin(above, text, shapes) {
+  if (!/^(?!x-)[^\s#-].*:\s*$/.test(text) || entryOf(placeAt(text).keys.slice(0, 1), shapes)) return "";
+  const [section, sibling] = placeAt(above + " ".repeat(above.length)).keys;
+  return section?.column === 0 && entryOf([section], shapes)?.is_named ? " ".repeat(sibling?.column ?? STEP.length) : "";
 }
 
 // Enter has begun the list item already, but whoever copies an example types its dash as well.
