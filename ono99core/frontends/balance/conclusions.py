@@ -56,8 +56,9 @@ def _length(run: Run) -> str:
 
 def _about_winning(run: Run, finished: int) -> Iterator[str]:
     if run.shared_wins.value:
-        ties = f", and in {percent(run.all_tied / finished)} everyone ties" if run.all_tied else ""
-        yield f"In {percent(run.shared_wins.value)} of the games several share the win{ties}."
+        ties = f", and in {run.all_tied:,} of them everyone ties" if run.all_tied else ""
+        shared = round(run.shared_wins.value * finished)
+        yield f"Several players share the win in {shared:,} of {finished:,} games{ties}."
     too_few = f"From {counted(finished, 'game')}, this run cannot tell whether"
     if seats := _standing_out(run.wins_by_seat):
         yield f"The seats are not equal: {seats}."
