@@ -44,7 +44,6 @@ class Inquiry:
         self.moves_covered = 0
         # What the prover found; it may have run out of time before any of it.
         self.is_vacuous = self.is_ruled_out = False
-        self.is_told_by_chance = False
         self.candidate: Facts | None = None
 
     def covers(self, move: Facts) -> bool:
@@ -75,7 +74,7 @@ class Inquiry:
             if self.covers(sighting.facts):
                 self.moves_covered += 1
                 if self.is_telling(sighting.facts):
-                    self.telling.witness, self.is_told_by_chance = sighting.witness(), True
+                    self.telling.witness = sighting.witness()
                     return
 
     def prove(self, prover: "Prover") -> None:
@@ -226,7 +225,7 @@ def _with_shares(inquiries: Sequence[Inquiry], clock: Clock) -> Iterator[tuple[I
 def seek_witnesses(
     rules: Ruleset, inquiries: Sequence[Inquiry], effort: int, clock: Clock, shorten: bool = True
 ) -> None:
-    """Looks for the games that are still wanted, and then for shorter ones than chance gave."""
-    by_chance = [each.telling for each in inquiries if each.is_told_by_chance and shorten]
+    """Looks for the games that are still wanted, and then for shorter ones than were found before."""
+    found = [each.telling for each in inquiries if each.telling.witness and shorten]
     find_witnesses(rules, [goal for each in inquiries for goal in each.goals()], effort, clock)
-    find_witnesses(rules, by_chance, effort // 3, clock)
+    find_witnesses(rules, found, effort // 3, clock)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..common import fold
-from ..engine import NOBODY, Game, Move, Outcome, Played, Situation, table_of
+from ..engine import Game, Move, Outcome, Played, Situation, table_of
 from ..rules import STUCK, Card, Choice, Ruleset
 from .standing import Standing, standing_in
 
@@ -51,7 +51,7 @@ def table_facts(before: Standing, after: Standing, busts: int) -> TableFacts:
         tokens_before=before.tokens[mover],
         tokens=after.tokens[mover],
         eliminated=not after.is_in[mover],
-        game_over=after.turn == NOBODY,
+        game_over=after.over,
         new_round=after.round != before.round,
         winners=sum(after.has_won),
         players_in_after=sum(after.is_in),

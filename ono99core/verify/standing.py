@@ -14,6 +14,7 @@ class Standing(NamedTuple):
     It is nobody's turn once the game is over. In a proof, any of the numbers may be a symbol.
     """
 
+    over: bool
     turn: int
     starter: int
     picked: int
@@ -40,6 +41,7 @@ class Standing(NamedTuple):
 def standing_of(table: Table) -> Standing:
     seats = table.seats
     return Standing(
+        over=table.over,
         turn=NOBODY if table.over else table.mover.number,
         starter=table.starter,
         picked=table.picked,

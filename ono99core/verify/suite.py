@@ -98,7 +98,7 @@ class Stages:
             self._wording = Wording(self.inquiries)
             self._wording.examine(prover, self.playtest.sightings, clock.share(1 / 10))
             wanted = [*self.inquiries, *self._wording.inquiries]
-            seek_witnesses(rules, wanted, self.effort // 10, clock.share(1 / 4), shorten=False)
+            seek_witnesses(rules, wanted, self.effort // 3, clock.share(1 / 3), shorten=False)
             deepen(self.inquiries, prover, 1, self.effort, clock.share(1 / 2))
             deepen(self.inquiries, prover, 2, self.effort, clock.share(2 / 3))
 
@@ -161,7 +161,7 @@ def make_prover(
 
     try:
         prover = Prover(rules, seen, clock)
-        if all(map(prover.admits, spread(seen, _MOVES_HELD_AGAINST_THE_FORMULA))):
+        if prover.admits(spread(seen, _MOVES_HELD_AGAINST_THE_FORMULA)):
             if prover.obstacle:
                 notes.append(f"Nothing was proved of the table: {prover.obstacle}. {_OUR_FAULT}")
             return prover

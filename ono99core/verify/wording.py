@@ -90,8 +90,10 @@ class _AsMeant(Inquiry):
         self.telling.reads |= frozenset(mistake.reads)
 
     def is_telling(self, move: Facts) -> bool:
-        meant = {self.mistake.variable: self.mistake.meant(move)}
-        return super().is_telling(ChainMap(meant, move))  # type: ignore[arg-type]
+        variable, meant = self.mistake.variable, self.mistake.meant(move)
+        if meant == move[variable]:  # As it is written, the claim is proved.
+            return False
+        return super().is_telling(ChainMap({variable: meant}, move))  # type: ignore[arg-type]
 
     def goals(self) -> Iterator[Goal]:
         if self.candidate and not self.telling.witness:

@@ -1,9 +1,11 @@
 import pytest
 
 import ono99core as ono
+from ono99core.verify import Report
+from ono99core.verify.claims import open_inquiries
 from ono99core.verify.facts import last_facts
 from tests.verify.exact import is_telling
-from tests.verify.rows import claiming, judged, row
+from tests.verify.rows import claiming, judged, row, stages
 
 # Each claim on classic, with its verdict and the method behind it.
 CLAIMS = {
@@ -40,7 +42,10 @@ RULES = claiming({name: claim for name, (claim, *_) in CLAIMS.items()})
 
 @pytest.fixture(scope="module")
 def report():
-    return judged(RULES)
+    """None of these needs the deeper proofs, which would only be spent on the false ones."""
+    run = stages(RULES, effort=360_000)
+    run.inquiries = open_inquiries(RULES, run.playtest.sightings, run.prover, run.clock)
+    return Report(RULES.name, tuple(run.finish_claims()))
 
 
 def test_each_claim_gets_its_verdict(report):
@@ -107,3 +112,31 @@ def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
 def test_what_only_looks_bounded_is_refuted(changes, claim):
     result = row(judged(claiming({"claim": claim}, changes)), "claim")
     assert (result.verdict, result.method) == ("refuted", "witness")
+
+
+def test_cards_are_the_same_however_far_over_the_limit_they_go():
+    cards = "cards: {x: {count: 1, effects: [set: 100]}, y: {count: 1, effects: [set: 500]}}"
+    rules = claiming({"alike": {"same": ["x", "y"]}}, f"players: {{max: 2}}\n{cards}")
+    assert row(judged(rules), "alike").verdict == "proved"
+
+
+def test_a_claim_reads_the_choice_of_its_own_card_only():
+    cards = """cards:
+      n: {count: 2, choices: [1, 11], effects: [add: choice]}
+      w: {count: 2, choices: [Up, Down], effects: [{if: choice == 'up', then: [add: 1]}]}
+    """
+    claims = {
+        "numbers": {"always": "total == total_before + choice", "when": "not bust and card == 'n'"},
+        "words": {"always": "total == total_before", "when": "choice == 'down' and card == 'w'"},
+        "false": {"always": "total == total_before", "when": "choice == 'up' and card == 'w'"},
+        "high": {"never": "bust", "when": "choice > 5 and card == 'n'"},
+    }
+    report = judged(claiming(claims, f"players: {{max: 2}}\n{cards}"), effort=20_000)
+    assert [row(report, name).verdict for name in claims] == ["proved"] * 2 + ["refuted"] * 2
+
+
+def test_a_format_1_claim_sees_the_last_card():
+    rules = claiming(
+        {"claim": {"never": "last_card == '99' and cards_laid == 2"}}, "players: {max: 2}"
+    )
+    assert row(judged(rules), "claim").witness.move_number == 3

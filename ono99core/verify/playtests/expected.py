@@ -207,7 +207,7 @@ def _finished(rules: Ruleset, now: Standing) -> Standing:
             all(merit[s] >= merit[other] for other in seats if now.is_in[other]) for s in seats
         ]
         has_won = tuple([now.is_in[seat] and is_best[seat] for seat in seats])
-    return _turn_of(now, NOBODY, 0)._replace(has_won=has_won)
+    return _turn_of(now, NOBODY, 0)._replace(over=True, has_won=has_won)
 
 
 def _round_ended(rules: Ruleset, now: Standing, opening: int) -> Standing:
@@ -310,7 +310,7 @@ def _total_fits(rules: Ruleset, before: Standing, now: Standing) -> bool:
 
 
 def _is_won_if_over(rules: Ruleset, before: Standing, now: Standing) -> bool:
-    return any(now.has_won) == (now.turn == NOBODY)
+    return any(now.has_won) == now.over
 
 
 class Check(NamedTuple):
@@ -326,7 +326,7 @@ ELIMINATED = Check("eliminated-stay-out", (), _stay_out)
 TOKENS = Check("tokens-change-as-asked", ("is_in", "tokens"))
 TOKEN_RULE = Check("token-rule", (), _tokens_fit)
 POINTS = Check("points-change-as-asked", ("points",))
-WINNER = Check("finished-game-has-a-winner", ("has_won",), _is_won_if_over)
+WINNER = Check("finished-game-has-a-winner", ("over", "has_won"), _is_won_if_over)
 ROUNDS = Check(
     "rounds-go-as-asked",
     ("round", "starter", "total", "sitting_out", "previous", "last_card", "cards_laid"),

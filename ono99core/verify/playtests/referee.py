@@ -92,7 +92,7 @@ class Referee:
         dealer = seed % players
         referee = cls(Game(rules, players, seed, dealer=dealer), record)
         now, nobody = standing_in(referee.game), (False,) * players
-        seated = now._replace(round=0, is_in=(True,) * players, has_won=nobody)
+        seated = now._replace(round=0, over=False, is_in=(True,) * players, has_won=nobody)
         seated = seated._replace(tokens=(rules.tokens.start,) * players, points=(0,) * players)
         starter = (dealer + 1) % players
         referee._compare(seated, expected.dealt(rules, seated, starter, referee._opening(seated)))

@@ -65,7 +65,7 @@ def _pairs(name: str, one: Standing, other: Standing) -> Iterator[tuple[Any, Any
 def scene(steps: Steps, step: Step, model: Model) -> Scene:
     """The state and the move that a model stands for. Cards that it leaves open are filled in."""
     rules, moves = steps.rules, steps.moves
-    now = {
+    now: dict[str, Any] = {
         name: list(map(model, value)) if name in BY_SEAT else model(value)
         for name, value in steps.before.standing._asdict().items()
     }

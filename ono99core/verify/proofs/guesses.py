@@ -7,7 +7,6 @@ from operator import itemgetter
 from typing import Any
 
 from ...common import fold
-from ...engine import NOBODY
 from ...rules import MOST_PER_EFFECT, VARIABLES, Expression, Ruleset, variables_read
 from .expression_parts import constants_in, sums_in
 from .induction import OF_A_SEAT, Guess, Quantity, Reading, reading
@@ -60,7 +59,7 @@ def first_guesses(steps: Steps) -> list[Guess]:
         *(_span(name, debts, 8) for name in ("owed", "played", "force")),
         _span(lambda now: now["owed"] + now["played"], debts, 8),
         _span("tokens", tokens, 8),
-        _span("held", hands, 0, keys=["is_mover", "sitting_out"]),
+        _span("held", hands, 0, keys=["sitting_out", *["is_mover"] * (rules.draw == "after_turn")]),
     ]
     if rules.draw == "after_turn":
         guesses.append(_span(lambda now: now["held"] + now["played"], hands, 0, ["is_mover"], True))
@@ -121,7 +120,8 @@ class Subject:
     def counts(self) -> list[Guess]:
         """What the cards in the discards must have done, and when the stock can run out."""
         rules = self._rules
-        keys = [itemgetter("reshuffled"), *[_capped("round", 2)] * ("round" in self._names)]
+        keys: list[Quantity] = [itemgetter("reshuffled")]
+        keys += [_capped("round", 2)] * ("round" in self._names)
         sizes = (0, rules.deck_size)
         guesses = [
             _span(lambda now: now["stock"] + sum(now["laid"]), sizes, 8, keys),
@@ -175,7 +175,7 @@ class Subject:
         """
         steps = self._steps
         before, after = reading(steps.before, 0), reading(steps.move.after, 0)
-        goes_on = (after["round"] == before["round"], after["turn"] != NOBODY)
+        goes_on = (after["round"] == before["round"], after["over"] == 0)
         change = sign * (after[name] - before[name])
         least = steps.solver.least(
             change, steps.laid.card == card, *goes_on, floor=-_LARGEST_WEIGHT

@@ -113,7 +113,7 @@ class Induction:
             if not isinstance(span, Span):
                 continue
             (old,), (new,) = guess.read(before), guess.read(after)
-            changes = (holds, after["turn"] != NOBODY, after["is_in"], new != old)
+            changes = (holds, after["over"] == 0, after["is_in"], new != old)
             for side, sign in enumerate((1, -1)):
                 end, known = span.ends[side], min(sign * value for value in span.values)
                 if end is None or sign * end == known or solver.example(*changes, new == end):
@@ -148,7 +148,7 @@ class Induction:
             return is_start or self._holds_before(guess), guess.holds(solver, named[guess])
 
         known = {guess: conditions(guess) for guess in guesses}
-        with solver.assuming(after["turn"] != NOBODY, after["is_in"], *meanings):
+        with solver.assuming(after["over"] == 0, after["is_in"], *meanings):
             while True:
                 before, now = zip(*known.values(), strict=True)
                 model = solver.example(*before, solver.none(solver.all(*now)))

@@ -182,7 +182,7 @@ class Interpreter:
             if key in yes and key in no:
                 if yes[key] is not value:
                     joined[key] = either_value(self._solver, literal, yes[key], value)
-            elif original:
+            elif original and key[0] not in self.made:
                 sides = (value, original(key)) if key in yes else (original(key), value)
                 joined[key] = either_value(self._solver, literal, *sides)
         return joined
@@ -224,7 +224,8 @@ class Interpreter:
         if isinstance(function, type) and issubclass(function, tuple):
             return function(*arguments, **keywords)
         if isinstance(function, type) and isinstance(function.__init__, FunctionType):  # type: ignore[misc]
-            self.made.add(made := object.__new__(function))
+            made: object = object.__new__(function)
+            self.made.add(made)
             self._call(function.__init__, [made, *arguments], keywords)  # type: ignore[misc]
             return made
         raise TypeError(f"cannot call {function!r} on symbols")
@@ -406,8 +407,8 @@ class Interpreter:
                 return self._test(ast.BoolOp(ast.And(), [*both]))
             case ast.BoolOp(operation, [first, *others]):
                 value = self._value(first)
-                rest = ast.BoolOp(operation, others) if others[1:] else others[0]
-                sides = [partial(self._value, rest), lambda: value]
+                later = ast.BoolOp(operation, others) if others[1:] else others[0]
+                sides: list[Callable[[], Any]] = [partial(self._value, later), lambda: value]
                 return self._if(value, *(sides if isinstance(operation, ast.And) else sides[::-1]))
             case ast.UnaryOp(ast.Not(), operand):
                 return self._solver.truth(-self._literal(self._test(operand)))

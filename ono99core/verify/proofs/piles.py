@@ -79,10 +79,11 @@ class CountedTable(Table):
         own: Any = mover.hand
         others: Any = other.hand
         Table._swap_hands(self, mover, other)
+        sizes = mover.hand.size, other.hand.size
         assert (mover.hand is own and other.hand is others) or (
             mover.hand is others and other.hand is own
         )
-        own.counted, others.counted = mover.hand.size, other.hand.size
+        own.counted, others.counted = sizes  # type: ignore[attr-defined]
         mover.hand, other.hand = own, others
 
 

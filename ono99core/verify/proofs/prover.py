@@ -117,13 +117,16 @@ class Prover:
         """Whether it is proved that whoever holds the card may play it, with any choice."""
         return self._solver.example(self._moves.is_illegal(card)) is None
 
-    def admits(self, facts: Facts) -> bool:
-        """Whether the formula covers this real move, as it must."""
+    def admits(self, moves: Sequence[Facts]) -> bool:
+        """Whether the formula covers these real moves, as it must."""
+        meanings = (self.facts[name] == value for name, value in self._meanings.items())
+        with self._solver.assuming(*meanings):
+            return all(map(self._admits, moves))
+
+    def _admits(self, facts: Facts) -> bool:
         number = self._moves.number
         known = {**facts, **{name: number(facts[name]) for name in ("card", "choice", "last_card")}}
         equal = [value == known[name] for name, value in self.facts.items() if name in known]
-        if self.knows_the_table:
-            equal += [self.facts[name] == value for name, value in self._meanings.items()]
         if self.knows_the_table and "before" in facts:
             real = from_the_mover(facts["before"], self.rules.players.max)._asdict()
             for name, value in self._steps.before.standing._asdict().items():

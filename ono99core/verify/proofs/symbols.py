@@ -156,8 +156,9 @@ class Solver(Terms):
         return best
 
     def _add(self, solver: Any, conditions: Iterable[object]) -> None:
-        for condition in map(self.condition, conditions):
-            z3.Z3_solver_assert(self.context.ref(), solver.solver, condition.ast)
+        # As one condition, since Z3 goes through what two of them share once for each.
+        together = self.all(*conditions)
+        z3.Z3_solver_assert(self.context.ref(), solver.solver, together.ast)
 
     @contextmanager
     def _adding(self, solver: Any, conditions: Iterable[object]) -> Iterator[None]:
