@@ -225,7 +225,7 @@ def _with_shares(inquiries: Sequence[Inquiry], clock: Clock) -> Iterator[tuple[I
 def seek_witnesses(
     rules: Ruleset, inquiries: Sequence[Inquiry], effort: int, clock: Clock, shorten: bool = True
 ) -> None:
-    """Looks for the games that are still wanted, and then for shorter ones than were found before."""
+    """Looks for the games that are still wanted, and then for shorter ones than they have."""
     found = [each.telling for each in inquiries if each.telling.witness and shorten]
     find_witnesses(rules, [goal for each in inquiries for goal in each.goals()], effort, clock)
     find_witnesses(rules, found, effort // 3, clock)

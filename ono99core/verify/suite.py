@@ -164,6 +164,11 @@ def make_prover(
         if prover.admits(spread(seen, _MOVES_HELD_AGAINST_THE_FORMULA)):
             if prover.obstacle:
                 notes.append(f"Nothing was proved of the table: {prover.obstacle}. {_OUR_FAULT}")
+            elif not prover.knows_the_table:
+                notes.append(
+                    "There was no time to prove anything of the table, on which most proofs rest. "
+                    "Raise the budget, or try the ruleset with a lower 'max' of 'players'."
+                )
             return prover
     except OutOfTime:
         return None

@@ -69,7 +69,7 @@ def test_witnesses_are_short_and_told_in_words(report):
     assert row(report, "four rounds").witness.round == 4
     assert row(report, "four rounds").witness.move_number <= 12
     assert row(report, "reverse is no hold").witness.move_number == 1
-    assert "with 'reverse' instead, play is reversed" in row(report, "reverse is no hold").detail
+    assert "with 'reverse' instead, the move reverses" in row(report, "reverse is no hold").detail
 
 
 def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
