@@ -98,7 +98,7 @@ def _prove(lemmas: Lemmas, rows: _Rows) -> None:
     for size in rows.sizes[GAME_ENDS]:
         if rows.is_open(GAME_ENDS, size) and (moves := lemmas.longest_game(size)):
             rounds = _amount(lemmas.most_rounds(size) or 0, "round")
-            detail = f"A game lasts at most {rounds} and {_amount(moves, 'move')}."
+            detail = f"A game has at most {rounds}, and at most {_amount(moves, 'move')} in all."
             rows.add(GAME_ENDS, size, "proved", "lemma", detail, bound=moves)
 
 
@@ -251,6 +251,8 @@ def _shared_out(sizes: list[int], clock: Clock) -> Iterator[tuple[int, Clock]]:
 def _tell(what: str, loop: Loop) -> str:
     length = counted(loop.game.move_number - loop.start, "move")
     back = "the whole position back" if loop.is_exact else "the cards back, with the end no nearer"
+    if what == "game" and loop.game.rewind(loop.start).round != loop.game.round:
+        back += ", in a later round"
     return (
         f"A {what} can go on for ever, if players and shuffles co-operate: after move "
         f"{loop.start}, {length} can bring {back}."

@@ -43,7 +43,7 @@ class Deadlocks:
             return sketch
         is_small = self.rules.deck_size <= _LARGEST_DECK_PLAYED_OUT
         for start in (self._all_stuck(sketch), sketch if is_small else None):
-            named = start and next(start.with_cards_named())
+            named = start and next(start.with_cards_named(self.effort))
             if named and self._is_closed(named, self._with_real_cards, *[self._whole_state] * 2):
                 return named
         return None
@@ -122,9 +122,8 @@ class Deadlocks:
             if option.card in (NO_CARD, *table.mover.hand.cards) and (made := sketch.after(option)):
                 if self._might_end(option) or made.table.over or made.table.round != table.round:
                     yield None
-                for named in made.with_cards_named():
-                    self.effort.spend_on(table)
-                    yield named
+                self.effort.spend_on(table)
+                yield from made.with_cards_named(self.effort)
 
     def _whole_state(self, sketch: Sketch) -> Hashable:
         table = sketch.table

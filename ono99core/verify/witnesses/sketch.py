@@ -8,6 +8,7 @@ from ...engine import NO_CARD, Game, IllegalMove, Move, Pile, Settings, Table
 from ...rules import FORFEIT, Ruleset
 from ..standing import standing_in, standing_of
 from .dealer import OpenDealer, is_blank
+from .effort import Effort
 from .options import Option, Options
 
 
@@ -65,7 +66,7 @@ class Sketch:
             twin.dealt_to = table.players_in
         return twin
 
-    def with_cards_named(self) -> Iterator["Sketch"]:
+    def with_cards_named(self, effort: Effort) -> Iterator["Sketch"]:
         """This position in each way that its blanks could be named, but for those in the stock."""
         pending = [self]
         while pending:
@@ -81,6 +82,7 @@ class Sketch:
                 continue
             number, place, blank = first
             for card in sketch.dealer.could_be(blank):
+                effort.spend_on(sketch.table)
                 pending.append(twin := sketch._copy())
                 cards = twin._piles()[number].cards
                 cards[place] = twin.dealer.name(blank, card)
