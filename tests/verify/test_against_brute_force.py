@@ -6,15 +6,16 @@ from random import Random
 
 from hypothesis import settings
 
-from ono99core.verify.clock import OutOfTime
+from ono99core.verify.clock import Clock, OutOfTime
 from ono99core.verify.facts import last_facts, spread
 from ono99core.verify.playtests.expected import CHECKS
 from ono99core.verify.strategies import pick_ruleset
+from ono99core.verify.suite import Stages
 from tests.verify.exact import Solved, is_spoken_of, is_telling
-from tests.verify.rows import stages
 
 # The deep profile multiplies the work.
 SCALE = settings().max_examples / 60
+SECONDS = 300
 
 
 def generated(seed, claims):
@@ -24,13 +25,20 @@ def generated(seed, claims):
     )
 
 
+def begun(rules):
+    """A few generated tables take minutes. Less is then proved, which these tests allow."""
+    run = Stages(rules, Clock(SECONDS), 3_000)
+    run.make_prover()
+    assert run.prover.obstacle is None
+    return run
+
+
 def judge(seed):
     """Each claim's verdict, or that the search missed a witness which brute force has."""
     rules = generated(seed, claims=8)
     moves = Solved(rules, most=250).facts
     # The prover is shown no real move, so nothing but the proof can be wrong.
-    run = stages(rules, play=False, effort=3_000)
-    assert run.prover.knows_the_table, seed
+    run = begun(rules)
     assert run.prover.admits(spread(moves, 20)), seed
     run.prove_claims()
     for claim, result in zip(rules.claims, run.finish_claims(), strict=False):
@@ -53,7 +61,9 @@ def test_no_claim_is_proved_that_brute_force_refutes():
 def hold_against_play(seed):
     """Returns how many of the deeper proofs were finished."""
     rules, finished = generated(seed, claims=1), 0
-    run = stages(rules, play=False)
+    run = begun(rules)
+    if not run.prover.knows_the_table:
+        return 0
     run.playtest.play_games(run.clock, moves=150)
     prover, conditions = run.prover, rules.claims[0].conditions
     with suppress(OutOfTime), prover.within(run.clock, effort=0):

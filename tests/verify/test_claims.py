@@ -18,11 +18,6 @@ CLAIMS = {
     "in a list": ({"never": "total in [-7, 1000]"}, "refuted", "witness"),
     "four of a kind": ({"possible": "copies == 4 and card == '99'"}, "proved", "witness"),
     "second card": ({"possible": "bust", "when": "played == 1"}, "proved", "witness"),
-    "rare hand": (
-        {"possible": "copies == 4 and card == '99' and total_before == 99 and players_in == 7"},
-        "proved",
-        "witness",
-    ),
     "no third card": ({"never": "owed == 3"}, "proved", "z3"),
     "never stuck": ({"never": "card == 'stuck'"}, "proved", "z3"),
     "only three nines": ({"never": "card == '9' and copies == 4"}, "proved", "z3"),
@@ -43,7 +38,7 @@ RULES = claiming({name: claim for name, (claim, *_) in CLAIMS.items()})
 @pytest.fixture(scope="module")
 def report():
     """None of these needs the deeper proofs, which would only be spent on the false ones."""
-    run = stages(RULES, effort=360_000)
+    run = stages(RULES, effort=240_000)
     run.inquiries = open_inquiries(RULES, run.playtest.sightings, run.prover, run.clock)
     return Report(RULES.name, tuple(run.finish_claims()))
 
@@ -96,6 +91,7 @@ def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
 @pytest.mark.parametrize(
     ("changes", "claim"),
     [
+        ("", {"never": "copies == 4 and card == '99' and total_before == 99 and players_in == 7"}),
         ("bust: {voluntary: false}", {"never": "bust"}),
         ("cards: {10: {playable_if: false}}", {"never": "card == 'stuck'"}),
         ("cards: {x: {count: 1, effects: [gain: 9]}}", {"always": "tokens < 30"}),
@@ -107,7 +103,16 @@ def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
             {"never": "total > 500000"},
         ),
     ],
-    ids=["stuck busts", "unplayable", "tokens", "debts", "rivals", "forfeits", "huge totals"],
+    ids=[
+        "rare hand",
+        "stuck busts",
+        "unplayable",
+        "tokens",
+        "debts",
+        "rivals",
+        "forfeits",
+        "huge totals",
+    ],
 )
 def test_what_only_looks_bounded_is_refuted(changes, claim):
     result = row(judged(claiming({"claim": claim}, changes)), "claim")

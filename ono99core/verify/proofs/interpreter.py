@@ -2,20 +2,21 @@
 
 Taking each path by itself, as `Solver.results` does, would double the work with every seat at the
 table. This knows the small part of Python that the table and the referee are written in, and raises
-`TypeError` for the rest. It never changes an object: what is assigned is kept in the `_Path`.
+`TypeError` for the rest. It never changes an object: what is assigned is kept in the `Path`.
 """
 
 import ast
 import inspect
 import operator
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from types import CodeType, FunctionType, MethodType
-from typing import Any, NamedTuple
+from typing import Any
 
+from .paths import Joined, Left, Path, Paths
 from .symbols import Solver
-from .terms import FALSE, TRUE, Literal, Symbol
+from .terms import TRUE, Literal, Symbol
 from .values import BUILTINS, OneOf, Some, either_value, is_same, items_of
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -34,34 +35,6 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 _RESULT = "return"
 
-# Each attribute that has been assigned, by its object and its name.
-Changes = Mapping[tuple[object, str], Any]
-
-
-class _Path(NamedTuple):
-    """The conditions under which the run gets here, and what it has assigned on the way."""
-
-    conditions: frozenset[Literal]
-    changes: Changes
-    names: Mapping[str, Any]
-
-
-class _Joined(dict[Any, Any]):
-    """Assignments just after a join: those of `yes` if the condition holds, and else of `no`."""
-
-    literal: Literal
-    yes: Changes
-    no: Changes
-
-
-class _Left(Exception):
-    """No run goes on from here: it has returned, left a loop, or failed."""
-
-
-def _differ(changes: _Joined, key: tuple[object, str]) -> bool:
-    yes, no = (side.get(key, getattr(*key)) for side in (changes.yes, changes.no))
-    return (yes == no) is not True
-
 
 @cache
 def _definition(code: CodeType) -> ast.FunctionDef:
@@ -71,7 +44,7 @@ def _definition(code: CodeType) -> ast.FunctionDef:
     return definition
 
 
-class Interpreter:
+class Interpreter(Paths):
     """One run, in which each call sees what earlier calls assigned.
 
     Its results hold only where none of its `failures` does. Those are the conditions under which
@@ -79,22 +52,15 @@ class Interpreter:
     """
 
     def __init__(self, solver: Solver, longest_loop: int) -> None:
-        self.failures: list[Literal] = []
-        # The objects that the run itself has made.
-        self.made: set[object] = set()
-        self._solver, self._longest_loop = solver, longest_loop
-        self._path = _Path(frozenset(), {}, {})
+        super().__init__(solver)
+        self._longest_loop = longest_loop
         self._globals: Mapping[str, Any] = {}
-        self._exits: dict[type, list[_Path]] = {}
-
-    @property
-    def changes(self) -> Changes:
-        return self._path.changes
+        self._exits: dict[type, list[Path]] = {}
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return self._call(function, list(arguments), {})
-        except _Left:
+        except Left:
             raise TypeError(f"{function.__name__} fails for all values of the symbols") from None
 
     def endings(self, *keys: tuple[object, str]) -> Iterator[tuple[Literal, "Interpreter"]]:
@@ -102,103 +68,13 @@ class Interpreter:
         pending = [(TRUE, self.changes)]
         while pending:
             literal, changes = pending.pop()
-            if isinstance(changes, _Joined) and any(_differ(changes, key) for key in keys):
+            if isinstance(changes, Joined) and any(changes.differ_in(key) for key in keys):
                 pending.append((self._solver.both(literal, changes.literal), changes.yes))
                 pending.append((self._solver.both(literal, -changes.literal), changes.no))
             else:
                 ending = Interpreter(self._solver, self._longest_loop)
-                ending.made, ending._path = self.made, _Path(frozenset(), changes, {})
+                ending.made, ending._path = self.made, Path(frozenset(), changes, {})
                 yield literal, ending
-
-    # Paths
-
-    def _cases(self, cases: Iterable[tuple[Literal, Callable[[], Any]]]) -> Any:
-        """Runs each case under its condition, of which exactly one holds, and joins them."""
-        start, ends = self._path, []
-        for literal, run in cases:
-            if self._solver.conjuncts(-literal) <= start.conditions:
-                continue
-            self._path = start._replace(
-                conditions=start.conditions | self._solver.conjuncts(literal)
-            )
-            try:
-                value = run()
-            except _Left:
-                continue
-            ends.append(self._path._replace(names={**self._path.names, "": value}))
-        self._join(ends)
-        names = dict(self._path.names)
-        value, self._path = names.pop(""), self._path._replace(names=names)
-        return value
-
-    def _if(self, value: Any, yes: Callable[[], Any], no: Callable[[], Any]) -> Any:
-        literal = self._literal(value)
-        if self._solver.conjuncts(literal) <= self._path.conditions:
-            return yes()
-        if self._solver.conjuncts(-literal) <= self._path.conditions:
-            return no()
-        return self._cases([(literal, yes), (-literal, no)])
-
-    def _each(self, value: Any, run: Callable[[Any], Any]) -> Any:
-        """Runs a function on each thing that the value might be."""
-        if not isinstance(value, OneOf):
-            return run(value)
-        return self._exhaustively([(literal, partial(run, each)) for literal, each in value.cases])
-
-    def _exhaustively(self, cases: Sequence[tuple[Literal, Callable[[], Any]]]) -> Any:
-        """For cases that leave early only by failing, so that nothing need be learnt from them."""
-        conditions = self._path.conditions
-        value = self._cases(cases)
-        self._path = self._path._replace(conditions=conditions)
-        return value
-
-    def _join(self, paths: Sequence[_Path]) -> None:
-        """Goes on from whichever of these paths was taken. No run takes two of them."""
-        if not paths:
-            raise _Left
-        solver, joined = self._solver, paths[-1]
-        for path in reversed(paths[:-1]):
-            shared = path.conditions & joined.conditions
-            own, other = (solver.both(*(each.conditions - shared)) for each in (path, joined))
-            joined = _Path(
-                shared | solver.conjuncts(solver.either(own, other)),
-                self._joined(own, path.changes, joined.changes, lambda key: getattr(*key)),
-                self._joined(own, path.names, joined.names, None),
-            )
-        self._path = joined
-
-    def _joined(
-        self,
-        literal: Literal,
-        yes: Mapping[Any, Any],
-        no: Mapping[Any, Any],
-        original: Callable[[Any], Any] | None,
-    ) -> Mapping[Any, Any]:
-        if yes is no:
-            return yes
-        joined = _Joined({**yes, **no})
-        joined.literal, joined.yes, joined.no = literal, yes, no
-        for key, value in joined.items():
-            if key in yes and key in no:
-                if yes[key] is not value:
-                    joined[key] = either_value(self._solver, literal, yes[key], value)
-            elif original and key[0] not in self.made:
-                sides = (value, original(key)) if key in yes else (original(key), value)
-                joined[key] = either_value(self._solver, literal, *sides)
-        return joined
-
-    def _fail_unless(self, holds: Any) -> None:
-        literal = self._literal(holds)
-        if (failure := self._solver.both(-literal, *self._path.conditions)) != FALSE:
-            self.failures.append(failure)
-        if literal == FALSE:
-            raise _Left
-
-    def _literal(self, value: Any) -> Literal:
-        if isinstance(value, OneOf):
-            cases = (self._solver.both(when, self._literal(each)) for when, each in value.cases)
-            return self._solver.either(*cases)
-        return self._solver.literal(value)
 
     # Calls
 
@@ -263,7 +139,7 @@ class Interpreter:
         try:
             run()
             ends.append(self._path)
-        except _Left:
+        except Left:
             pass
         self._exits[kind] = outer
         self._join(ends)
@@ -315,7 +191,7 @@ class Interpreter:
 
     def _leave(self, kind: type) -> None:
         self._exits[kind].append(self._path)
-        raise _Left
+        raise Left
 
     def _for(self, target: ast.expr, items: Any, body: Sequence[ast.stmt]) -> None:
         def turn(item: Any) -> None:
