@@ -70,3 +70,8 @@ def test_a_bad_call_says_why(ono99, house, arguments, message):
     result = ono99("verify", *arguments)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_the_last_line_counts_the_endings_that_are_undecided(ono99, house):
+    last = ono99("verify", house, "--budget", "1e-9").stdout.splitlines()[-1]
+    assert "Undecided: round-can-end at 1 table size, round-is-bounded at 1 table size" in last
