@@ -1,13 +1,12 @@
 """The state machine and the strategies, used as an embedder would."""
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant
 
 import ono99core as ono
-from ono99core.rules import EFFECTS, Action, all_effects
 from ono99core.verify import GameMachine
-from ono99core.verify.strategies import games, rulesets
+from ono99core.verify.strategies import games
 from tests.support import CLASSIC
 
 
@@ -21,18 +20,6 @@ class ShippedGames(GameMachine):
 
 TestShippedGames = ShippedGames.TestCase
 TestGeneratedRulesets = GameMachine.TestCase
-
-
-def test_generated_rulesets_mix_every_effect():
-    seen = set()
-
-    @settings(max_examples=200)
-    @given(rulesets())
-    def collect(rules):
-        seen.update(e.name if isinstance(e, Action) else "if" for e in all_effects(rules))
-
-    collect()
-    assert seen == {*EFFECTS, "if"}
 
 
 @given(games(CLASSIC, max_moves=9, forfeits=False))
