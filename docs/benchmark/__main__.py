@@ -113,14 +113,11 @@ def costs() -> Iterator[Row]:
         ("check classic", None),
         ("verify classic", 15),
         ("conform", None),
-        ("conform --rules lobo-77", 10),
+        ("conform --rules ono99-1980", 10),
         (f"simulate --games {MILLION} --bots safe", None),
         ("simulate --vary tokens.start=0..4 --vary cards.hold.count=2,4,6,8", 15),
     ):
-        program = (
-            ["--", sys.executable, "-m", "ono99core", "engine"] if "--rules" in command else []
-        )
-        seconds = python("-m", "ono99core", *command.split(), *program, times=3).seconds
+        seconds = python("-m", "ono99core", *command.split(), times=3).seconds
         cells = (f"`ono99 {command}`", f"{seconds:.2f} s", f"{most} s" if most else "")
         yield cells, most is None or seconds < most
     simulate = ("-m", "ono99core", "simulate", "--bots", "safe", "--jobs", "1", "--games")
