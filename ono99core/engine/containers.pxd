@@ -12,16 +12,6 @@ cdef class Numbers:
     cdef Py_ssize_t size
 
 
-cdef extern from *:
-    """
-    #if defined(__GNUC__)
-    #define ono_prefetch(address) __builtin_prefetch(address)
-    #else
-    #define ono_prefetch(address) ((void)0)
-    #endif
-    """
-    void prefetch "ono_prefetch"(void* address) noexcept
-
 cdef struct Pair:
     int64_t number
     PyObject* value
@@ -35,7 +25,6 @@ cdef class Pairs:
 
     @cython.final
     cdef inline int64_t number(self, Py_ssize_t place) noexcept:
-        prefetch(self._pairs[place].value)
         return self._pairs[place].number
 
     @cython.final
@@ -51,6 +40,7 @@ cdef class Pile:
     cdef Py_ssize_t capacity
 
     cpdef list to_list(self)
+    cdef tuple named(self, tuple names)
     cpdef int set_cards(self, cards) except -1
     cpdef int lay_copies(self, int card, Pile pile) noexcept
     cpdef void put_under(self, Pile pile) noexcept
@@ -70,19 +60,19 @@ cdef class Pile:
             copies += self.cards[place] == card
         return copies
 
-    # Which place a card takes or leaves cannot be foreseen, so these two do not branch on it.
-
     cdef inline void lay(self, int card, Pile pile) noexcept:
+        """Which place the card leaves cannot be foreseen, so this does not branch on it."""
         cdef short* cards = self.cards
-        cdef Py_ssize_t place
-        cdef int held, above = cards[self.size - 1]
+        cdef Py_ssize_t place, is_past = 0
         self.size -= 1
-        for place in range(self.size - 1, -1, -1):
-            held = cards[place]
-            cards[place] = held + ((above - held) & -(held >= card))
-            above = held
-        pile.cards[pile.size] = card
-        pile.size += 1
+        for place in range(self.size):
+            is_past |= cards[place] == card
+            cards[place] = cards[place + is_past]
+        pile._add(card)
+
+    cdef inline void _add(self, int card) noexcept:
+        self.cards[self.size] = card
+        self.size += 1
 
     cdef inline void _insert(self, int card) noexcept:
         cdef short* cards = self.cards
@@ -92,8 +82,7 @@ cdef class Pile:
             held = cards[place]
             cards[place] = min(held, card)
             card = max(held, card)
-        cards[self.size] = card
-        self.size += 1
+        self._add(card)
 
 
 cdef class Dealer:
@@ -109,6 +98,7 @@ cdef class Dealer:
 @cython.final
 cdef class QuickDealer(Dealer):
     cdef uint64_t _state
+    cdef uint64_t _multipliers[256]
 
     cpdef void restart(self, uint64_t key, uint64_t number) noexcept
 
@@ -119,9 +109,17 @@ cdef class QuickDealer(Dealer):
         self.advance()
         return (self._state >> 32) * bound >> 32
 
-    cdef inline int64_t lot(self, uint64_t number) noexcept:
-        cdef uint64_t bits = self._state + number * 0x9E3779B97F4A7C15ULL
-        return (bits ^ bits >> 32) * 0xBF58476D1CE4E5B9ULL >> 37
+    cdef inline uint64_t _mixed(self, uint64_t bits) noexcept:
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
+        return bits ^ bits >> 31
+
+    cdef inline int64_t lot(self, Py_ssize_t card, int64_t draws) noexcept:
+        cdef uint64_t bits = self._state * self._multipliers[card], best = bits
+        for _ in range(draws - 1):
+            bits = self._mixed(bits)
+            best = max(best, bits)
+        return best >> 37
 
     cdef inline int _take(self, Pile stock) noexcept:
         cdef Py_ssize_t place = self.below(stock.size)

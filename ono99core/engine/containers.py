@@ -28,7 +28,7 @@ class Numbers:
 
 
 class Pairs:
-    """A row of 64-bit integers, each with an object that is likely to be wanted next."""
+    """A row of 64-bit integers, each beside an object."""
 
     def __init__(self, size: int, number: int) -> None:
         self._numbers: list[int] = [number] * size
@@ -46,7 +46,7 @@ class Pairs:
 
 
 class Pile:
-    """Cards as numbers below 256, with the top one last. A hand is a pile that is kept in order."""
+    """Cards as numbers below 256, with the top one last. The dealer decides a hand's order."""
 
     __slots__ = ("cards", "size")
 
@@ -56,6 +56,9 @@ class Pile:
 
     def to_list(self) -> list[int]:
         return self.cards[:]
+
+    def named(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple([names[card] for card in self.cards])
 
     def set_cards(self, cards: Sequence[int]) -> None:
         self.cards, self.size = list(cards), len(cards)
@@ -120,7 +123,7 @@ class Dealer:
         self.shuffles += 1
 
     def give(self, stock: Pile, hand: Pile, count: int, stride: int) -> None:
-        """Moves `count` cards to the hand: the top one, and each `stride`th below it."""
+        """Adds the top card, and each `stride`th below it, to a hand that it keeps sorted."""
         if count == 1:
             insort(hand.cards, stock.cards.pop())
         else:
@@ -140,7 +143,7 @@ class Dealer:
 
 class QuickDealer(Dealer):
     """Never shuffles, but picks each card at random when it is needed, from the top bits of a
-    64-bit linear congruential generator.
+    64-bit linear congruential generator. Nobody reads its hands, so it does not sort them.
     """
 
     def __init__(self) -> None:
@@ -159,23 +162,22 @@ class QuickDealer(Dealer):
     def advance(self) -> None:
         self._state = (self._state * 0xD1342543DE82EF95 + 1) & _WORD
 
-    def lot(self, number: int) -> int:
-        """27 random bits, which stay the same for this number until the dealer advances."""
-        bits = (self._state + number * _GOLDEN_RATIO) & _WORD
-        return ((bits ^ bits >> 32) * 0xBF58476D1CE4E5B9 & _WORD) >> 37
+    def lot(self, card: int, draws: int) -> int:
+        """The highest of that many draws of 27 bits: the same for a card until it advances."""
+        best = bits = self._state * _MULTIPLIERS[card] & _WORD
+        for _ in range(draws - 1):
+            bits = _mixed(bits)
+            best = max(best, bits)
+        return best >> 37
 
     def give(self, stock: Pile, hand: Pile, count: int, stride: int) -> None:
         for _ in range(count):
-            self._bring_to_top(stock)
-            super().give(stock, hand, 1, 1)
+            self.turn_up(stock, hand)
 
     def turn_up(self, stock: Pile, discards: Pile) -> int:
-        self._bring_to_top(stock)
-        return super().turn_up(stock, discards)
-
-    def _bring_to_top(self, stock: Pile) -> None:
         cards, place = stock.cards, self.below(stock.size)
         cards[place], cards[-1] = cards[-1], cards[place]
+        return super().turn_up(stock, discards)
 
 
 def _mixed(bits: int) -> int:
@@ -183,6 +185,9 @@ def _mixed(bits: int) -> int:
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _WORD
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _WORD
     return bits ^ bits >> 31
+
+
+_MULTIPLIERS = [_mixed((card + 1) * _GOLDEN_RATIO & _WORD) | 1 for card in range(256)]
 
 
 class Variables:
@@ -197,6 +202,9 @@ class Variables:
     players_active: int
     cards_laid: int
     last_card: int
+
+    # With these among its own attributes, a table has more than the 29 that Python reads quickly.
+    __slots__ = tuple(__annotations__)
 
 
 class Memo:

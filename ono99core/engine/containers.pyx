@@ -2,6 +2,8 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.string cimport memmove, memset
 
 cdef enum:
@@ -68,6 +70,15 @@ cdef class Pile:
 
     cpdef list to_list(self):
         return [self.cards[place] for place in range(self.size)]
+
+    cdef tuple named(self, tuple names):
+        cdef tuple cards = PyTuple_New(self.size)
+        cdef Py_ssize_t place
+        for place in range(self.size):
+            name = names[self.cards[place]]
+            Py_INCREF(name)
+            PyTuple_SET_ITEM(cards, place, name)
+        return cards
 
     cpdef int set_cards(self, cards) except -1:
         cdef int place
@@ -163,37 +174,27 @@ cdef class Dealer:
 
     cdef int turn_up(self, Pile stock, Pile discards) noexcept:
         stock.size -= 1
-        discards.cards[discards.size] = stock.cards[stock.size]
-        discards.size += 1
+        discards._add(stock.cards[stock.size])
         return stock.cards[stock.size]
-
-
-cdef uint64_t _mixed(uint64_t bits) noexcept:
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
-    return bits ^ bits >> 31
-
-
-cdef void _give_several(QuickDealer dealer, Pile stock, Pile hand, int count) noexcept:
-    for _ in range(count):
-        hand._insert(dealer._take(stock))
 
 
 @cython.final
 cdef class QuickDealer(Dealer):
+    def __cinit__(self):
+        cdef int card
+        for card in range(BUCKETS):
+            self._multipliers[card] = self._mixed((card + 1) * 0x9E3779B97F4A7C15ULL) | 1
+
     cpdef void restart(self, uint64_t key, uint64_t number) noexcept:
-        self._state, self.shuffles = _mixed(key + number * 0x9E3779B97F4A7C15ULL), 0
+        self._state, self.shuffles = self._mixed(key + number * 0x9E3779B97F4A7C15ULL), 0
 
     cdef void give(self, Pile stock, Pile hand, int count, int stride) noexcept:
-        if count == 1:  # Most draws are of one card, which is worth sparing the loop's set-up.
-            hand._insert(self._take(stock))
-        else:
-            _give_several(self, stock, hand, count)
+        for _ in range(count):
+            hand._add(self._take(stock))
 
     cdef int turn_up(self, Pile stock, Pile discards) noexcept:
         cdef int card = self._take(stock)
-        discards.cards[discards.size] = card
-        discards.size += 1
+        discards._add(card)
         return card
 
 

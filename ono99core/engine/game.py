@@ -99,8 +99,6 @@ class Game(State):
 
     def view(self, seat: int | None) -> View:
         """All that the seat may know; None is a spectator."""
-        if seat is not None:
-            seat = check_seat(seat, self._named.setup.players)
         return self._named.view(seat)
 
     def events(self, since: int = 0, seat: Actor = None) -> tuple[AnyEvent, ...]:

@@ -33,7 +33,7 @@ cdef class Amounts:
 @cython.no_gc
 cdef class Play:
     cdef int card, total, turns, skipped, forced
-    cdef char bust, names_player, picks_next, goes_again, turn_ends, discards_copies
+    cdef char is_relative, bust, names_player, picks_next, goes_again, turn_ends, discards_copies
     cdef char resets_cards_laid, eliminates, wins, round_ends, game_ends, sits_out, refills
-    cdef char swaps_hands, draws, scores, settles
+    cdef char swaps_hands, draws, scores, settles, reaches_players, is_unusual
     cdef Amounts gained, lost, scored, drawn

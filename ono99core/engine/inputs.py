@@ -61,9 +61,13 @@ class Amounts:
 
 
 class Play:
-    """A card, or `NO_CARD` for the move `stuck`, with what it asks of the table."""
+    """A card, or `NO_CARD` for the move `stuck`, with what it asks of the table.
 
-    def __init__(self, card: int, outcome: Outcome) -> None:
+    If it `is_relative`, the outcome's total is a change, so that one play can serve at many totals.
+    """
+
+    def __init__(self, card: int, outcome: Outcome, is_relative: bool = False) -> None:
+        self.is_relative = is_relative
         self.card, self.total, self.bust = card, outcome.total, outcome.bust
         self.turns = -1 if outcome.reversed else 1
         self.skipped, self.forced = outcome.skipped, outcome.forced
@@ -84,4 +88,8 @@ class Play:
             (outcome.eliminates or outcome.wins or outcome.sits_out)
             or (self.gained.is_any() or self.lost.is_any())
             or self.scores
+        )
+        self.reaches_players = self.settles or self.draws or self.swaps_hands
+        self.is_unusual = (outcome.bust or outcome.goes_again or outcome.picks_next) or (
+            outcome.resets_cards_laid or outcome.discards_copies
         )

@@ -8,6 +8,7 @@ from .cache import SituationCache
 from .deck import NO_CARD, NOBODY, Deck
 from .inputs import Play, Settings
 from .moves import LegalMove, Move
+from .seats import check_seat
 from .setup import Setup
 from .shuffle import SeededDealer
 from .table import Table
@@ -127,7 +128,11 @@ class NamedTable:
     def view(self, viewer: int | None) -> View:
         """Lists what is visible, rather than deleting what is not."""
         table = self.table
-        sizes, tokens, points, players_in, sitting_out, winners = [], [], [], [], [], []
+        if viewer is not None and viewer is not self.turn:  # The mover's own needs no check.
+            viewer = check_seat(viewer, len(table.seats))
+        sizes, tokens, points, players_in = [], [], [], []
+        sitting_out: tuple[int, ...] = ()
+        winners: tuple[int, ...] = ()
         for seat in table.seats:
             sizes.append(seat.hand.size)
             tokens.append(seat.tokens)
@@ -135,9 +140,9 @@ class NamedTable:
             if seat.is_in:
                 players_in.append(seat.number)
             if seat.sitting_out:
-                sitting_out.append(seat.number)
+                sitting_out += (seat.number,)
             if table.over and table.is_winner(seat):
-                winners.append(seat.number)
+                winners += (seat.number,)
         # A position of format 1 cannot hold what was laid, so its view does not show that either.
         shows_laid, names = table.settings.format > 1, table.settings.names
         return _new_view(
@@ -161,11 +166,11 @@ class NamedTable:
             force=table.force,
             picked=None if table.picked == NOBODY else table.picked,
             over=table.over,
-            winners=tuple(winners),
+            winners=winners,
             move_number=table.move_number,
             legal_moves=self.legal if viewer == self.turn else (),
             points=tuple(points),
-            sitting_out=tuple(sitting_out),
+            sitting_out=sitting_out,
             previous=table.previous if shows_laid and table.previous != NOBODY else None,
             last_card=names[table.last_card] if shows_laid and table.last_card != NO_CARD else None,
             cards_laid=table.cards_laid if shows_laid else 0,

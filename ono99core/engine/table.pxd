@@ -55,6 +55,7 @@ cdef class Table(Variables):
     cdef int set_from(self, Table other) except -1
 
     cdef inline int _lay_card(self, Seat mover, Play play, int target) except -1
+    cdef int _do_the_unusual(self, Seat mover, Play play, int target) except -1
     cdef int _settle(self, Seat mover, Play play) except -1
     @cython.locals(seat=Seat)
     cdef inline bint _is_won(self) except -1

@@ -55,6 +55,15 @@ class Table(Variables):
     It is None if nobody wants them, and () before the first. The caller counts `move_number`.
     """
 
+    mover: Seat
+    direction: int
+    skip: int
+    force: int
+    picked: int
+    previous: int
+    starter: int
+    dealt_by: int
+
     def __init__(self, settings: Settings, dealer: Dealer, players: int) -> None:
         self.settings, self.dealer = settings, dealer
         room = self.settings.deck.size
@@ -137,10 +146,7 @@ class Table(Variables):
 
     def names_of(self, pile: Pile) -> tuple[str, ...]:
         """The pile's cards, from the bottom up."""
-        names, cards = self.settings.names, []
-        for place in range(pile.size):
-            cards.append(names[pile.cards[place]])
-        return tuple(cards)
+        return pile.named(self.settings.names)
 
     def copy(self) -> "Table":
         twin = type(self)(self.settings, self.dealer.copy(), len(self.seats))
@@ -171,15 +177,23 @@ class Table(Variables):
 
     def _lay_card(self, mover: Seat, play: Play, target: int) -> None:
         """Steps 1 and 2: lays the card, and sets the total and the turn as the kernel asked."""
+        before = self.total if play.is_relative else 0
         self.total = play.total
+        self.total += before
         self.direction *= play.turns
-        if play.settles or play.draws or play.swaps_hands:
+        if play.reaches_players:
             self._find_whom_it_reaches(mover, target)
         if play.card != NO_CARD:
             mover.hand.lay(play.card, self.discards)
             self.previous, self.last_card = mover.number, play.card
             if self.cards_laid < MOST_CARDS_LAID:
                 self.cards_laid += 1
+        if play.is_unusual:
+            self._do_the_unusual(mover, play, target)
+        self.skip += play.skipped
+        self.force = play.forced or self.force
+
+    def _do_the_unusual(self, mover: Seat, play: Play, target: int) -> None:
         if play.resets_cards_laid:
             self.cards_laid = 0
         if play.discards_copies:
@@ -189,8 +203,6 @@ class Table(Variables):
                 self.record(events.CopiesDiscarded, (mover.number, card, copies))
         if play.bust:
             self.skip, self.force, self.picked = 0, 0, NOBODY
-        self.skip += play.skipped
-        self.force = play.forced or self.force
         if play.goes_again:
             self.picked = mover.number
         elif play.picks_next:

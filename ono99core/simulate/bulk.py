@@ -22,7 +22,7 @@ def play_games(plan: "Plan", numbers: range) -> Tally:
     dealer, by_name, names = QuickDealer(), plan.rules.derived(rankings), plan.names
     table = Table(plan.rules.derived(Settings), dealer, plan.players)
     lineups = [[by_name[names[bot]] for bot in bots] for bots in plan.lineups]
-    chooser, counts = Chooser(dealer, len(plan.rules.cards)), Counts(plan)
+    chooser, counts = Chooser(dealer), Counts(plan)
     key, max_moves = plan.key, plan.max_moves
     for number in range(numbers.start, numbers.stop):
         lineup = lineups[number % len(lineups)]
@@ -53,7 +53,7 @@ class Playouts:
         self._table = Table(rules.derived(Settings), self._dealer, len(view.tokens))
         lay_out(self._dealt, sample_position(rules.derived(Deck), view, ""))
         self._greedy = rules.derived(rankings)["greedy"]
-        self._chooser = Chooser(self._dealer, len(rules.cards))
+        self._chooser = Chooser(self._dealer)
         self._key, self._deals, self._horizon = key, 0, horizon
         self._work_left, self._deal_work = work, deal_work
         self._card_work = Numbers(len(card_work))

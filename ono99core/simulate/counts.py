@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from ..engine import NO_CARD
 from ..engine.containers import Numbers, Pile
 from ..engine.table import Table
 from ..rules import STUCK
@@ -28,6 +27,7 @@ class Counts:
         self._held = Numbers(self._kinds)
         self._first_hands = [Pile(plan.rules.deck_size) for _ in range(plan.players)]
         self._holders, self._winning_holders = Numbers(self._kinds), Numbers(self._kinds)
+        self._hands_counted, self._last_seen_in = 0, Numbers(self._kinds)
         self._card_sums = Numbers((plan.players + 1) * self._kinds * SUMS)
         # Games by their line-up and winners, of whom each is a bit.
         self._endings: dict[int, int] = {}
@@ -74,14 +74,16 @@ class Counts:
     def _count_winners(self, table: Table, lineup: int) -> None:
         ending, winners = lineup, 0
         for seat in table.seats:
-            won, previous = table.is_winner(seat), NO_CARD
+            won = table.is_winner(seat)
             ending, winners = 2 * ending + won, winners + won
             hand = self._first_hands[seat.number]
+            self._hands_counted += 1
             for place in range(hand.size):
                 card = hand.cards[place]
-                self._holders.at[card] += card != previous
-                self._winning_holders.at[card] += won & (card != previous)
-                previous = card
+                is_first_copy = self._last_seen_in.at[card] != self._hands_counted
+                self._last_seen_in.at[card] = self._hands_counted
+                self._holders.at[card] += is_first_copy
+                self._winning_holders.at[card] += won & is_first_copy
         self._endings[ending] = self._endings.get(ending, 0) + 1
         for card in range(self._kinds):
             sums, at = self._card_sums.at, (winners * self._kinds + card) * SUMS

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import shake_128
 from itertools import chain, count
 from typing import Any, Literal
@@ -53,7 +54,7 @@ class Plan:
             for shift in range(len(ring))
         ]
 
-    @property
+    @cached_property
     def key(self) -> int:
         """64 bits that, with its number, seed a game.
 

@@ -27,11 +27,15 @@ def picks(game, bot, times):
     rules, dealer = game.rules, QuickDealer()
     table = Table(rules.derived(Settings), dealer, game.players)
     lay_out(table, game.position())
-    chooser, ranking = Chooser(dealer, len(rules.cards)), rules.derived(rankings)[bot]
+    chooser, ranking = Chooser(dealer), rules.derived(rankings)[bot]
     for _ in range(times):
         play = chooser.choose(table, ranking)
         card = "stuck" if play.card == NO_CARD else rules.cards[play.card].name
-        yield card, play.total, chooser.target if play.names_player else None
+        yield (
+            card,
+            play.total + game.total * play.is_relative,
+            chooser.target if play.names_player else None,
+        )
 
 
 def options(game, bot):

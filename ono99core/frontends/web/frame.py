@@ -61,7 +61,8 @@ def button(label: str, icon: str = "", kind: str = "") -> ui.element:
 
 
 def link(label: str, address: str, icon: str = "", kind: str = "") -> ui.element:
-    with html.a(href=address).classes(f"button {kind}") as element:
+    element: ui.element = html.a(href=address).classes(f"button {kind}")
+    with element:
         _labelled(label, icon)
     return element
 

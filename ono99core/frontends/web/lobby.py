@@ -97,7 +97,7 @@ def form(submit: Callable[[], Awaitable[None]]) -> ui.element:
 def _lobby() -> ui.element:
     """Back may restore a page as it was left, with seats and tables that are out of date."""
     ui.add_head_html("<script>onpageshow = event => event.persisted && location.reload()</script>")
-    return html.main().classes("lobby")
+    return ui.element("main").classes("lobby")
 
 
 def home_page(site: Site) -> None:
