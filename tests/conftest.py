@@ -13,6 +13,9 @@ settings.register_profile("quick", derandomize=True, database=None, max_examples
 settings.register_profile("deep", max_examples=3000, derandomize=False, **_PATIENT)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
+# The tests start hundreds of Pythons, and each would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 # A background job ignores Ctrl-C, and so would every program that a test starts and interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -53,6 +53,9 @@ class Steps:
         solver, self.seats = self.solver, self.rules.players.max
         self.opening = moves.opening_total()
         self._settings = OpenSettings(self.rules, self.opening)
+        # A turn's skips add up. The fewer they can be, the less of a loop over them Z3 must read.
+        self._most_skipped = int(bounds_of(moves.outcome.skipped)[1])
+        self._longest_turn = int(min(max(bounds_of(moves.outcome.forced)[1], 1), MOST_PER_EFFECT))
         self._ranges: dict[tuple[object, str], tuple[float, float]] = {}
         self._table = self._any_table()
         self.before = State(
@@ -65,7 +68,7 @@ class Steps:
         self.forfeiter = solver.symbol("forfeiter", 0, self.seats - 1)
         is_in, outcome = self.before.standing.is_in, moves.outcome
         self.is_well_formed = solver.all(
-            *self.run(_well_formed, self._table),
+            *self._well_formed(self.interpreter(), self._table),
             pick(is_in, self.forfeiter),
             self.run(_is_a_target, self._table, self.laid.target, outcome.names_player),
         )
@@ -103,15 +106,14 @@ class Steps:
         for name, value in self.moves.situation._asdict().items():
             if name != "copies":
                 self._set(table, name, value)
-        has_long_turns = _may(asked.forced - 1)
-        picks = has_long_turns and (_may(asked.picks_next) or _may(asked.goes_again))
+        picks = self._longest_turn > 1 and (_may(asked.picks_next) or _may(asked.goes_again))
         self._open(table, "over", 0, 0)
         self._open(table, "round", 1, None)
         self._open(table, "starter", 0, last)
         self._open(table, "previous", NOBODY, last)
         self._open(table, "picked", NOBODY, last if picks else NOBODY)
-        self._open(table, "skip", 0, None if has_long_turns and _may(asked.skipped) else 0)
-        self._open(table, "force", 0, MOST_PER_EFFECT if has_long_turns else 0)
+        self._open(table, "skip", 0, self._most_skipped * (self._longest_turn - 1))
+        self._open(table, "force", 0, self._longest_turn if self._longest_turn > 1 else 0)
         self._set(table, "direction", 1 - 2 * self.solver.symbol("back", 0, _may(asked.reversed)))
         for pile in (table.stock, table.discards):
             self._open(pile, "counted", 0, rules.deck_size)
@@ -156,7 +158,7 @@ class Steps:
         # Z3 is slow to count seats in a state that may or may not have been dealt afresh.
         for case, ending in interpreter.endings((table, "round"), (table, "over")):
             goes_on = solver.both(case, solver.literal(ending.run(_goes_on, table)))
-            holds = [*ending.run(_well_formed, table), *self._in_range(ending)]
+            holds = [*self._well_formed(ending, table), *self._in_range(ending)]
             breaches = [*(-solver.literal(each) for each in holds), *ending.failures]
             faults += [solver.both(goes_on, breach) for breach in breaches]
         shuffled = solver.literal(interpreter.run(getattr, table.dealer, "shuffles"))
@@ -164,6 +166,9 @@ class Steps:
         return Step(
             after, [solver.spell(fault) for fault in dict.fromkeys(faults) if fault != FALSE]
         )
+
+    def _well_formed(self, interpreter: Interpreter, table: Table) -> list[Any]:
+        return list(interpreter.run(_well_formed, table, self._most_skipped, self._longest_turn))
 
     def _in_range(self, interpreter: Interpreter) -> list[Any]:
         """That whatever a step assigned is among the values that the step was tried on."""
@@ -196,7 +201,7 @@ class Steps:
         solver, table = self.solver, self._new_table(players)
         table.start(0)
         standing = from_the_mover(standing_of(table), self.seats)
-        holds = list(_well_formed(table))
+        holds = _well_formed(table, self._most_skipped, self._longest_turn)
         for own, other in zip(_owners(table), _owners(self._table), strict=False):
             for (owner, name), (low, high) in self._ranges.items():
                 if owner is other:
@@ -240,13 +245,14 @@ def _goes_on(table: Any) -> bool:
     return not table.over and (not table.dealer.has_only_moved_cards or _has_the_deck(table))
 
 
-def _well_formed(table: Table) -> list[bool]:
+def _well_formed(table: Table, most_skipped: int, longest_turn: int) -> list[bool]:
     """What the table's counters mean, and where the cards can be, while a game goes on."""
     seats, mover, rules = table.seats, table.mover, table.settings.rules
     holds = [
         table.players_in == sum(seat.is_in for seat in seats),
         table.players_present == table.players_in - sum(seat.sitting_out for seat in seats),
         mover.is_in and not mover.sitting_out and table.held == mover.hand.size,
+        table.skip <= most_skipped * table.played and table.owed + table.played <= longest_turn,
         _has_the_deck(table),
         *[s.is_in or (s.hand.size == 0 and s.tokens == 0 and not s.sitting_out) for s in seats],
         *[seat.hand.size == 0 or not seat.sitting_out for seat in seats],

@@ -18,6 +18,7 @@ Model = Callable[[Any], int]
 _DEEPEST_FORK = 200
 # In Z3's own count of its work; about a fifth of a second.
 _QUICK_CHECK = 400_000
+_FEW_TERMS = 10_000
 _MOST_WORK = 2**32 - 1
 _SECONDS_BETWEEN_LOOKS = 0.05
 
@@ -29,6 +30,44 @@ class _Fork(TypeError):
         self.literal = literal
 
 
+class _Assertions:
+    """One of Z3's solvers, and what it has been told in each scope.
+
+    Z3 sizes a cache by the terms that exist when a solver is made. Given many more, it takes
+    exponential time to read them, and cannot be stopped. So the solver is made anew as they grow.
+    """
+
+    def __init__(self, context: Any) -> None:
+        self._context, self._made_for = context, 0
+        self._scopes: list[list[Term]] = [[]]
+        self._renew(_FEW_TERMS)
+
+    def _renew(self, terms: int) -> None:
+        self.z3, self._made_for = z3.SimpleSolver(ctx=self._context), terms
+        # Left to itself, Z3 takes over the process's handler for Ctrl-C.
+        self.z3.set(ctrl_c=False, rlimit=_QUICK_CHECK)
+        for depth, conditions in enumerate(self._scopes):
+            if depth:
+                self.z3.push()
+            self.z3.add(*conditions)
+
+    def add(self, condition: Term, terms: int) -> None:
+        if terms > 2 * self._made_for:
+            self._renew(terms)
+        self._scopes[-1].append(condition)
+        z3.Z3_solver_assert(self._context.ref(), self.z3.solver, condition.ast)
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        self._scopes.append([])
+        self.z3.push()
+        try:
+            yield
+        finally:
+            self._scopes.pop()
+            self.z3.pop()
+
+
 class Solver(Terms):
     """Z3, in a context of its own. Whatever it cannot settle by `clock` raises `OutOfTime`.
 
@@ -38,15 +77,9 @@ class Solver(Terms):
     def __init__(self, clock: Clock) -> None:
         super().__init__()
         self.clock, self._most_work = clock, 0
-        self._known, self._branches = self._new_solver(), self._new_solver()
+        self._known, self._branches = _Assertions(self.context), _Assertions(self.context)
         self._path: frozenset[Literal] = frozenset()
         self._is_open: dict[tuple[frozenset[Literal], Literal], bool] = {}
-
-    def _new_solver(self) -> Any:
-        solver = z3.SimpleSolver(ctx=self.context)
-        # Left to itself, Z3 takes over the process's handler for Ctrl-C.
-        solver.set(ctrl_c=False, rlimit=_QUICK_CHECK)
-        return solver
 
     # Terms
 
@@ -112,9 +145,9 @@ class Solver(Terms):
             return self._model()
 
     def _model(self, *switches: Term) -> Model | None:
-        if not self._satisfiable(self._known, *switches):
+        if not self._satisfiable(self._known.z3, *switches):
             return None
-        model = self._known.model()
+        model = self._known.z3.model()
 
         def value_of(value: Any) -> int:
             if isinstance(value, int):
@@ -155,19 +188,15 @@ class Solver(Terms):
                     too_low = guess
         return best
 
-    def _add(self, solver: Any, conditions: Iterable[object]) -> None:
+    def _add(self, solver: _Assertions, conditions: Iterable[object]) -> None:
         # As one condition, since Z3 goes through what two of them share once for each.
-        together = self.all(*conditions)
-        z3.Z3_solver_assert(self.context.ref(), solver.solver, together.ast)
+        solver.add(self.all(*conditions), len(self._made))
 
     @contextmanager
-    def _adding(self, solver: Any, conditions: Iterable[object]) -> Iterator[None]:
-        solver.push()
-        try:
+    def _adding(self, solver: _Assertions, conditions: Iterable[object]) -> Iterator[None]:
+        with solver.scope():
             self._add(solver, conditions)
             yield
-        finally:
-            solver.pop()
 
     def _satisfiable(self, solver: Any, *switches: Term) -> bool:
         self.clock.check()
@@ -236,5 +265,5 @@ class Solver(Terms):
         key = (self._path, literal)
         if key not in self._is_open:
             with self._adding(self._branches, map(self.spell, (*sorted(self._path), literal))):
-                self._is_open[key] = self._satisfiable(self._branches)
+                self._is_open[key] = self._satisfiable(self._branches.z3)
         return self._is_open[key]
