@@ -1,7 +1,5 @@
 """The rows about rounds and games ending, for the shipped games and for faulty ones."""
 
-from functools import cache
-
 import pytest
 
 import ono99core as ono
@@ -22,11 +20,18 @@ def endings(rules):
     return Report(rules.name, tuple(stages(rules, play=False).check_termination()))
 
 
-@cache
-def shipped(name):
+def decided(name):
+    """The report on a shipped game, checked for what holds of them all."""
     run = stages(ono.load_rules(name))
     run.prove_claims()
-    return Report(name, (*run.finish_claims(), *run.check_termination()))
+    report = Report(name, (*run.finish_claims(), *run.check_termination()))
+    assert failures(report, strict=True) == set()
+    assert set(verdicts(report, CAN_END).values()) <= {"proved", "tested", "vacuous"}
+    assert "claim-may-be-vacuous" not in {result.name for result in report.results}
+    for kind in (BOUNDED, GAME_ENDS):
+        unknown = [size for size, said in verdicts(report, kind).items() if said == "unknown"]
+        assert unknown == UNDECIDED.get(name, [])
+    return report
 
 
 def replayed(result):
@@ -42,49 +47,54 @@ def earlier_positions(game):
         replay.play(move)
 
 
-@pytest.mark.parametrize("name", ono.shipped_rulesets())
-def test_every_shipped_game_passes_strict_and_has_its_endings_decided(name):
-    report = shipped(name)
-    assert failures(report, strict=True) == set()
-    assert set(verdicts(report, CAN_END).values()) <= {"proved", "tested", "vacuous"}
-    assert "claim-may-be-vacuous" not in {result.name for result in report.results}
-    for kind in (BOUNDED, GAME_ENDS):
-        unknown = [size for size, said in verdicts(report, kind).items() if said == "unknown"]
-        assert unknown == UNDECIDED.get(name, [])
+def assert_comes_back(result, dealt_in, still_in):
+    game = replayed(result)
+    assert game.position() in earlier_positions(game)
+    assert (game.players, len(game.players_in)) == (dealt_in, still_in)
+    return game
+
+
+# A report takes seconds, so each game is verified by one test only.
+TESTED_BELOW = {
+    *("classic", "ninety-eight", "neu", "knockout-99"),
+    *("lobo-77", "one-hundred", "obstacle-race", "hundert"),
+}
+
+
+@pytest.mark.parametrize("name", [n for n in ono.shipped_rulesets() if n not in TESTED_BELOW])
+def test_a_shipped_game_passes_strict_and_has_its_endings_decided(name):
+    assert decided(name).passed(strict=True)
 
 
 def test_classic_ends_for_up_to_five_and_a_round_can_always_be_ended():
-    report = shipped("classic")
+    report = decided("classic")
     assert verdicts(report, CAN_END) == dict.fromkeys(SIZES, "proved")
     for kind, bounds in ((BOUNDED, [46, 84, 114, 272]), (GAME_ENDS, [322, 924, 1710, 5168])):
         rows = [row(report, kind, size) for size in SIZES]
         assert [each.verdict for each in rows] == ["proved"] * 4 + ["refuted"] * 3
         assert [each.bound for each in rows[:4]] == bounds
     assert "at most 15 rounds" in row(report, GAME_ENDS, 4).detail
+    for size in (6, 8):
+        assert assert_comes_back(row(report, BOUNDED, size), size, size).round == 1
 
 
-@pytest.mark.parametrize(("name", "size"), [("ninety-eight", 5), ("neu", 7), ("knockout-99", 7)])
+@pytest.mark.parametrize(("name", "size"), [("ninety-eight", 5), ("neu", 7)])
 def test_two_passes_bound_what_one_does_not(name, size):
-    assert row(shipped(name), BOUNDED, size).verdict == "proved"
+    assert row(decided(name), BOUNDED, size).verdict == "proved"
 
 
-@pytest.mark.parametrize(
-    ("name", "size"), [("classic", 6), ("classic", 8), ("lobo-77", 7), ("lobo-77", 8)]
-)
-def test_an_endless_round_brings_its_whole_position_back(name, size):
-    game = replayed(row(shipped(name), BOUNDED, size))
-    assert game.position() in earlier_positions(game)
-    assert (len(game.players_in), game.round) == (size, 1)
+def test_an_endless_round_brings_its_whole_position_back():
+    report = decided("lobo-77")
+    for size in (7, 8):
+        assert assert_comes_back(row(report, BOUNDED, size), size, size).round == 1
 
 
 def test_a_table_smaller_than_any_that_starts_is_reached_by_play():
-    game = replayed(row(shipped("one-hundred"), BOUNDED, 2))
-    assert game.position() in earlier_positions(game)
-    assert (game.players, len(game.players_in)) == (3, 2)
+    assert_comes_back(row(decided("one-hundred"), BOUNDED, 2), 3, 2)
 
 
 def test_an_endless_game_may_be_of_rounds_that_all_end():
-    report = shipped("obstacle-race")
+    report = decided("obstacle-race")
     assert row(report, BOUNDED, 4).bound == 32
     game = replayed(row(report, GAME_ENDS, 4))
     now = game.position()
@@ -97,9 +107,14 @@ def test_an_endless_game_may_be_of_rounds_that_all_end():
     assert all(a >= b for a, b in zip(alike[-1]["points"], now["points"], strict=True))
 
 
-def test_games_on_points_are_bounded_by_their_rounds_or_their_goal():
-    assert row(shipped("hundert"), GAME_ENDS, 4).bound == 6 * 32
-    assert "at most 5 rounds" in row(shipped("knockout-99"), GAME_ENDS, 2).detail
+def test_a_game_on_points_is_bounded_by_its_rounds():
+    assert row(decided("hundert"), GAME_ENDS, 4).bound == 6 * 32
+
+
+def test_a_game_on_points_is_bounded_by_its_goal():
+    report = decided("knockout-99")
+    assert "at most 5 rounds" in row(report, GAME_ENDS, 2).detail
+    assert row(report, BOUNDED, 7).verdict == "proved"
 
 
 def test_an_endless_game_only_informs():
