@@ -9,6 +9,7 @@ RECIPES = {name.removesuffix(".yaml"): ono.parse_rules(text) for name, text in F
 
 
 @pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.slow
 def test_each_recipe_plays_to_an_end_and_its_claims_are_proved(name):
     assert play_on(ono.Game(RECIPES[name], 3, seed=1)).over
     verdicts = [row.verdict for row in judged(RECIPES[name]).results]

@@ -11,9 +11,9 @@ from ono99core.verify.clock import Clock
 NO_HURRY = 100_000
 
 
-def verified(rules):
+def verified(rules, plays_a_second=200):
     """With time to spare, so that no verdict depends on the machine, and a short search."""
-    with patch.object(suite, "_PLAYS_PER_SECOND", 200):
+    with patch.object(suite, "_PLAYS_PER_SECOND", plays_a_second):
         return verify(rules, budget=900)
 
 

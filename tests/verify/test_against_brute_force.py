@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from random import Random
 
+import pytest
 from hypothesis import settings
 
 from ono99core.verify.clock import Clock, OutOfTime
@@ -12,6 +13,8 @@ from ono99core.verify.playtests.expected import CHECKS
 from ono99core.verify.strategies import pick_ruleset
 from ono99core.verify.suite import Stages
 from tests.verify.exact import Solved, is_spoken_of, is_telling
+
+pytestmark = pytest.mark.slow
 
 # The deep profile multiplies the work.
 SCALE = settings().max_examples / 60

@@ -91,7 +91,7 @@ def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
 @pytest.mark.parametrize(
     ("changes", "claim"),
     [
-        ("", {"never": "copies == 4 and card == '99' and total_before == 99 and players_in == 7"}),
+        ("players: {max: 2}", {"never": "copies == 4 and card == '99' and total_before == 99"}),
         ("bust: {voluntary: false}", {"never": "bust"}),
         ("cards: {10: {playable_if: false}}", {"never": "card == 'stuck'"}),
         ("cards: {x: {count: 1, effects: [gain: 9]}}", {"always": "tokens < 30"}),
@@ -114,6 +114,7 @@ def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
         "huge totals",
     ],
 )
+@pytest.mark.slow
 def test_what_only_looks_bounded_is_refuted(changes, claim):
     result = row(judged(claiming({"claim": claim}, changes)), "claim")
     assert (result.verdict, result.method) == ("refuted", "witness")

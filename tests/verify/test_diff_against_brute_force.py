@@ -6,6 +6,7 @@ from itertools import permutations, product
 from math import inf
 from random import Random
 
+import pytest
 from hypothesis import settings
 
 import ono99core as ono
@@ -16,6 +17,8 @@ from ono99core.verify.diff import evidence
 from ono99core.verify.diff.behaviour import pairs_of
 from ono99core.verify.diff.region import has_values
 from ono99core.verify.diff.space import Space
+
+pytestmark = pytest.mark.slow
 
 PAIRS = settings().max_examples // 2
 # Many of these come to nothing beside another, or at some size of table.

@@ -13,6 +13,8 @@ from ono99core.verify.facts import last_facts
 from tests.verify.exact import Solved, is_telling
 from tests.verify.rows import judged, row
 
+pytestmark = pytest.mark.slow
+
 TWO = "players: {min: 2, max: 2}\nhand_size: 1\n"
 SMALL_GAMES = {
     "debts": """

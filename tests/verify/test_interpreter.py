@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from ono99core.verify.clock import Clock
+from ono99core.verify.proofs import symbols
 from ono99core.verify.proofs.interpreter import Interpreter
 from ono99core.verify.proofs.symbols import Solver
 from tests.verify.rows import NO_HURRY
@@ -104,3 +105,17 @@ def test_what_it_cannot_follow_is_refused(function):
     solver = Solver(Clock(NO_HURRY))
     with pytest.raises(TypeError):
         Interpreter(solver, longest_loop=3).run(function, solver.symbol("a"))
+
+
+def test_what_is_assumed_stays_in_its_scope_when_the_solver_is_made_anew(monkeypatch):
+    monkeypatch.setattr(symbols, "_FEW_TERMS", 1)
+    solver = Solver(Clock(NO_HURRY))
+    number, first = solver.symbol("number", 0, 100), solver._known.z3
+    solver.assume(number >= 10)
+    with solver.assuming(number <= 20):
+        solver.assume(*(number != each for each in range(10, 20)))
+        assert solver._known.z3 is not first
+        assert (solver.example()(number), solver.example(number != 20)) == (20, None)
+    assert solver.example(number == 15)
+    assert solver.example(number == 50)
+    assert solver.example(number == 9) is None

@@ -16,6 +16,8 @@ from ono99core.verify.termination import check_termination
 from tests.verify.exact import Solved, size
 from tests.verify.small_games import close_game, small_game
 
+pytestmark = pytest.mark.slow
+
 NO_HURRY = 10_000
 # The deep profile multiplies the work.
 SCALE = settings().max_examples / 60

@@ -31,7 +31,7 @@ def is_proved_only_by_real_games(report):
 
 def test_without_z3_games_still_settle_what_they_can(monkeypatch):
     monkeypatch.setitem(sys.modules, "z3", None)
-    report = verified(RULES)
+    report = verified(RULES, plays_a_second=20)
     assert claims(report)["true"] == "tested"
     assert claims(report)["impossible"] == "unknown"
     assert claims(report)["possible"] == "proved"
@@ -41,7 +41,7 @@ def test_without_z3_games_still_settle_what_they_can(monkeypatch):
 
 def test_a_solver_that_gives_up_proves_nothing(monkeypatch):
     monkeypatch.setattr(z3.Solver, "check", lambda self, *switches: z3.unknown)
-    report = verified(RULES)
+    report = verified(RULES, plays_a_second=20)
     assert is_proved_only_by_real_games(report)
     assert claims(report)["impossible"] == "unknown"
     assert "a larger budget may settle more" in report.notes[-1]
@@ -56,7 +56,7 @@ def test_wherever_the_time_runs_out_nothing_false_is_said(checks, monkeypatch):
             raise clock.give_up()
 
     monkeypatch.setattr(Clock, "check", check)
-    report = verified(RULES)
+    report = verified(RULES, plays_a_second=20)
     assert claims(report)["false"] != "proved"
     assert claims(report)["true"] in ("proved", "tested", "unknown")
     assert claims(report)["impossible"] in ("refuted", "unknown")

@@ -250,6 +250,7 @@ RARE = {
 
 
 @pytest.mark.parametrize("fault", RARE)
+@pytest.mark.slow
 def test_a_fault_that_playtests_miss_is_caught_by_the_proofs(fault, plant):
     *edit, check = RARE[fault]
     plant(*edit)
@@ -267,6 +268,14 @@ def test_without_a_fault_all_those_rows_are_proved():
     report = Report("", tuple(stages(variant(SCORING)).check_invariants()))
     proved = {result.name for result in report.results if result.verdict == "proved"}
     assert proved >= {check for *_, check in RARE.values()} - {"turn-has-a-move"}
+
+
+@pytest.mark.slow
+def test_turn_order_is_proved_where_a_skip_can_fall_in_a_turn_of_two_cards():
+    run = stages(variant("cards: {frog: {count: 4, effects: [add: 5, skip: 1]}}"), effort=360_000)
+    assert (
+        row(Report("", tuple(run.check_invariants())), "turn-passes-as-asked").verdict == "proved"
+    )
 
 
 def test_a_broken_invariant_gets_a_short_game_and_nothing_is_proved_on_top_of_it(plant):

@@ -62,6 +62,7 @@ TESTED_BELOW = {
 
 
 @pytest.mark.parametrize("name", [n for n in ono.shipped_rulesets() if n not in TESTED_BELOW])
+@pytest.mark.slow
 def test_a_shipped_game_passes_strict_and_has_its_endings_decided(name):
     assert decided(name).passed(strict=True)
 
