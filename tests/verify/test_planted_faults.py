@@ -273,9 +273,8 @@ def test_without_a_fault_all_those_rows_are_proved():
 @pytest.mark.slow
 def test_turn_order_is_proved_where_a_skip_can_fall_in_a_turn_of_two_cards():
     run = stages(variant("cards: {frog: {count: 4, effects: [add: 5, skip: 1]}}"), effort=360_000)
-    assert (
-        row(Report("", tuple(run.check_invariants())), "turn-passes-as-asked").verdict == "proved"
-    )
+    report = Report("", tuple(run.check_invariants()))
+    assert row(report, "turn-passes-as-asked").verdict == "proved"
 
 
 def test_a_broken_invariant_gets_a_short_game_and_nothing_is_proved_on_top_of_it(plant):
