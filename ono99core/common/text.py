@@ -20,6 +20,8 @@ def plain(text: str) -> str:
 
 def fold(name: str) -> str:
     """Two names match when they fold to the same text."""
+    if name.isascii():  # The kernel folds a name for every play that it works out.
+        return name.strip().lower()
     return unicodedata.normalize("NFC", plain(name).casefold())
 
 

@@ -1,6 +1,7 @@
 """Bots that look no further than this move. Each picks at random among the moves it ranks best."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from random import Random
 
 from ..engine import Move, Outcome, Situation, View, legal_plays
@@ -13,6 +14,12 @@ Rank = Callable[[Ruleset, Outcome, bool], int]
 
 _DECISIVE = 8_000  # Any other stake is held below this, so that a rank fits in 37 bits.
 _FURTHEST_TOTAL = 2**21 - 1  # Twice as far as any limit, and totals beyond it rank alike.
+_AMOUNTS = {
+    field: attrgetter(
+        field, *(f"{who}_{field}" for who in ("others", "previous", "next", "chosen"))
+    )
+    for field in ("scored", "gained", "lost")
+}
 
 
 def random(view: View, rng: Random) -> Move:
@@ -72,10 +79,8 @@ def stake(rules: Ruleset, outcome: Outcome) -> int:
 
 def _lead(outcome: Outcome, field: str) -> int:
     """How much more of something the move gives the mover than it gives any opponents."""
-    theirs = (
-        getattr(outcome, f"{who}_{field}") for who in ("others", "previous", "next", "chosen")
-    )
-    return int(getattr(outcome, field) - sum(theirs))
+    own, *theirs = _AMOUNTS[field](outcome)
+    return int(own - sum(theirs))
 
 
 def ways_out(rules: Ruleset) -> frozenset[str]:

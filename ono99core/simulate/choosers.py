@@ -39,7 +39,7 @@ class Ranking:
     def __init__(self, rules: Ruleset, rank: Rank) -> None:
         self._rules, self._rank, self._ways_out = rules, rank, ways_out(rules)
         self.cache = SituationCache(rules, self._new_row, counts_targets=True)
-        self._plays: dict[tuple[int, Outcome], Play] = {}
+        self._plays: dict[tuple[object, ...], Play] = {}
 
     def _new_row(self) -> BestPlays:
         cards = self._rules.cards
@@ -53,10 +53,13 @@ class Ranking:
     def rank_hand(self, table: Table, row: BestPlays) -> None:
         """Fills in what the row lacks of the mover's cards."""
         hand = table.mover.hand
+        situation = table.situation(1)
         for card in hand.to_list():
             place = row.place_of(card, hand)
             if row.number(place) == _NOT_RANKED:
-                self._rank_card(row, place, card, table.situation(hand.count(card)))
+                if row.stride:
+                    situation = table.situation(hand.count(card))
+                self._rank_card(row, place, card, situation)
 
     def stuck(self, table: Table, row: BestPlays) -> Play:
         if row.stuck is None:
@@ -84,8 +87,12 @@ class Ranking:
         """Most cards do the same at any total, and a few plays stay in the processor's cache."""
         if len(self._plays) > _MOST_SHARED:
             self._plays = {}
-        change = outcome._replace(total=outcome.total - total, attempted_total=0)
-        return self._plays.setdefault((card, change), Play(card, change, is_relative=True))
+        change, asked = outcome.total - total, outcome[2:]  # All but the two totals.
+        play = self._plays.get((card, change, asked))
+        if play is None:
+            relative = outcome._replace(total=change)
+            play = self._plays[card, change, asked] = Play(card, relative, is_relative=True)
+        return play
 
 
 def rankings(rules: Ruleset) -> dict[str, Ranking]:

@@ -127,11 +127,13 @@ def _is_long(plan: Plan) -> bool:
     """Judged by a few games, which are the same whatever the caller's seed."""
     if plan.games * plan.max_moves < _MOVES_THAT_PAY:
         return False
-    pilot = replace(plan, seed="pilot", max_moves=min(plan.max_moves, _PILOT_MOVES))
+    # Ten games of the length that would just pay are enough to tell.
+    most = min(_PILOT_MOVES, 1 + 10 * _MOVES_THAT_PAY // plan.games)
+    pilot = replace(plan, seed="pilot", max_moves=min(plan.max_moves, most))
     games = moves = 0
-    while moves < _PILOT_MOVES and games < plan.games:
+    while moves < most and games < plan.games:
         length = plain.play_games(pilot, range(games, games + 1)).total("moves")
-        if length == _PILOT_MOVES:  # It may well go on to the cap.
+        if length == most:  # It may well go on to the cap.
             return True
         games, moves = games + 1, moves + length
     return moves * plan.games >= _MOVES_THAT_PAY * games
