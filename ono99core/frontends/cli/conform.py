@@ -139,15 +139,17 @@ def command(
             with _spinner("Fuzzing"):
                 fuzzed = conformance.fuzz(call, fuzzing, rules=games, seed=seed, known=known)
             report = fuzzed.added_to(report)
-    if as_json:
-        extras = {"coverage": generated, "fuzz": fuzzed}
-        print_json(report.to_dict(strict) | {k: v.to_dict() for k, v in extras.items() if v})
-    else:
-        _print(report, [generated, fuzzed], strict, export)
-    if fuzzed and fuzzed.result:
-        _export(exporting, [*cases, fuzzed.result.case])
-    if junit:
-        write_atomically(junit, report.to_junit(strict), private=False)
+    try:
+        if as_json:
+            extras = {"coverage": generated, "fuzz": fuzzed}
+            print_json(report.to_dict(strict) | {k: v.to_dict() for k, v in extras.items() if v})
+        else:
+            _print(report, [generated, fuzzed], strict, export)
+    finally:  # A closed pipe, as with `| head`, must not cost the files.
+        if fuzzed and fuzzed.result:
+            _export(exporting, [*cases, fuzzed.result.case])
+        if junit:
+            write_atomically(junit, report.to_junit(strict), private=False)
     if not report.passed(strict):
         sys.exit(AT_FAULT)
 

@@ -123,13 +123,15 @@ def command(
 def _show(report: Report, as_json: bool, page: Path | None) -> None:
     from ..balance.terminal import print_report
 
-    if as_json:
-        print_json(report.to_dict())
-    else:
-        print_report(report, console())
-    if page is not None:
-        write_atomically(page, html_page(report), private=False)
-        click.echo(f"Wrote {printable(str(page))}.", err=True)
+    try:
+        if as_json:
+            print_json(report.to_dict())
+        else:
+            print_report(report, console())
+    finally:  # A closed pipe, as with `| head`, must not cost the page.
+        if page is not None:
+            write_atomically(page, html_page(report), private=False)
+            click.echo(f"Wrote {printable(str(page))}.", err=True)
 
 
 def _check_page(path: Path) -> None:
