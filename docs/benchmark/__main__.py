@@ -23,7 +23,7 @@ from ono99core.common.compiled import why_not_compiled
 try:
     import peers
 except ModuleNotFoundError as error:
-    sys.exit(f"{error}; with pip 25.1 or later, run: pip install --group peers")
+    sys.exit(f"{error}; run: uv pip install --group peers")
 
 MILLION = 1_000_000
 LAST_RELEASE = "91dd3ca"
