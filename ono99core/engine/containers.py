@@ -11,6 +11,8 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
+from .situations import ON_THE_TABLE
+
 _WORD = 2**64 - 1
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15
 
@@ -204,7 +206,7 @@ class Variables:
     last_card: int
 
     # With these among its own attributes, a table has more than the 29 that Python reads quickly.
-    __slots__ = tuple(__annotations__)
+    __slots__ = ON_THE_TABLE
 
 
 class Memo:

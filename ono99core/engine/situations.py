@@ -9,12 +9,12 @@ from ..rules import VARIABLES, Ruleset, all_effects, constants_compared, count_n
 from .deck import NO_CARD
 from .kernel import Situation
 
-_ON_THE_TABLE = tuple(name for name in Situation._fields if name != "copies")
+ON_THE_TABLE = tuple(name for name in Situation._fields if name != "copies")
 
 
 def situation_of(rules: Ruleset, table: object, copies: int) -> Situation:
     """The one place where a situation is built: the table has an attribute for each variable."""
-    values = {name: getattr(table, name) for name in _ON_THE_TABLE}
+    values = {name: getattr(table, name) for name in ON_THE_TABLE}
     card = values["last_card"]
     values["last_card"] = "" if card == NO_CARD else fold(rules.cards[card].name)
     return Situation(copies=copies, **values)
@@ -36,7 +36,7 @@ class Distinctions:
             if name in read
         }
         self.reads_copies = "copies" in read
-        self.spans = {name: _span(rules, name) for name in _ON_THE_TABLE if name in read}
+        self.spans = {name: _span(rules, name) for name in ON_THE_TABLE if name in read}
 
     def kind_of(self, situation: Situation) -> tuple[Any, ...]:
         """Equal for two situations only if every card does the same in both."""
