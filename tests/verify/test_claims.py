@@ -7,6 +7,8 @@ from ono99core.verify.facts import last_facts
 from tests.verify.exact import is_telling
 from tests.verify.rows import claiming, judged, row, stages
 
+pytestmark = pytest.mark.slow
+
 # Each claim on classic, with its verdict and the method behind it.
 CLAIMS = {
     "deep": ({"never": "total <= -40"}, "refuted", "witness"),
@@ -114,7 +116,6 @@ def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
         "huge totals",
     ],
 )
-@pytest.mark.slow
 def test_what_only_looks_bounded_is_refuted(changes, claim):
     result = row(judged(claiming({"claim": claim}, changes)), "claim")
     assert (result.verdict, result.method) == ("refuted", "witness")

@@ -10,6 +10,8 @@ from ono99core.verify.clock import Clock
 from tests.support import refusal
 from tests.verify.rows import claiming, row, verified
 
+pytestmark = pytest.mark.slow
+
 RULES = claiming(
     {
         "true": {"never": "bust and total_before <= 89"},

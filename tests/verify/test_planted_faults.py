@@ -23,6 +23,8 @@ from ono99core.verify.suite import Stages
 from tests.support import ROOT, variant
 from tests.verify.rows import NO_HURRY, failures, judged, row, stages, verified
 
+pytestmark = pytest.mark.slow
+
 CLASSIC_TEXT = (ROOT / "ruleset/classic.yaml").read_text(encoding="utf-8")
 SMALL_TABLES = CLASSIC_TEXT.replace("max: 8", "max: 3")
 
@@ -250,7 +252,6 @@ RARE = {
 
 
 @pytest.mark.parametrize("fault", RARE)
-@pytest.mark.slow
 def test_a_fault_that_playtests_miss_is_caught_by_the_proofs(fault, plant):
     *edit, check = RARE[fault]
     plant(*edit)
@@ -270,7 +271,6 @@ def test_without_a_fault_all_those_rows_are_proved():
     assert proved >= {check for *_, check in RARE.values()} - {"turn-has-a-move"}
 
 
-@pytest.mark.slow
 def test_turn_order_is_proved_where_a_skip_can_fall_in_a_turn_of_two_cards():
     run = stages(variant("cards: {frog: {count: 4, effects: [add: 5, skip: 1]}}"), effort=360_000)
     report = Report("", tuple(run.check_invariants()))

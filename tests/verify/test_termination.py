@@ -10,6 +10,8 @@ from tests.support import play_on, variant
 from tests.verify.exact import Solved
 from tests.verify.rows import NO_HURRY, failures, row, stages, verdicts
 
+pytestmark = pytest.mark.slow
+
 SIZES = range(2, 9)
 CAN_END, BOUNDED, GAME_ENDS = "round-can-end", "round-is-bounded", "game-ends"
 UNDECIDED = {"lobo-77": [6], "boom-o": [3, 4, 5, 6]}
@@ -62,7 +64,6 @@ TESTED_BELOW = {
 
 
 @pytest.mark.parametrize("name", [n for n in ono.shipped_rulesets() if n not in TESTED_BELOW])
-@pytest.mark.slow
 def test_a_shipped_game_passes_strict_and_has_its_endings_decided(name):
     assert decided(name).passed(strict=True)
 

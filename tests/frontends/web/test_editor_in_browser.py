@@ -8,6 +8,8 @@ import ono99core as ono
 from tests.frontends.web.support import Server, choose
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=throw(1)>"
 STALE = "Out of date: this is for an earlier text"
 VARIANT = f"""\

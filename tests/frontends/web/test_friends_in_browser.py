@@ -19,6 +19,8 @@ from tests.frontends.web.support import (
     sit,
 )
 
+pytestmark = pytest.mark.slow
+
 FINISHED = [f"over{number}" for number in range(21)]
 
 
