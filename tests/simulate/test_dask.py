@@ -16,6 +16,8 @@ from ono99core.frontends.cli import simulate as command
 from ono99core.simulate import WorkersError, cluster, simulate
 from tests.simulate.games import CLASSIC
 
+pytestmark = pytest.mark.slow
+
 ON_LOOPBACK = {
     "host": "127.0.0.1",
     "dashboard_address": None,

@@ -8,6 +8,8 @@ from ono99core.verify import diff_rules
 from ono99core.verify.diff import evidence
 from tests.support import CLASSIC, refusal, variant, with_card
 
+pytestmark = pytest.mark.slow
+
 AMPLE = 3600
 
 

@@ -14,6 +14,8 @@ from ono99core.verify.witnesses import Goal, find_games, find_witnesses
 from tests.support import CLASSIC, variant
 from tests.verify.exact import Solved, Tally, facts_between
 
+pytestmark = pytest.mark.slow
+
 SCALE = settings().max_examples / 60
 PRIZE = variant("cards: {prize: {count: 1, effects: [gain: 1]}}")
 

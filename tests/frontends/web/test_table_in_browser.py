@@ -20,6 +20,8 @@ from tests.frontends.web.support import (
     sit,
 )
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=throw(1)>"
 
 # Every card is one of a kind, so that its name in a browser's traffic gives it away.
