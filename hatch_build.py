@@ -31,7 +31,8 @@ _DIRECTIVES = {
     "auto_pickle": False,
 }
 _GCC_FLAGS = [
-    *([] if re.search(r"(^|\s)-O", os.environ.get("CFLAGS", "")) else ["-O3", "-g0"]),
+    # These come after CFLAGS, where only -O0 is a wish: an -O2 there is some toolchain's default.
+    *([] if "-O0" in os.environ.get("CFLAGS", "").split() else ["-O3", "-g0"]),
     "-fno-tree-vectorize",  # Over a handful of cards, vector code costs more than it saves.
     # Cython's error paths make every step of a move look too large to inline.
     "-DCYTHON_INLINE=__attribute__((always_inline)) __inline__",
