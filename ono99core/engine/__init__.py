@@ -38,6 +38,7 @@ from .labels import Label, label_moves
 from .moves import Move
 from .outcome_words import outcome_phrase
 from .sampling import sample_position
+from .saves import is_save
 from .seats import REFEREE
 from .sentences import describe
 from .situations import situation_of
@@ -85,6 +86,7 @@ __all__ = [
     "TurnedUp",
     "View",
     "describe",
+    "is_save",
     "label_moves",
     "legal_move",
     "legal_outcome",

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -33,6 +34,11 @@ def write_save(rules: Ruleset, setup: Setup, moves: Sequence[str], notes: Any) -
     parts = {"rules": rules.to_dict(), "setup": given, "moves": moves}
     save = {"kind": KIND, "format": rules.format, **parts, "checksum": _checksum(parts)}
     return json.dumps(save if notes == {} else {**save, "notes": notes})
+
+
+def is_save(text: str) -> bool:
+    """Whether the text says that it is a save, whole or not."""
+    return re.search(rf'"kind"\s*:\s*"{KIND}"', text) is not None
 
 
 def check_notes(notes: Any) -> None:

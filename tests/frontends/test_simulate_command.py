@@ -147,7 +147,7 @@ def no_run(monkeypatch):
     [
         ("nowhere/r.html", "no such file or directory"),
         (".", "not a regular file"),
-        ("house.yaml", "is not an HTML page"),
+        ("house.yaml", "did not write"),
     ],
 )
 def test_a_page_that_cannot_be_written_is_refused_before_the_run(simulate, no_run, path, words):
@@ -198,10 +198,10 @@ def start(folder, bot, *arguments):
     return subprocess.Popen(call, cwd=folder, start_new_session=True, **pipes)
 
 
-def test_a_bot_at_fault_exits_1_with_one_line(tmp_path):
+def test_a_bot_at_fault_exits_2_with_one_line(tmp_path):
     with start(tmp_path, "def bot(view):\n    return view.best\n", "--jobs", "2") as process:
         output, errors = process.communicate(timeout=120)
-    assert (process.returncode, output, errors.count("\n")) == (1, "", 1)
+    assert (process.returncode, output, errors.count("\n")) == (2, "", 1)
     assert "raised AttributeError" in errors
     assert "mine.py, line 2" in errors
 

@@ -170,7 +170,7 @@ def test_save_sets_aside_the_game_that_had_the_name(ono99, typed, advice):
 def test_bots_are_saved_once_a_second_and_at_the_end(ono99, monkeypatch):
     written, clock = [], itertools.count(step=1 / 16)
     monkeypatch.setattr(session, "time", SimpleNamespace(monotonic=lambda: next(clock)))
-    monkeypatch.setattr(savefile, "write_atomically", lambda _, text: written.append(text))
+    monkeypatch.setattr(savefile, "write_file", lambda _, text, **how: written.append(text))
     ono99(*PLAY, "--humans", 0, "--save", "g.json")
     games = [ono.Game.from_json(text) for text in written]
     assert [game.move_number for game in games[:3]] == [0, 16, 33]

@@ -14,6 +14,7 @@ _HEAD = """<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="generator" content="ono99 simulate">
 <style>
 body { font: 16px/1.45 system-ui, sans-serif; color: #1c1c1c; background: #fff;
        max-width: 68rem; margin: 0 auto; padding: 1rem 1.25rem 3rem; overflow-wrap: anywhere }
@@ -30,6 +31,10 @@ thead th { white-space: normal } th[scope=row] { font-weight: 400; padding-left:
 th[scope=rowgroup] { padding-top: .75rem; border-bottom: 1px solid #ddd }
 small, .note { color: #595959 } mark { background: #ffeaa7 }
 </style>"""
+
+
+def is_report_page(text: str) -> bool:
+    return '<meta name="generator" content="ono99 simulate">' in text
 
 
 def html_page(report: Report) -> str:

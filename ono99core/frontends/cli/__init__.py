@@ -3,14 +3,14 @@
 import importlib
 import io
 import sys
+from itertools import takewhile
 from typing import Any
 
 import click
 
-from ...common import OnoError, printable, quote, suggest
+from ...common import OnoError, quote, suggest
 from ...common.compiled import why_not_compiled
-from ...rules import RulesError
-from .output import INTERRUPTED, exit_status, naming_a_full_disk
+from . import output
 
 _COMMANDS = (
     *("play", "replay", "rules", "explain", "print", "new", "check", "schema"),
@@ -38,21 +38,28 @@ class _Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         """On Windows click expands wildcards, but those of `conform` are not about files."""
         options.setdefault("windows_expand_args", sys.argv[1:2] != ["conform"])
-        with naming_a_full_disk():
+        with output.naming_a_full_disk():
             return super().main(*args, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
+        # A faulty call is never parsed, so look for the option. What follows -- is a program's.
+        ctx.meta[output.JSON_IS_OWED] = "--json" in takewhile(lambda word: word != "--", ctx.args)
         try:
             return super().invoke(ctx)
         except OnoError as error:
-            is_located = isinstance(error, RulesError)
-            click.echo(error if is_located else f"ono99: {printable(str(error))}", err=True)
-            ctx.exit(exit_status(error))
+            output.tell_fault(error, as_json=ctx.meta[output.JSON_IS_OWED])
+            ctx.exit(output.BAD_CALL)
+        except click.UsageError as error:
+            if ctx.meta[output.JSON_IS_OWED]:
+                output.print_fault(OnoError("bad_call", error.format_message()))
+            raise
+        except output.Terminated:
+            ctx.exit(output.TERMINATED)
         except KeyboardInterrupt:
-            ctx.exit(INTERRUPTED)
+            ctx.exit(output.INTERRUPTED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -61,4 +68,7 @@ def main() -> None:
     """Play, write, prove and balance O'NO 99 and other adding games.
 
     RULES is the name of a shipped game (see 'ono99 rules') or the path of a YAML file.
+
+    Every command exits with 0 for yes, 1 for no, 2 if the input or the call is faulty, and 3 if
+    it could not decide.
     """

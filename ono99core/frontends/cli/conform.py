@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from ...common import printable
-from ..files import file_error, for_a_shell, write_atomically
-from .output import AT_FAULT, console, json_option, print_json, read_rules
+from ...common.files import file_error, for_a_shell, write_file
+from .output import NO, console, json_option, print_json, read_rules
 from .seconds import Seconds
 
 if TYPE_CHECKING:
@@ -149,9 +149,9 @@ def command(
         if fuzzed and fuzzed.result:
             _export(exporting, [*cases, fuzzed.result.case])
         if junit:
-            write_atomically(junit, report.to_junit(strict), private=False)
+            write_file(junit, report.to_junit(strict), replaces=lambda old: "ono99 conform" in old)
     if not report.passed(strict):
-        sys.exit(AT_FAULT)
+        sys.exit(NO)
 
 
 def _make_folder(file: Path) -> None:
@@ -166,7 +166,7 @@ def _make_folder(file: Path) -> None:
 
 def _export(exporting: "Export | None", cases: list["Case"]) -> None:
     if exporting and (text := exporting.text(cases)):
-        write_atomically(exporting.path, text, private=False)
+        write_file(exporting.path, text, replaces=lambda old: '"cases"' in old)
         click.echo(printable(f"Wrote {exporting.path}."), err=True)
 
 

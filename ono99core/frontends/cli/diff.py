@@ -10,7 +10,7 @@ from ...engine import Game
 from ...rules import load_rules
 from ..changes import sections, title
 from .findings import HOW_TO_REPLAY, WitnessFolder, say, witnesses_option
-from .output import AT_FAULT, console, json_option, print_json, read_rules
+from .output import NO, console, json_option, print_json, read_rules
 
 if TYPE_CHECKING:
     from ...verify import Diff
@@ -62,7 +62,7 @@ def command(
         print_json(diff.to_dict())
     else:
         _print(diff, replays)
-    context.exit(0 if diff.same else AT_FAULT)
+    context.exit(0 if diff.same else NO)
 
 
 def _print(diff: "Diff", replays: dict[Game, str]) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from ...common import printable
-from ...engine import Game
-from ..files import file_error, for_a_shell, write_atomically
+from ...common.files import file_error, for_a_shell, write_file
+from ...engine import Game, is_save
 from .output import console
 
 HOW_TO_REPLAY = "To replay the games above, save them with --witnesses FOLDER."
@@ -40,7 +40,8 @@ class WitnessFolder:
         stem = "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:_LONGEST_FILE_NAME] or fallback
         self._taken[stem] += 1
         again = f".{self._taken[stem]}" if self._taken[stem] > 1 else ""
-        write_atomically(file := self._path / f"{stem}{again}.witness.json", witness.to_json())
+        file = self._path / f"{stem}{again}.witness.json"
+        write_file(file, witness.to_json(), replaces=is_save, private=True)
         return f"ono99 replay {for_a_shell(file)}"
 
 

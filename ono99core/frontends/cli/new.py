@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from ...common import OnoError
+from ...common.files import for_a_shell, write_file
 from ...rules import shipped_rulesets, starter_text
-from ..files import for_a_shell, write_new
 from .output import read_rules
 
 
@@ -29,7 +29,7 @@ def command(file: Path, parent: str) -> None:
     if parent.lower() not in shipped_rulesets():
         relative = os.path.relpath(Path(parent).resolve(), file.parent.resolve())
         parent = f"./{Path(relative).as_posix()}"
-    write_new(file, starter_text(parent, file.stem, rules))
+    write_file(file, starter_text(parent, file.stem, rules), replaces=None)
     name = for_a_shell(file)
     click.echo(f"Wrote {name}. Edit it, then try:")
     for step in ("check", "explain", "play", "verify"):

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,23 +11,40 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...common import OnoError
-from ...engine import SetupError
+from ...common import OnoError, printable
+from ...common.files import file_error, is_disk_full
 from ...rules import RulesError, Ruleset, load_rules
-from ..files import file_error, is_disk_full
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-AT_FAULT = 1
-BAD_CALL = 2
-INTERRUPTED = 130
+# Every command exits with one of these. BAD_CALL is for faulty input too.
+YES, NO, BAD_CALL, UNDECIDED = range(4)
+INTERRUPTED = 128 + signal.SIGINT
+TERMINATED = 128 + signal.SIGTERM
+
+JSON_IS_OWED = "ono99.json_is_owed"  # In click's `meta`: --json was given, and none is printed yet.
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 
 
 def print_json(data: object, indent: int | None = 2) -> None:
+    click.get_current_context().meta[JSON_IS_OWED] = False
     click.echo(json.dumps(data, indent=indent))
+
+
+def tell_fault(error: OnoError, as_json: bool, indent: int | None = 2) -> None:
+    """Says what is wrong on standard error, and with --json on standard output too."""
+    is_located = isinstance(error, RulesError)
+    click.echo(error if is_located else f"ono99: {printable(str(error))}", err=True)
+    if as_json:
+        print_fault(error, indent)
+
+
+def print_fault(error: OnoError, indent: int | None = 2) -> None:
+    problems = error.problems if isinstance(error, RulesError) else ()
+    fault = {"code": error.code, "message": str(error)}
+    print_json({"error": fault, "problems": [each.to_dict() for each in problems]}, indent)
 
 
 def read_rules(source: str) -> Ruleset:
@@ -72,8 +90,19 @@ def naming_a_full_disk() -> Iterator[None]:
         sys.exit(BAD_CALL)
 
 
-def exit_status(error: OnoError) -> int:
-    if isinstance(error, RulesError):
-        # No line means that the file on the command line could not be opened at all.
-        return AT_FAULT if error.problems[0].line else BAD_CALL
-    return BAD_CALL if isinstance(error, SetupError) or type(error) is OnoError else AT_FAULT
+class Terminated(KeyboardInterrupt):
+    """SIGTERM came, inside `stopping_on_sigterm`."""
+
+
+@contextmanager
+def stopping_on_sigterm() -> Iterator[None]:
+    """Makes SIGTERM act as Ctrl-C does, so that a long command can report what it finished."""
+
+    def stop(*_: object) -> None:
+        raise Terminated
+
+    before = signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

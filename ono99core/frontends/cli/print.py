@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from ...common import OnoError, printable
-from ..files import for_a_shell, write_atomically, write_new
-from ..printing import printable_page
+from ...common.files import for_a_shell, write_file
+from ..printing import is_printable_page, printable_page
 from .output import read_rules
 
 _USUAL_FILE = "cards.html"
@@ -32,10 +32,10 @@ def command(rules: str, output: Path | None) -> None:
         click.echo(page.encode("utf-8"), nl=False)
         return
     if output:
-        write_atomically(output, page, private=False)
+        write_file(output, page, replaces=is_printable_page)
     elif (output := Path(_USUAL_FILE)).exists():
         message = f"{output} already exists; to replace it, add --output {output}"
         raise OnoError("file_exists", message)
     else:
-        write_new(output, page)
+        write_file(output, page, replaces=None)
     click.echo(f"Wrote {for_a_shell(output)}. Open it in a browser, and print it at full size.")

@@ -3,7 +3,6 @@
 import logging
 import os
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
@@ -15,6 +14,7 @@ import click
 
 from ...common import OnoError, printable, quote, require_extra
 from ...common.compiled import why_not_compiled
+from ...common.files import check_replaceable, write_file
 from ...simulate import (
     GAMES,
     MAX_MOVES,
@@ -27,8 +27,7 @@ from ...simulate import (
     read_settings,
     tune,
 )
-from ..balance.page import html_page, require_charts
-from ..files import file_error, write_atomically
+from ..balance.page import html_page, is_report_page, require_charts
 from .output import BAD_CALL, INTERRUPTED, console, json_option, print_json, read_rules
 
 _SECONDS_TO_CONNECT = 10
@@ -94,7 +93,7 @@ def command(
     """
     if page is not None:
         require_charts()
-        _check_page(page)
+        check_replaceable(page, is_report_page)
     sources = rules or ("classic",)
     loaded = [read_rules(source) for source in sources]
     play: Callable[..., Report] = partial(compare, loaded)
@@ -130,28 +129,8 @@ def _show(report: Report, as_json: bool, page: Path | None) -> None:
             print_report(report, console())
     finally:  # A closed pipe, as with `| head`, must not cost the page.
         if page is not None:
-            write_atomically(page, html_page(report), private=False)
+            write_file(page, html_page(report), replaces=is_report_page)
             click.echo(f"Wrote {printable(str(page))}.", err=True)
-
-
-def _check_page(path: Path) -> None:
-    """Finds out now, not after the run, if the page cannot be written or would destroy a file."""
-    try:
-        target = Path(os.path.realpath(path))
-        if target.exists() and not target.is_file():
-            raise OSError(0, "it is not a regular file")
-        tempfile.TemporaryFile(dir=target.parent).close()
-        is_other_file = target.exists() and target.stat().st_size and not _is_page(target)
-    except OSError as error:
-        raise file_error("write", path, error) from None
-    if is_other_file:
-        message = f"{path} exists and is not an HTML page; give --report another name"
-        raise OnoError("bad_path", printable(message))
-
-
-def _is_page(path: Path) -> bool:
-    with path.open("rb") as file:
-        return path.suffix.lower() in (".html", ".htm") or file.read(14) == b"<!doctype html"
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import click
 
 from ..verdicts import sections, summary
 from .findings import HOW_TO_REPLAY, WitnessFolder, say, witnesses_option
-from .output import AT_FAULT, console, json_option, print_json, read_rules
+from .output import NO, console, json_option, print_json, read_rules
 
 if TYPE_CHECKING:
     from ...verify import Report, Result
@@ -57,7 +57,7 @@ def command(
         print_json({"passed": report.passed(strict), **report.to_dict()})
     else:
         _print_report(report, replays, strict)
-    context.exit(0 if report.passed(strict) else AT_FAULT)
+    context.exit(0 if report.passed(strict) else NO)
 
 
 def _print_report(report: "Report", replays: dict["Result", str], strict: bool) -> None:

@@ -30,6 +30,7 @@ _SPARE_TOKENS_EACH = 3
 _SCORE_COLUMNS, _SCORE_ROWS = 8, 24
 # The size in points for a card's text, by the most letters that fit at that size.
 _TEXT_SIZES = {50: 11, 110: 9.5, 200: 8, 320: 7, 440: 6.2}
+_GENERATOR = '<meta name="generator" content="ono99 print">'
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -57,6 +58,10 @@ def printable_page(rules: Ruleset) -> str:
     return "\n".join(parts)
 
 
+def is_printable_page(text: str) -> bool:
+    return _GENERATOR in text
+
+
 def _text(text: str) -> str:
     return escape(printable(text))
 
@@ -70,6 +75,7 @@ def _head(rules: Ruleset) -> str:
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+{_GENERATOR}
 <title>{_text(rules.name)}</title>
 <style>
 {"".join(sheet.read_text(encoding="utf-8") for sheet in sheets)}</style>

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ...common import OnoError, printable
-from ...engine import Game, SaveError
-from ..files import file_error, for_a_shell, write_atomically
+from ...common.files import file_error, for_a_shell, write_file
+from ...engine import Game, SaveError, is_save
 
 _LARGEST = 64 * 2**20
 _UNNAMED = "ono99-game.json"
@@ -72,7 +72,7 @@ class SaveFile:
         is_untouched = found is None or found.splitlines() == self._expected
         other = None if is_untouched else _game_in(self.path)
         if is_untouched or (other and _continues(self._game, other)):
-            write_atomically(self.path, text)
+            write_file(self.path, text, replaces=is_save, private=True)
         elif other and _continues(other, self._game):
             return
         else:
@@ -123,7 +123,7 @@ def _write_beside(path: Path, text: str) -> Path:
         except OSError as error:
             raise file_error("write", name, error) from None
     try:
-        write_atomically(name, text)
+        write_file(name, text, replaces=is_save, private=True)
     except OnoError:
         name.unlink()
         raise

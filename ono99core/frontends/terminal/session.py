@@ -9,9 +9,9 @@ from pathlib import Path
 from random import Random
 
 from ...common import printable
+from ...common.files import for_a_shell
 from ...engine import AnyEvent, Game, describe
 from ...simulate import Bot
-from ..files import for_a_shell
 from .prompts import Quit, ask_move
 from .savefile import SaveFile
 from .screens import open_screen

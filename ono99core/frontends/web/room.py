@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from ... import OnoError
 from ...common import printable
-from ..files import file_error
+from ...common.files import file_error
 from .bots import Bots
 from .records import Notes, Summary, TableRecord, table_id
 from .scene import Story

@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from ... import IllegalMove, OnoError
-from ..files import file_error, write_atomically
+from ...common.files import file_error, write_file
+from ...engine import is_save
 from . import seating
 from .bots import Bots, choose_move
 from .records import Skill, TableRecord
@@ -248,7 +249,7 @@ def store(record: TableRecord, path: Path) -> None:
     """Writes the table's file, or removes it if nobody is left at the table."""
     try:
         if record.people:
-            write_atomically(path, record.to_json())
+            write_file(path, record.to_json(), replaces=is_save, private=True)
         else:
             remove(path)
     except OnoError as error:

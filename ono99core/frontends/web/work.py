@@ -18,9 +18,9 @@ from ... import (
     shipped_rulesets,
 )
 from ...common.compiled import why_not_compiled
+from ...common.files import for_a_shell
 from ...rules import decode, parent_name
 from ...simulate import Report, compare, get_bot
-from ..files import for_a_shell
 from ..printing import printable_page
 from .additions import Addition, Kind, with_added
 from .rulebook import book_of
