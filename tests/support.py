@@ -35,7 +35,7 @@ def at(rules, hands, seed=0, shuffles=None, **position):
 
 def after(game, *moves):
     for move in moves:
-        game.play(move)
+        game.play(move, ono.REFEREE)
     return game
 
 

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from ..common import OnoError, read_integer
-from ..engine import Game, Move
+from ..engine import REFEREE, Game, Move
 from ..protocol import ILLEGAL_MOVE, REFUSED, RpcError
 from ..rules import FORFEIT, STUCK
 from .casefile import Json
@@ -194,7 +194,7 @@ class Trial:
             order = [*chain(*state["hands"]), *state["discards"]] if rules.turn_up else None
             game = Game.at(rules, position, seed=0, shuffles=[order])
             before = game.round
-            game.play(Move(*move))
+            game.play(Move(*move), REFEREE)
         except (OnoError, TypeError, KeyError):  # What is wrong with the state is told elsewhere.
             return
         if game.round != before:

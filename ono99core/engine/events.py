@@ -1,9 +1,13 @@
 """What happens in a game, as each viewer may know it."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, Self
+from functools import cache
+from typing import Annotated, Any, Literal, Self, get_type_hints
+
+from pydantic import Field
 
 from ..rules import Choice
+from .json_schemas import object_shape, schema_of
 from .kernel import Outcome
 from .moves import Move
 from .seats import REFEREE, Actor
@@ -26,6 +30,7 @@ class Event:
         return cls(seq, *facts)
 
     @classmethod
+    @cache
     def _json_names(cls) -> list[str]:
         return [each.name for each in fields(cls) if each.compare]
 
@@ -34,9 +39,15 @@ class Event:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        from .json_schemas import schema_of
+        if cls is Event:
+            return handler.generate_schema(Annotated[AnyEvent, Field(discriminator="type")])
 
-        return schema_of(cls, handler)
+        def read(data: dict[str, Any]) -> Event:
+            return cls(**{name: value for name, value in data.items() if name != "type"})
+
+        hints = get_type_hints(cls)
+        shape = object_shape(cls, {name: hints[name] for name in cls._json_names()})
+        return schema_of(cls, handler, shape, read)
 
 
 def as_json(values: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from ..common import quote
 from ..rules import FORFEIT, Ruleset
@@ -13,14 +13,30 @@ from .events import AnyEvent, read_log
 from .kernel import Outcome
 from .legality import find_move
 from .moves import Move
+from .named_table import NamedTable
 from .position import placed_setup
 from .refusals import refusal
 from .sampling import sample_position
-from .seats import REFEREE, Actor, check_seat, in_range, whole
+from .seats import MOVER, REFEREE, Actor, Mover, check_seat, in_range, whole
 from .setup import Seed, Setup, Shuffles, check_rules, check_seed, dealt_setup
 from .spelling import read_move
 from .state import State
 from .view import View
+
+
+class _Logged(NamedTuple):
+    """A table that logs events, and how much of the game's history it has played."""
+
+    named: NamedTable
+    history: Any
+
+
+def _moves_between(earlier: Any, later: Any) -> tuple[Move, ...]:
+    moves = []
+    while later is not earlier:
+        later, move = later
+        moves.append(move)
+    return tuple(reversed(moves))
 
 
 class Game(State):
@@ -29,9 +45,10 @@ class Game(State):
     `shuffles` stacks the deck: for each shuffle in turn, the cards to put on top, or None.
     """
 
-    __slots__ = ("__weakref__", "_notes")
+    __slots__ = ("__weakref__", "_logged", "_notes")
 
     _notes: Any
+    _logged: _Logged | None
 
     def __init__(
         self,
@@ -44,24 +61,27 @@ class Game(State):
     ) -> None:
         setup = dealt_setup(check_rules(rules), players, seed, dealer, shuffles)
         self._named = forms.set_up(rules, setup, False)
-        self._notes = {}
+        self._notes, self._logged = {}, None
 
     # Playing
 
-    def play(self, move: str, seat: Actor = REFEREE, move_number: int | None = None) -> None:
+    def play(self, move: str, seat: Actor | Mover = MOVER, move_number: int | None = None) -> None:
         """Makes the move, or raises `IllegalMove` and changes nothing.
 
-        With a `seat`, only that seat may move or forfeit. `move_number` is the count of moves that
-        the sender has seen, which refuses a double click.
+        With a `seat`, only that seat may move or forfeit; with none, the move is the mover's own.
+        `REFEREE` may do both for anyone. `move_number` is the count of moves that the sender has
+        seen, which refuses a double click.
         """
         if move_number is not None:
             self._check_fresh(move_number)
         named = self._named
-        if (seat is REFEREE or whole(seat) == named.turn) and named.play(move):
+        if (seat is MOVER or seat is REFEREE or whole(seat) == named.turn) and named.play(move):
             return
         mover = named.turn
         if mover is None:
             raise refusal("game_over")
+        if seat is MOVER:
+            seat = mover
         if self._forfeit(move, seat):
             return
         if seat is not REFEREE and seat != mover:
@@ -106,19 +126,28 @@ class Game(State):
         since = in_range("'since'", since, 0, 2**53, "bad_number")
         if seat is not None and seat is not REFEREE:
             seat = check_seat(seat, self.players)
-        if self._named.table.log is None:
-            # Most games are never asked, so the log starts with the first request, by a replay.
-            self._named = self._replay(self.rules, self._named.setup, self.moves, True)._named
-        table = self._named.table
+        table = self._caught_up().named.table
         return read_log(table.log, table.events_logged, since, seat)
+
+    def _caught_up(self) -> _Logged:
+        """Most games are never asked for events, so only a second table logs them, on request.
+
+        A reader changes nothing that another thread may hold: it plays on a copy.
+        """
+        logged = self._logged or _Logged(forms.set_up(self.rules, self._named.setup, True), None)
+        history = self._named.history  # Read second, so that it is never behind the log.
+        if moves := _moves_between(logged.history, history):
+            named = logged.named.copy()
+            for move in moves:
+                if not named.play(move):
+                    named.forfeit(move, move.target or 0)
+            logged = _Logged(named, history)
+        self._logged = logged
+        return logged
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        moves, history = [], self._named.history
-        while history:
-            history, move = history
-            moves.append(move)
-        return tuple(reversed(moves))
+        return _moves_between(None, self._named.history)
 
     @property
     def notes(self) -> Any:
@@ -156,7 +185,7 @@ class Game(State):
     def copy(self) -> Self:
         """An independent game, in a time that does not grow with the game's length."""
         twin = object.__new__(type(self))
-        twin._named = self._named.copy()
+        twin._logged, twin._named = self._logged, self._named.copy()
         twin._notes = {} if self._notes == {} else deepcopy(self._notes)
         return twin
 
@@ -168,14 +197,12 @@ class Game(State):
         return game
 
     @classmethod
-    def _replay(
-        cls, rules: Ruleset, setup: Setup, moves: Iterable[str] = (), logged: bool = False
-    ) -> Self:
+    def _replay(cls, rules: Ruleset, setup: Setup, moves: Iterable[str] = ()) -> Self:
         game = object.__new__(cls)
-        game._named = forms.set_up(rules, setup, logged)
-        game._notes = {}
+        game._named = forms.set_up(rules, setup, False)
+        game._notes, game._logged = {}, None
         for move in moves:
-            game.play(move)
+            game.play(move, REFEREE)
         return game
 
     def to_json(self) -> str:
@@ -190,7 +217,7 @@ class Game(State):
         game._notes = save.notes
         for number, move in enumerate(save.moves, 1):
             try:
-                game.play(move)
+                game.play(move, REFEREE)
             except IllegalMove as error:
                 raise saves.damaged(f"move {number}, {quote(move)}, is illegal. {error}") from error
         if not save.intact:

@@ -6,10 +6,11 @@ them on symbols. Their answers are cached from outside.
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_type_hints
 
 from ..common import fold
 from ..rules import EFFECTS, TOTAL_BOUND, Action, Branch, Card, Choice, Effect, Ruleset
+from .json_schemas import object_shape, schema_of
 
 
 class Situation(NamedTuple):
@@ -85,9 +86,13 @@ class Outcome(NamedTuple):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        from .json_schemas import schema_of
+        later = cls._fields[cls._fields.index("format") + 1 :]
+        fields = {name: hint for name, hint in get_type_hints(cls).items() if name != "format"}
 
-        return schema_of(cls, handler)
+        def read(data: dict[str, Any]) -> Outcome:
+            return cls(**data, format=2 if data.keys() & later else 1)
+
+        return schema_of(cls, handler, object_shape(cls, fields, optional=later), read)
 
 
 # The field of the outcome that an effect sets, or that adds up its amounts.

@@ -1,9 +1,14 @@
 """A move, and its text."""
 
+import re
 from typing import Any, Self
 
-from ..rules import Choice
+from ..common import fold, quote, read_integer
+from ..rules import FORFEIT, STUCK, Choice
+from .json_schemas import schema_of
 from .kernel import Outcome
+
+_MOVE = re.compile(r"([^:@]+)(?::([^:@]+))?(?:@([^:@]+))?")
 
 
 class Move(str):
@@ -33,9 +38,30 @@ class Move(str):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        from .json_schemas import schema_of
+        def read(text: str) -> Move:
+            if move := split_move(text):
+                return move
+            raise ValueError(f"{quote(text)} is not a move; write CARD, CARD:CHOICE or CARD@SEAT")
 
-        return schema_of(cls, handler)
+        return schema_of(cls, handler, str, read)
+
+
+def split_move(text: object) -> Move | None:
+    """The text's parts, or None if it has not the form of a move. No ruleset is looked at."""
+    match = _MOVE.fullmatch(text) if isinstance(text, str) else None
+    if match is None:
+        return None
+    card, choice, target = (part and part.strip() for part in match.groups())
+    word = fold(card)
+    number, seat = read_integer(fold(choice or "")), read_integer(fold(target or ""))
+    is_malformed = (
+        "" in (card, choice)
+        or (target is not None and seat is None)
+        or (word in (STUCK, FORFEIT) and choice is not None)
+        or (word == STUCK and target is not None)
+        or (word == FORFEIT and target is None)
+    )
+    return None if is_malformed else Move(card, choice if number is None else number, seat)
 
 
 class LegalMove(Move):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -61,6 +62,8 @@ def _check_json(value: Any, place: str) -> None:
     elif isinstance(value, list | tuple):
         for index, item in enumerate(value):
             _check_json(item, f"{place}[{index}]")
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise SaveError("bad_notes", f"{place} is {value}, which JSON lacks; use None or text")
     elif not isinstance(value, str | int | float | None):
         advice = "use dicts, lists, text, numbers, truth values and None"
         raise SaveError("bad_notes", f"{place} is of the type {type(value).__name__}; {advice}")
@@ -123,7 +126,9 @@ def _parse(text: object) -> Any:
     if not isinstance(text, str | bytes):
         raise _not_a_save(f"it is {quote(text)}, not JSON text")
     try:
-        data = json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)
+        text = text.lstrip("\ufeff") if isinstance(text, str) else text
+        # Some stored notes hold NaN or Infinity. As text, they can be saved again.
+        data = json.loads(text, parse_constant=str)
         json.dumps([[[[data]]]])  # Whatever is read must be shallow enough to checksum.
     except json.JSONDecodeError as error:
         if not error.doc.lstrip().startswith("{"):

@@ -19,6 +19,18 @@ class Referee(enum.Enum):
 
 REFEREE: Final = Referee.REFEREE
 
+
+class Mover(enum.Enum):
+    """Whoever's turn it is: who makes a move that is given with no seat."""
+
+    MOVER = "mover"
+
+    def __repr__(self) -> str:
+        return "MOVER"
+
+
+MOVER: Final = Mover.MOVER
+
 Actor = int | Referee | None
 
 

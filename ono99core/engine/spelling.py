@@ -1,34 +1,14 @@
 """Reads the text of a move, however it was typed."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from ..common import fold, loosely, quote, read_integer
 from ..rules import FORFEIT, STUCK, Choice
 from .deck import Deck
-from .moves import Move
+from .moves import Move, split_move
 from .refusals import refusal
 
-_MOVE = re.compile(r"([^:@]+)(?::([^:@]+))?(?:@([^:@]+))?")
 _LONGEST_READ_LOOSELY = 1000
-
-
-def split_move(text: object) -> Move | None:
-    """The text's parts, or None if it has not the form of a move. No ruleset is looked at."""
-    match = _MOVE.fullmatch(text) if isinstance(text, str) else None
-    if match is None:
-        return None
-    card, choice, target = (part and part.strip() for part in match.groups())
-    word = fold(card)
-    number, seat = read_integer(fold(choice or "")), read_integer(fold(target or ""))
-    is_malformed = (
-        "" in (card, choice)
-        or (target is not None and seat is None)
-        or (word in (STUCK, FORFEIT) and choice is not None)
-        or (word == STUCK and target is not None)
-        or (word == FORFEIT and target is None)
-    )
-    return None if is_malformed else Move(card, choice if number is None else number, seat)
 
 
 def read_move(deck: Deck, text: object) -> Move:

@@ -100,5 +100,5 @@ class State:
 
 
 def table_of(game: State) -> "Table":
-    """The game's own table, to read and never to change. `events()` may give the game another."""
+    """The game's own table, to read and never to change."""
     return game._named.table

@@ -1,10 +1,11 @@
 """All that one seat may know."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_type_hints
 
 from ..common import fold
 from ..rules import Ruleset
 from .events import as_json
+from .json_schemas import object_shape, schema_of
 from .kernel import Outcome, Situation
 from .legality import find_move
 from .moves import LegalMove, Move
@@ -71,9 +72,13 @@ class View(NamedTuple):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        from .json_schemas import schema_of
+        def refuse(data: object) -> View:
+            raise ValueError("a view's JSON has no ruleset, so only game.view() can make a View")
 
-        return schema_of(cls, handler)
+        fields = get_type_hints(cls)
+        fields |= {"safe_moves": tuple[Move, ...], "outcomes": tuple[Outcome, ...]}
+        del fields["rules"]
+        return schema_of(cls, handler, object_shape(cls, fields, FIELDS_OF_FORMAT_2), refuse)
 
 
 def legal_move(view: View, text: object) -> LegalMove:

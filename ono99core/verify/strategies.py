@@ -6,7 +6,7 @@ from typing import Any
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from ..engine import Game, Move
+from ..engine import REFEREE, Game, Move
 from ..rules import EFFECTS, FORFEIT, STUCK, VARIABLES, WHO, Place, Ruleset, rules_from_dict
 
 __all__ = ["games", "rulesets"]
@@ -292,7 +292,7 @@ def games(
         if game.over:
             break
         if forfeits and draw(st.integers(0, 39)) == 17:
-            game.play(Move(FORFEIT, target=draw(st.sampled_from(game.players_in))))
+            game.play(Move(FORFEIT, target=draw(st.sampled_from(game.players_in))), REFEREE)
         else:
             game.play(draw(st.sampled_from(game.legal_moves())))
     return game

@@ -6,7 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from ..common import counted
-from ..engine import Game, Move
+from ..engine import REFEREE, Game, Move
 from ..rules import FORFEIT, Ruleset
 from .clock import Clock, OutOfTime
 from .proofs.lemmas import Lemmas
@@ -265,7 +265,7 @@ def _position(rules: Ruleset, size: int, seed: int, clock: Clock) -> Game:
     game, random = Game(rules, max(size, rules.players.min), seed), Random(seed)
     for seat in range(size, game.players):
         if not game.over:
-            game.play(Move(FORFEIT, target=seat))
+            game.play(Move(FORFEIT, target=seat), REFEREE)
     for _ in range(0 if game.over else seed * _MOVES_APART):
         clock.check()
         later = game.copy()

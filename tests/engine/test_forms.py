@@ -62,7 +62,7 @@ def story(rules, players, seed, moves):
     game, rng, seen = ono.Game(rules, players, seed), random.Random(seed), []
     while not game.over and game.move_number < moves:
         forfeit = f"forfeit@{rng.choice(game.players_in)}"
-        game.play(forfeit if rng.random() < 0.02 else rng.choice(game.legal_moves()))
+        game.play(forfeit if rng.random() < 0.02 else rng.choice(game.legal_moves()), ono.REFEREE)
         game = game.copy()
         seen.append((game.view(game.turn), game.position()))
     return seen, game.events(seat=ono.REFEREE), game.to_json()

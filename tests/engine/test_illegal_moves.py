@@ -62,7 +62,7 @@ def scene():
 )
 def test_an_illegal_move_names_its_cause_and_changes_nothing(move, code, params, message):
     game = scene()
-    error = refusal(game.play, move)
+    error = refusal(game.play, move, ono.REFEREE)
     assert (type(error), error.code, error.params) == (ono.IllegalMove, code, params)
     assert str(error) == (message or str(error))
     assert ono.describe(error, language="eo") != ono.describe(error) == str(error)
@@ -235,3 +235,12 @@ def test_of_cards_that_look_alike_only_the_one_typed_is_played():
     game = at(rules, f"10 {wide('10')} / 2")
     assert [game.preview(text).total for text in ("10", wide("10"))] == [10, 1]
     assert refusal(game.play, f"1{wide('0')}").code == "unknown_card"
+
+
+def test_a_move_with_no_seat_is_the_movers_own():
+    game = at(CLASSIC, "2 / 3 / 4")
+    assert refusal(game.play, "forfeit@1").code == "not_your_seat"
+    game.play("forfeit@1", ono.REFEREE)
+    game.play("forfeit@0")
+    assert game.winners == ono.Game.from_json(game.to_json()).winners == (2,)
+    assert game.rewind(1).players_in == (0, 2)

@@ -219,3 +219,12 @@ def test_notes_that_a_save_could_not_give_back_are_refused(notes, said):
 def test_a_number_that_is_not_whole_is_not_rounded():
     text = edited(lambda save: save["setup"].update(players=save["setup"]["players"] + 0.5))
     assert refusal(ono.Game.from_json, text).code == "damaged_save"
+
+
+@pytest.mark.parametrize("number", ["NaN", "Infinity", "-Infinity"])
+def test_notes_refuse_numbers_that_json_lacks_but_stored_ones_open(number):
+    game = ono.Game(CLASSIC, 2, seed=1)
+    stored = f'{game.to_json()[:-1]}, "notes": {{"best": {number}}}}}'
+    game.notes["best"] = float(number)
+    assert refusal(game.to_json).code == "bad_notes"
+    assert json.loads(ono.Game.from_json(stored).to_json())["notes"] == {"best": number}

@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 import ono99core as ono
+from ono99core.engine import forms
 from tests.support import CLASSIC, after, at, play_on, refusal, variant, with_card
 
 
@@ -235,3 +236,17 @@ def test_a_view_that_shows_more_cards_than_the_deck_has_is_not_sampled():
     error = refusal(ono.Game.sample, at(CLASSIC, "9 / 5").view(0)._replace(discards=("9",) * 3))
     assert (error.code, error.params) == ("bad_position", {"card": "9"})
     assert str(error) == "the view has 4 of '9', but the deck holds only 3"
+
+
+def test_a_move_made_while_events_are_first_read_is_kept(monkeypatch):
+    game, set_up = play_on(ono.Game(CLASSIC, 4, seed=1), moves=4), forms.set_up
+
+    def interrupted(*arguments):  # As when another thread plays during the replay.
+        play_on(game, moves=16)
+        return set_up(*arguments)
+
+    monkeypatch.setattr(forms, "set_up", interrupted)
+    game.events()
+    monkeypatch.undo()
+    assert game.move_number == 20
+    assert game.events() == game.rewind(20).events()

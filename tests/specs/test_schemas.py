@@ -34,7 +34,7 @@ def test_each_schema_is_a_schema(name):
 def test_real_positions_and_saves_fit(name):
     game = Game(load_rules(name), 4, seed=1, shuffles=[None, []])
     for move in ("forfeit@1", None, None):
-        game.play(move or game.legal_moves()[-1])
+        game.play(move or game.legal_moves()[-1], REFEREE)
     assert errors("position", game.position()) == []
     assert errors("save", json.loads(game.to_json())) == []
     assert errors("save", json.loads(Game.at(game.rules, game.position()).to_json())) == []

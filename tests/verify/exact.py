@@ -167,7 +167,7 @@ class Solved:
 
     def _play(self, game, position, tally, move):
         after, mover = game.copy(), game.turn
-        after.play(move)
+        after.play(move, REFEREE)
         if not move.startswith("forfeit@"):
             facts = facts_between(game, move, after, tally)
             tally = tally.after(mover, move, game.preview(move))
@@ -179,7 +179,7 @@ class Solved:
 
         def deal(order):
             dealt = Game.at(self.rules, position, seed=0, shuffles=[order])
-            dealt.play(move)
+            dealt.play(move, REFEREE)
             return dealt
 
         return {self._reach_deal(after, deal, Tally(tally.busts))}

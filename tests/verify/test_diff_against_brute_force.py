@@ -10,6 +10,7 @@ import pytest
 from hypothesis import settings
 
 import ono99core as ono
+from ono99core import REFEREE
 from ono99core.engine import Situation
 from ono99core.verify import diff_rules
 from ono99core.verify.clock import Clock
@@ -97,7 +98,7 @@ def ever_part(before, after):
             for move in (*games[0].legal_moves(), *forfeits):
                 stack.append([game.copy() for game in games])
                 for game in stack[-1]:
-                    game.play(str(move))
+                    game.play(str(move), REFEREE)
     return False
 
 

@@ -46,7 +46,7 @@ def earlier_positions(game):
     replay = game.rewind(0)
     for move in game.moves:
         yield replay.position()
-        replay.play(move)
+        replay.play(move, ono.REFEREE)
 
 
 def assert_comes_back(result, dealt_in, still_in):

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from hypothesis import settings
 
-from ono99core import Game, load_rules, parse_rules
+from ono99core import REFEREE, Game, load_rules, parse_rules
 from ono99core.rules import VARIABLES
 from ono99core.verify.clock import Clock
 from ono99core.verify.strategies import pick_ruleset
@@ -30,7 +30,7 @@ def last_move(witness):
     tally, facts = Tally((0,) * game.players), None
     for move in witness.moves:
         before = game.copy()
-        game.play(move)
+        game.play(move, REFEREE)
         if move.card != "forfeit":
             facts = facts_between(before, move, game, tally)
             tally = tally.after(before.turn, move, before.preview(move))

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import cycle
 
 from ...common import fold
-from ...engine import Game, Move, Situation, View, situation_in
+from ...engine import REFEREE, Game, Move, Situation, View, situation_in
 from ...rules import STUCK, Choice, Ruleset
 from ..casefile import Json
 from ..illegal import ILLEGAL_KINDS
@@ -206,5 +206,5 @@ class Explorer:
                 if move in game.legal_moves():
                     before = self._advance(before, game, game.view(game.turn), move)
                 else:  # A forfeit, which a three-method program cannot be sent.
-                    game.play(move)
+                    game.play(move, REFEREE)
                     before = []

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ...common import fold
-from ...engine import Game
+from ...engine import REFEREE, Game
 from ...rules import Ruleset
 from ..clock import Clock
 
@@ -71,8 +71,8 @@ def _play_both(
                 return Parting(game, aspect), game.move_number
         if game.over or (move := choose(game)) is None:
             return None, game.move_number
-        game.play(move)
-        twin.play(move)
+        game.play(move, REFEREE)
+        twin.play(move, REFEREE)
 
 
 def _aspects(game: Game) -> Iterator[tuple[str, Any]]:

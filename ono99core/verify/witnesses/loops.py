@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Self
 
-from ...engine import Game
+from ...engine import REFEREE, Game
 from ...rules import variables_read
 from ..clock import Clock
 
@@ -55,7 +55,7 @@ def first_loop(game: Game, since: int, in_one_round: bool, clock: Clock) -> Loop
     visits: dict[tuple[str, int], list[tuple[int, Scores, object]]] = {}
     for move in game.moves[since:]:
         clock.check()
-        replay.play(move)
+        replay.play(move, REFEREE)
         earlier = visits.setdefault((position_of(replay), replay.round * in_one_round), [])
         scores, exactly = Scores.of(replay), (replay.tokens, replay.points)
         for start, then, exactly_then in earlier:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterator
 from typing import Any, cast
 
-from ...engine import NO_CARD, Game, IllegalMove, Move, Pile, Settings, Table
+from ...engine import NO_CARD, REFEREE, Game, IllegalMove, Move, Pile, Settings, Table
 from ...rules import FORFEIT, Ruleset
 from ..standing import standing_in, standing_of
 from .dealer import OpenDealer, is_blank
@@ -111,7 +111,7 @@ class Sketch:
             moves.append(move)
         try:
             for move in reversed(moves):
-                game.play(move)
+                game.play(move, REFEREE)
         except IllegalMove:
             return None
         return game if standing_in(game) == standing_of(self.table) else None

@@ -34,7 +34,7 @@ def server(tmp_path_factory):
     server.keep(ono.Game(passing, 2, dealer=1), "Flo", "Gus")
     server.keep(ono.Game(passing, 2, dealer=1), "Hal", "Ida")
     for name in FINISHED:
-        (game := ono.Game(passing, 2)).play("forfeit@1")
+        (game := ono.Game(passing, 2)).play("forfeit@1", seat=1)
         server.keep(game, name)
     with server:
         yield server

@@ -27,7 +27,7 @@ def playing(*names, draft=None):
 
 def finished(name):
     record = playing(name)
-    record.game.play("forfeit@1")
+    record.game.play("forfeit@1", seat=1)
     return record
 
 
