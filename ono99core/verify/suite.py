@@ -9,12 +9,12 @@ from ..common import OnoError, install_advice, quote
 from ..rules import Ruleset, load_rules
 from .claims import Inquiry, deepen, open_inquiries, seek_witnesses
 from .clock import Clock, OutOfTime
+from .endings import check_termination
 from .facts import Facts, spread
 from .playtests.invariants import invariant_rows, prove_invariants
 from .playtests.playtest import Playtest
 from .proofs.advice import give_advice
 from .report import Report, Result
-from .termination import check_termination
 from .wording import Wording
 
 if TYPE_CHECKING:

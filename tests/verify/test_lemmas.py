@@ -9,10 +9,10 @@ from hypothesis import settings
 from ono99core import Game, parse_rules
 from ono99core.engine import legal_outcome
 from ono99core.verify.clock import Clock
+from ono99core.verify.endings import check_termination
+from ono99core.verify.endings.lemmas import Lemmas
 from ono99core.verify.facts import situation_of
-from ono99core.verify.proofs.lemmas import Lemmas
 from ono99core.verify.proofs.prover import Prover
-from ono99core.verify.termination import check_termination
 from tests.verify.exact import Solved, size
 from tests.verify.small_games import close_game, small_game
 

@@ -5,7 +5,7 @@ import pytest
 import ono99core as ono
 from ono99core.verify import Report
 from ono99core.verify.clock import Clock
-from ono99core.verify.termination import check_termination
+from ono99core.verify.endings import check_termination
 from tests.support import play_on, variant
 from tests.verify.exact import Solved
 from tests.verify.rows import NO_HURRY, failures, row, stages, verdicts

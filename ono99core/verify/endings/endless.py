@@ -9,12 +9,12 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import pairwise
 from random import Random
 
+from ..witnesses.effort import Effort
+from ..witnesses.options import Option
+from ..witnesses.sketch import Sketch, turn_of
+from ..witnesses.sweep import one_of_each_effect
 from .circling import Circling
-from .effort import Effort
 from .loops import Loop, first_loop
-from .options import Option
-from .sketch import Sketch, turn_of
-from .sweep import one_of_each_effect
 
 _TRIES = 120
 _TRIES_TO_ONE_OF_CIRCLING = 5

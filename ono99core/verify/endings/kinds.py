@@ -15,7 +15,7 @@ from ...rules import STUCK, Card, Choice, variables_read
 from ..facts import Facts, Question
 
 if TYPE_CHECKING:
-    from .prover import Prover
+    from ..proofs.prover import Prover
 
 _HEAD_COUNTS = frozenset({"players_in", "players_present", "players_active"})
 _MOST_TURNED_UP_TRIED = 50_000

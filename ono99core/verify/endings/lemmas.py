@@ -10,7 +10,7 @@ from .kinds import Kinds
 from .passes import Passes
 
 if TYPE_CHECKING:
-    from .prover import Prover
+    from ..proofs.prover import Prover
 
 
 class Lemmas:

@@ -5,21 +5,21 @@ from contextlib import suppress
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from ..common import counted
-from ..engine import REFEREE, Game, Move
-from ..rules import FORFEIT, Ruleset
-from .clock import Clock, OutOfTime
-from .proofs.lemmas import Lemmas
-from .report import GAME_ENDS, ROUND_CAN_END, ROUND_IS_BOUNDED, Result, Verdict
-from .witnesses.deadlock import Deadlocks
-from .witnesses.effort import Effort
-from .witnesses.endless import find_endless_game, find_endless_round
-from .witnesses.loops import Loop
-from .witnesses.sketch import Sketch
-from .witnesses.sweep import BY_HIGHEST_TOTAL, by_situation, deals, sweep
+from ...common import counted
+from ...engine import REFEREE, Game, Move
+from ...rules import FORFEIT, Ruleset
+from ..clock import Clock, OutOfTime
+from ..report import GAME_ENDS, ROUND_CAN_END, ROUND_IS_BOUNDED, Result, Verdict
+from ..witnesses.effort import Effort
+from ..witnesses.sketch import Sketch
+from ..witnesses.sweep import BY_HIGHEST_TOTAL, by_situation, deals, sweep
+from .deadlock import Deadlocks
+from .endless import find_endless_game, find_endless_round
+from .lemmas import Lemmas
+from .loops import Loop
 
 if TYPE_CHECKING:
-    from .proofs.prover import Prover
+    from ..proofs.prover import Prover
 
 # The searches stop by a count of moves, so that they find the same on any machine.
 _EFFORT_FOR_A_LOOP = 60_000

@@ -10,9 +10,9 @@ from typing import TypeVar
 
 from ...engine import NO_CARD, Dealer, Table
 from ...rules import Ruleset, variables_read
-from .effort import Effort
-from .options import Option, Options
-from .sketch import Sketch, turn_of
+from ..witnesses.effort import Effort
+from ..witnesses.options import Option, Options
+from ..witnesses.sketch import Sketch, turn_of
 
 _MOST_STATES = 3_000
 _LARGEST_DECK_PLAYED_OUT = 16

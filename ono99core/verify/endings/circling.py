@@ -10,9 +10,9 @@ from random import Random
 from typing import NamedTuple
 
 from ...engine import NO_CARD
-from .effort import Effort
-from .options import Option
-from .sketch import Sketch
+from ..witnesses.effort import Effort
+from ..witnesses.options import Option
+from ..witnesses.sketch import Sketch
 
 _NEVER = 2**60
 
