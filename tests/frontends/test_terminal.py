@@ -6,14 +6,17 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from filelock import SoftFileLock
 
 import ono99core as ono
 from ono99core.frontends.terminal import savefile, session
-from tests.support import CLASSIC, at, variant
+from tests.support import CLASSIC, ROOT, after, at, variant
 
 PLAY = ("play", "--seed", 1, "--bot", "greedy")
 FIRST_CARD = "a\n"
@@ -167,6 +170,50 @@ def test_save_sets_aside_the_game_that_had_the_name(ono99, typed, advice):
     assert sorted(map(str, Path().iterdir())) == ["g-1.json", "g.json"]
 
 
+def test_a_second_run_waits_while_the_first_looks_at_the_file_and_writes_it(tmp_path, monkeypatch):
+    games = [after(at(CLASSIC, "2 3 / 4"), move) for move in "23"]
+    first, second = (savefile.SaveFile(tmp_path / "g.json", game, print) for game in games)
+    rival, write = threading.Thread(target=second.keep), savefile.write_file
+
+    def let_the_rival_in(*arguments, **how):
+        if rival.ident is None:
+            rival.start()
+            rival.join(0.2)
+        write(*arguments, **how)
+
+    monkeypatch.setattr(savefile, "write_file", let_the_rival_in)
+    first.keep()
+    rival.join()
+    kept = {path.name: saved(path).moves for path in tmp_path.iterdir()}
+    assert kept == {"g-1.json": ("2",), "g.json": ("3",)}
+
+
+def test_a_lock_that_is_never_released_costs_no_game(ono99, monkeypatch):
+    monkeypatch.setattr(savefile, "_SECONDS_TO_WAIT", 0)
+    with SoftFileLock(".g.json.lock"), ThreadPoolExecutor() as other:
+        shown = other.submit(ono99, *PLAY, "--save", "g.json", input=FIRST_CARD).result().stdout
+    assert re.search(r"g.json is locked .*\.g.json.lock\), so this game is now in g-1.json", shown)
+    assert saved("g-1.json").move_number == 4
+
+
+def test_a_web_table_is_never_written_and_its_copy_holds_no_link(ono99):
+    table = Path(shutil.copy(ROOT / "tests/frozen/table-format-2.json", "table-1.json"))
+    stored = table.read_bytes()
+    assert "--resume ono99-game-1.json" in ono99("play", "--resume", table, input="").stdout
+    assert saved("ono99-game-1.json").notes == {"humans": 1, "bot": "search"}
+    for call in (PLAY, ("play", "--resume", table)):
+        result = ono99(*call, "--save", table)
+        assert (result.exit_code, "is a table of 'ono99 web'" in result.stderr) == (2, True)
+    assert table.read_bytes() == stored
+
+
+@pytest.mark.parametrize("notes", [{"channel": 7}, ["Ann"]])
+def test_another_programs_notes_stay_as_they_are(ono99, notes):
+    (game := at(CLASSIC, "2 / 3")).notes = notes
+    resume(ono99, game, FIRST_CARD)
+    assert (saved().notes, saved().moves[0]) == (notes, "2")
+
+
 def test_bots_are_saved_once_a_second_and_at_the_end(ono99, monkeypatch):
     written, clock = [], itertools.count(step=1 / 16)
     monkeypatch.setattr(session, "time", SimpleNamespace(monotonic=lambda: next(clock)))
@@ -180,7 +227,8 @@ def test_bots_are_saved_once_a_second_and_at_the_end(ono99, monkeypatch):
 def test_a_game_that_never_ends_stops_at_the_cap_and_says_so(ono99):
     Path("endless.yaml").write_text("extends: classic\nbust: {effects: []}")
     result = ono99("play", "endless.yaml", "--humans", 0, "--max-moves", 50, "--bot", "safe")
-    assert "Stopped at the cap of 50 moves" in result.stdout
+    assert "Stopped after 50 moves in a row by bots" in result.stdout
+    assert result.exit_code == 3
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import click
 
 from ...engine import Game
 from ...rules import usual_players
-from .output import read_rules
+from .output import UNDECIDED, read_rules
 
 _USUAL_BOT = "search"
 _FILE = click.Path(path_type=Path)
@@ -42,11 +42,14 @@ def command(
     RULES is classic unless you name another. Ctrl-C saves the game and leaves.
     """
     from ...simulate import BOTS, get_bot
-    from ..terminal import Session, read_save
+    from ..terminal import Session, is_a_web_table, read_save
 
     if resume:
         game, saved = read_save(resume)
         _check_agrees(game, saved["setup"]["seed"], rules, players, seed)
+        if is_a_web_table(game):
+            click.echo("This is a table of 'ono99 web', so you play on in a copy of its game.")
+            game.notes, resume = {}, None
     else:
         ruleset = read_rules(rules or "classic")
         usual = usual_players(max(humans or 0, ruleset.players.min), ruleset.players.max)
@@ -59,8 +62,10 @@ def command(
         raise click.BadParameter(message, param_hint="--humans")
     # A save may name one of our bots, but never a module to import.
     bot = bot or (notes["bot"] if notes.get("bot") in list(BOTS) else _USUAL_BOT)
-    notes.update(humans=humans, bot=bot)  # Another frontend's notes stay, whatever their shape.
-    Session(game, humans, get_bot(bot), save or resume, max_moves).run()
+    if not notes or "humans" in notes:  # Another program's notes stay as they are.
+        notes.update(humans=humans, bot=bot)
+    if not Session(game, humans, get_bot(bot), save or resume, max_moves).run():
+        raise SystemExit(UNDECIDED)
 
 
 def _check_agrees(

@@ -1,6 +1,6 @@
 """The table in a terminal."""
 
-from .savefile import read_save
+from .savefile import is_a_web_table, read_save
 from .session import Session
 
-__all__ = ["Session", "read_save"]
+__all__ = ["Session", "is_a_web_table", "read_save"]

@@ -1,18 +1,22 @@
 """A game's save on disk. Writing it never costs another game, whoever put that there."""
 
 import json
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from filelock import SoftFileLock, Timeout
+
 from ...common import OnoError, printable
 from ...common.files import file_error, for_a_shell, write_file
 from ...engine import Game, SaveError, is_save
 
 _LARGEST = 64 * 2**20
-_UNNAMED = "ono99-game.json"
+_UNNAMED = Path("ono99-game.json")
+_SECONDS_TO_WAIT = 5
 
 
 def read_save(path: Path) -> tuple[Game, dict[str, Any]]:
@@ -36,6 +40,11 @@ def _read(path: Path) -> bytes:
         raise file_error("read", path, error) from None
 
 
+def is_a_web_table(game: Game) -> bool:
+    """Its server may write to its file at any time, and needs its notes as they are."""
+    return isinstance(game.notes, dict) and {"table", "invitation"} <= game.notes.keys()
+
+
 class SaveFile:
     """Where a game is kept. With no path, nothing is written unless the game is broken off.
 
@@ -44,57 +53,70 @@ class SaveFile:
 
     def __init__(self, path: Path | None, game: Game, tell: Callable[[str], None]) -> None:
         self.path, self._game, self._tell = path, game, tell
-        # What this run last found or put in the file: anything else there is another's work.
-        self._expected: list[bytes] = []
-
-    def start(self) -> None:
-        """Writes the first save, after setting aside any other game that has the name."""
-        if self.path and (found := self._found()) is not None:
-            try:
-                other, _ = read_save(self.path)
-            except SaveError as error:
-                message = f"{error}. It will not be overwritten; give --save another name"
-                raise OnoError("not_a_save", printable(message)) from None
-            if not _continues(self._game, other):
-                aside = _write_beside(self.path, found.decode(json.detect_encoding(found)))
-                verb = "replay" if other.over else "play --resume"
-                self._tell(
-                    f"{self.path} held another game, which is now in {aside}: "
-                    f"ono99 {verb} {for_a_shell(aside)}"
-                )
-            self._expected = found.splitlines()
-        self.keep()
+        # What this run last put in the file: anything else there is another's work.
+        self._written: list[bytes] | None = None
 
     def keep(self) -> None:
-        if not self.path:
+        """The first call sets aside any other game that has the name; later ones give way to it."""
+        if not (path := self.path):
             return
-        text, found = self._text(), self._found()
-        is_untouched = found is None or found.splitlines() == self._expected
-        other = None if is_untouched else _game_in(self.path)
-        if is_untouched or (other and _continues(self._game, other)):
-            write_file(self.path, text, replaces=is_save, private=True)
-        elif other and _continues(other, self._game):
-            return
-        else:
-            taken, self.path = self.path, _write_beside(self.path, text)
-            self._tell(f"{taken} was changed from elsewhere, so this game is now in {self.path}.")
-        self._expected = text.encode().splitlines()
+        text = self._text()
+        try:
+            # The lock is a file that is there only meanwhile, so none is left in the user's folder.
+            with SoftFileLock(lock := _lock_for(path), timeout=_SECONDS_TO_WAIT):
+                self._write(path, text)
+        except Timeout:
+            self._give_way(path, text, f"is locked (if nothing is saving to it, delete {lock})")
+        except OSError as error:
+            raise file_error("write", path, error) from None
 
     def rescue(self) -> Path:
         """Keeps the game wherever it can: in its file, this folder, or the home folder."""
         with suppress(OnoError):
             self.keep()
-            return self.path or _write_beside(Path(_UNNAMED), self._text())
+            return self.path or _write_beside(_UNNAMED, self._text())
         return _write_beside(Path.home() / _UNNAMED, self._text())
 
     def _text(self) -> str:
         return self._game.to_json() + "\n"
 
-    def _found(self) -> bytes | None:
+    def _write(self, path: Path, text: str) -> None:
+        if path.exists() and _read(path).splitlines() != self._written:
+            if self._written is None:
+                self._make_room(path)
+            elif not (other := _game_in(path)) or not _continues(self._game, other):
+                if not (other and _continues(other, self._game)):
+                    self._give_way(path, text, "was changed from elsewhere")
+                return
+        write_file(path, text, replaces=is_save, private=True)
+        self._written = text.encode().splitlines()
+
+    def _make_room(self, path: Path) -> None:
         try:
-            return _read(self.path) if self.path and self.path.exists() else None
-        except OSError as error:
-            raise file_error("write", self.path or Path(), error) from None
+            other, _ = read_save(path)
+            if is_a_web_table(other):
+                raise SaveError("web_table", f"{path} is a table of 'ono99 web'")
+        except SaveError as error:
+            message = f"{error}. It will not be overwritten; give --save another name"
+            raise OnoError("file_exists", printable(message)) from None
+        if not _continues(self._game, other):
+            aside = _write_beside(path, other.to_json() + "\n")
+            verb = "replay" if other.over else "play --resume"
+            self._tell(
+                f"{path} held another game, which is now in {aside}: "
+                f"ono99 {verb} {for_a_shell(aside)}"
+            )
+
+    def _give_way(self, path: Path, text: str, reason: str) -> None:
+        self.path, self._written = _write_beside(path, text), text.encode().splitlines()
+        self._tell(f"{path} {reason}, so this game is now in {self.path}.")
+
+
+def _lock_for(path: Path) -> Path:
+    """One lock for a file, by whatever link it is reached."""
+    real = Path(os.path.realpath(path))
+    real.parent.stat()  # The lock would make a folder that is missing.
+    return real.with_name(f".{real.name}.lock")
 
 
 def _game_in(path: Path) -> Game | None:
@@ -116,15 +138,10 @@ def _write_beside(path: Path, text: str) -> Path:
     for number in count(1):
         name = path.with_stem(f"{path.stem}-{number}")
         try:
-            name.touch(0o600, exist_ok=False)
-            break
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise file_error("write", name, error) from None
-    try:
-        write_file(name, text, replaces=is_save, private=True)
-    except OnoError:
-        name.unlink()
-        raise
+            if not os.path.lexists(name):
+                write_file(name, text, replaces=None, private=True)
+                break
+        except OnoError as error:
+            if error.code != "file_exists":
+                raise
     return name

@@ -21,6 +21,10 @@ _SECONDS_A_WATCHED_MOVE = 0.25
 _SECONDS_BETWEEN_SAVES = 1.0
 
 
+class _NoEnd(Exception):
+    """Bots have played for so long that the game may never end."""
+
+
 class Session:
     def __init__(self, game: Game, humans: int, bot: Bot, path: Path | None, move_cap: int) -> None:
         self._game, self._humans, self._bot, self._move_cap = game, humans, bot, move_cap
@@ -40,11 +44,12 @@ class Session:
             return f"Bot {seat}"
         return "You" if self._humans == 1 else f"Player {seat}"
 
-    def run(self) -> None:
+    def run(self) -> bool:
+        """Says whether it ended as it should: with a winner, or because someone left."""
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         with self._signals.caught():
-            self._save.start()
+            self._save.keep()
             try:
                 with self._signals.allowed():
                     self._play_on()
@@ -52,10 +57,14 @@ class Session:
             except (KeyboardInterrupt, EOFError, Quit):
                 self._notify("")
                 self._break_off()
+            except _NoEnd:
+                self._break_off()
+                return False
             except Exception:
                 # A full disk, a faulty bot or a closed pipe must not cost the game.
                 self._break_off()
                 raise
+        return True
 
     def _play_on(self) -> None:
         game, unattended = self._game, 0
@@ -64,9 +73,9 @@ class Session:
         while (seat := game.turn) is not None:
             unattended = 0 if seat < self._humans else unattended + 1
             if unattended > self._move_cap:
-                stop = f"Stopped at the cap of {self._move_cap} moves by bots alone"
-                self._notify(f"{stop}; nobody has won. --max-moves raises the cap.")
-                raise Quit
+                stop = f"Stopped after {self._move_cap:,} moves in a row by bots"
+                self._notify(f"{stop}; nobody has won. --max-moves allows more.")
+                raise _NoEnd
             if seat < self._humans or time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
                 self._keep()
             game.play(self._ask_human(seat) if seat < self._humans else self._ask_bot(seat), seat)
