@@ -9,6 +9,7 @@ from .english.book import (
 )
 from .english.layout import columns
 from .errors import Fix, Problem, RulesError
+from .loading import Ruleset
 from .models.cards import Card, Choice
 from .models.claims import Claim
 from .models.effects import EFFECTS, WHO, Action, Branch, Effect, count_naming, walk_effects
@@ -31,7 +32,6 @@ from .models.limits import MOST_CARDS_LAID, MOST_HELD, MOST_PER_EFFECT, TOTAL_BO
 from .models.parser import OPERATORS
 from .models.ruleset import (
     USUAL_PLAYERS,
-    Ruleset,
     all_effects,
     constants_compared,
     usual_players,

@@ -114,7 +114,6 @@ def test_no_copy_of_a_ruleset_is_invalid():
     bad_total = CLASSIC.total.model_copy(update={"start": 100})
     for update in ({"hand_size": 14}, {"total": bad_total}, {"cards": CLASSIC.cards[:11]}):
         assert refusal(CLASSIC.model_copy, update=update).code == "invalid_ruleset"
-    assert refusal(CLASSIC.copy, update={"hand_size": 14}).code == "invalid_ruleset"
     with pytest.raises(ValueError, match="is above"):
         ono.Ruleset(**{**dict(CLASSIC), "total": bad_total})
 

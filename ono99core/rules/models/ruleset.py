@@ -1,12 +1,13 @@
 """A resolved ruleset: every setting, card and claim, checked and immutable."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
+    ConfigDict,
     Field,
     ModelWrapValidatorHandler,
     SerializerFunctionWrapHandler,
@@ -17,7 +18,7 @@ from pydantic import (
 )
 
 from ...common import fold
-from ..errors import Fault, Problem
+from ..errors import Fault
 from . import limits, scopes
 from .cards import Card, check_distinct, choices_written, is_removed
 from .claims import Claim
@@ -51,8 +52,10 @@ def _distinct_claims(claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
 class Ruleset(Model):
     """The rules of one adding game."""
 
+    # Only the loader's subclass is ever made, so start-up need not build this one's validator.
+    model_config = ConfigDict(defer_build=True)
     # pydantic does not copy, pickle or compare a slot.
-    __slots__ = ("_derived", "_origin")
+    __slots__ = ("_derived",)
 
     format: Annotated[Literal[1, 2], BeforeValidator(check_format)] = Field(
         default=1, description="The version of the language. Without it, a file may use the newest."
@@ -104,7 +107,7 @@ class Ruleset(Model):
             return validate(data)
         data = {key: _as_data(value) for key, value in data.items()}
         with scopes.narrowed(**_scope_of(data)):
-            rules = validate(_with_bust_for_points(data))
+            rules = validate(data)
         # The format is worked out, whatever was declared; the model is not yet anyone else's.
         rules.__dict__["format"] = 2
         if not any(newer_constructs(without_new_defaults(rules.to_dict()))):
@@ -145,21 +148,11 @@ class Ruleset(Model):
     def deck_size(self) -> int:
         return sum(card.count for card in self.cards)
 
-    @property
-    def warnings(self) -> tuple[Problem, ...]:
-        """What in the ruleset is valid, but hardly as its author meant.
-
-        A copy, or a ruleset from a save, has no text left, and so only the warnings about play.
-        """
-        from ..reading.origin import find_warnings
-
-        return self.derived(find_warnings)
-
     def hand_size_for(self, players_in: int) -> int:
         """How many cards each of that many players is dealt."""
         return self.deck_size // players_in if self.hand_size == "all" else self.hand_size
 
-    def derived(self, make: Callable[["Ruleset"], _T]) -> _T:
+    def derived(self, make: Callable[[Self], _T]) -> _T:
         """`make(self)`, worked out once and kept for as long as this object is.
 
         `make` is the key, so give a function or class that is defined once, and no lambda.
@@ -175,41 +168,6 @@ class Ruleset(Model):
     def to_dict(self) -> dict[str, Any]:
         """The resolved ruleset, as JSON data."""
         return self.model_dump(mode="json")
-
-    def to_yaml(self) -> str:
-        """A ruleset file that loads as this ruleset. Settings at their defaults are left out."""
-        from ..writing import to_yaml
-
-        return to_yaml(self)
-
-    def extend(self, changes: Mapping[str, Any]) -> "Ruleset":
-        """The ruleset of a file that holds `changes`, and extends this one.
-
-        As with `extends`, the name, the description and the claims are not inherited.
-        """
-        from ..reading.data import extend_rules
-
-        return extend_rules(self, changes)
-
-    def model_copy(
-        self, *, update: Mapping[str, Any] | None = None, deep: bool = False
-    ) -> "Ruleset":
-        """As pydantic's, but an `update` that makes the ruleset invalid raises `RulesError`."""
-        if not update:
-            return super().model_copy(deep=deep)
-        fields = {key: value for key, value in self if key != "format"}
-        return self.model_construct(**{**fields, **update})
-
-    def copy(self, **options: Any) -> "Ruleset":
-        """pydantic's older name for `model_copy`."""
-        return self.model_copy(**options)
-
-    @classmethod
-    def model_construct(cls, _fields_set: set[str] | None = None, **values: Any) -> "Ruleset":
-        """Unlike pydantic's, it validates, so that no game starts from an invalid ruleset."""
-        from ..reading.data import rules_from_dict
-
-        return rules_from_dict(values)
 
     def __hash__(self) -> int:
         return self.derived(_hash_of_fields)
@@ -243,13 +201,6 @@ def _scope_of(data: dict[str, Any]) -> dict[str, Any]:
             for folded in list(named)[: limits.CARD_KINDS.most]
         },
     }
-
-
-def _with_bust_for_points(data: dict[str, Any]) -> dict[str, Any]:
-    bust = data.get("bust", {})
-    if data.get("points") is None or not isinstance(bust, dict):
-        return data
-    return {**data, "bust": {"effects": ["end_round"], **bust}}
 
 
 def _check_deal(size: int, settings: dict[str, Any]) -> None:

@@ -109,6 +109,11 @@ class Points(Model):
     )
 
 
+def _usual_bust() -> tuple[Action, ...]:
+    cost = () if scopes.current_scope().has_points else (Action("lose", parse_expression("1")),)
+    return (*cost, Action("end_round"))
+
+
 class Bust(Model):
     """What happens when the total goes above the limit, or a player has no legal card."""
 
@@ -116,7 +121,7 @@ class Bust(Model):
         default=True, description="Whether a player may choose a card that busts."
     )
     effects: Effects = Field(
-        default_factory=lambda: (Action("lose", parse_expression("1")), Action("end_round")),
+        default_factory=_usual_bust,
         description="What a bust does. By default: [lose: 1, end_round]; with points, [end_round].",
     )
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from ...common import quote
 from ..errors import Fault, KeyPath, RulesError
+from ..loading import Ruleset
 from ..models import limits
 from ..models.fields import expected, integer
-from ..models.ruleset import Ruleset
 from .resolving import held_to_its_format, resolve_document, validate
 from .source import Items, Pairs, Section, Source, Spot, Text
 

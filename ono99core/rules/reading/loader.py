@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import RulesError
+from ..loading import Ruleset
 from ..models.fields import expected
-from ..models.ruleset import Ruleset
 from .encoding import Decoded, check_plain, decode, source_of
 from .files import read_source, shipped_path
 from .mending import read_as_meant, with_fixes

@@ -11,10 +11,10 @@ from pydantic import ValidationError
 
 from ...common import closest, printable, quote, suggest
 from ..errors import Fault, Problem, RulesError
+from ..loading import Ruleset
 from ..models import limits
 from ..models.fields import as_integer, expected
 from ..models.formats import check_format, newer_constructs
-from ..models.ruleset import Ruleset
 from .extends import extend, overlay
 from .files import read_source, shipped_path
 from .guesses import meant_key
