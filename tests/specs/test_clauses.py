@@ -127,7 +127,7 @@ def test_every_code_has_a_case_unless_no_case_could_show_it():
 @pytest.mark.parametrize("effect", EFFECTS)
 def test_every_effect_has_a_clause_and_a_case(effect):
     is_old = EFFECTS[effect].format == 1
-    assert effect in words(section("2. Effects" if is_old else "Effects in format 2"))
+    assert effect in words(section("2. Effects"))
     file = "language-effects.json" if is_old else "format-2-effects.json"
     assert f'"{effect}"' in (SPECS / "cases" / file).read_text("utf-8")
 
