@@ -1,5 +1,6 @@
 """The rules of play. Names that `ono99core` does not re-export serve the other layers."""
 
+from ..rules import Outcome, Situation
 from .cache import SituationCache
 from .containers import Dealer, Pile
 from .deck import NO_CARD, NOBODY, Deck
@@ -26,12 +27,14 @@ from .events import (
 from .game import Game
 from .inputs import Amounts, Play, Settings
 from .kernel import (
-    Outcome,
-    Situation,
+    Ran,
+    branches_taken,
+    card_variables,
     legal_outcome,
     legal_plays,
     playable,
     resolve,
+    trace,
     turned_up_total,
 )
 from .labels import Label, label_moves
@@ -71,6 +74,7 @@ __all__ = [
     "Play",
     "Played",
     "PointsChanged",
+    "Ran",
     "Reshuffled",
     "RoundStarted",
     "SatOut",
@@ -85,6 +89,8 @@ __all__ = [
     "TurnStarted",
     "TurnedUp",
     "View",
+    "branches_taken",
+    "card_variables",
     "describe",
     "is_save",
     "label_moves",
@@ -98,5 +104,6 @@ __all__ = [
     "situation_in",
     "situation_of",
     "table_of",
+    "trace",
     "turned_up_total",
 ]

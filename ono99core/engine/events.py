@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self, get_type_hints
 
 from pydantic import Field
 
+from ..common.json_schemas import object_shape, schema_of
 from ..rules import Choice
-from .json_schemas import object_shape, schema_of
 from .kernel import Outcome
 from .moves import Move
 from .seats import REFEREE, Actor

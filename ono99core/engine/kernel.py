@@ -6,138 +6,80 @@ them on symbols. Their answers are cached from outside.
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple
 
 from ..common import fold
-from ..rules import EFFECTS, TOTAL_BOUND, Action, Branch, Card, Choice, Effect, Ruleset
-from .json_schemas import object_shape, schema_of
+from ..rules import TOTAL_BOUND, Action, Branch, Card, Choice, Effect, Outcome, Ruleset, Situation
 
-
-class Situation(NamedTuple):
-    """All that a card can know of the game, as it is before the move.
-
-    `last_card` is a folded name, or empty if no card has been laid in this round.
-    """
-
-    total: int
-    players_in: int
-    owed: int
-    played: int
-    copies: int
-    held: int
-    players_present: int
-    players_active: int
-    cards_laid: int
-    last_card: str
-
-
-class Outcome(NamedTuple):
-    """What a move does to the total, and what its effects ask for.
-
-    `attempted_total` is where the card's own effects led: on a bust, the total that was not safe.
-    `format` is the ruleset's, and the fields after it belong to format 2.
-    """
-
-    total: int
-    attempted_total: int
-    bust: bool = False
-    reversed: bool = False
-    skipped: int = 0
-    forced: int = 0
-    picks_next: bool = False
-    turn_ends: bool = False
-    discards_copies: bool = False
-    gained: int = 0
-    lost: int = 0
-    others_lost: int = 0
-    eliminates: bool = False
-    wins: bool = False
-    round_ends: bool = False
-    game_ends: bool = False
-    format: int = 1
-    scored: int = 0
-    drawn: int = 0
-    others_gained: int = 0
-    others_scored: int = 0
-    others_drawn: int = 0
-    previous_lost: int = 0
-    previous_gained: int = 0
-    previous_scored: int = 0
-    previous_drawn: int = 0
-    next_lost: int = 0
-    next_gained: int = 0
-    next_scored: int = 0
-    next_drawn: int = 0
-    chosen_lost: int = 0
-    chosen_gained: int = 0
-    chosen_scored: int = 0
-    chosen_drawn: int = 0
-    names_player: bool = False
-    refills: bool = False
-    swaps_hands: bool = False
-    sits_out: bool = False
-    goes_again: bool = False
-    resets_cards_laid: bool = False
-
-    def to_dict(self) -> dict[str, Any]:
-        """The outcome as JSON data, with the fields that its ruleset's format has."""
-        count = self._fields.index("format") if self.format == 1 else len(self)
-        return {name: getattr(self, name) for name in self._fields[:count] if name != "format"}
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        later = cls._fields[cls._fields.index("format") + 1 :]
-        fields = {name: hint for name, hint in get_type_hints(cls).items() if name != "format"}
-
-        def read(data: dict[str, Any]) -> Outcome:
-            return cls(**data, format=2 if data.keys() & later else 1)
-
-        return schema_of(cls, handler, object_shape(cls, fields, optional=later), read)
-
-
-# The field of the outcome that an effect sets, or that adds up its amounts.
-_FLAGS = {
-    "pick_next": "picks_next",
-    "end_turn": "turn_ends",
-    "discard_copies": "discards_copies",
-    "eliminate": "eliminates",
-    "win": "wins",
-    "end_round": "round_ends",
-    "end_game": "game_ends",
-    "refill": "refills",
-    "swap_hands": "swaps_hands",
-    "sit_out": "sits_out",
-    "go_again": "goes_again",
-    "reset_cards_laid": "resets_cards_laid",
-}
-_SUMS = {"skip": "skipped", "lose": "lost", "gain": "gained", "score": "scored", "draw": "drawn"}
+__all__ = [
+    "Outcome",
+    "Ran",
+    "Situation",
+    "branches_taken",
+    "card_variables",
+    "legal_outcome",
+    "legal_plays",
+    "playable",
+    "resolve",
+    "trace",
+    "turned_up_total",
+]
 
 # The fields of an outcome that effects have set so far.
 _Asked = dict[str, Any]
 
 
+class Ran(NamedTuple):
+    """An effect that ran, with the variables that it saw. `holds` is the answer of an `if`."""
+
+    effect: Effect
+    values: dict[str, Any]
+    holds: bool | None = None
+
+
 def resolve(
-    rules: Ruleset, card: Card | None, choice: Choice | None, situation: Situation
+    rules: Ruleset,
+    card: Card | None,
+    choice: Choice | None,
+    situation: Situation,
+    ran: list[Ran] | None = None,
 ) -> Outcome:
     """Steps 1 and 2 of a move: runs the card, then a bust's effects or `after_card`.
 
-    No card is the move `stuck`.
+    No card is the move `stuck`. Each effect that runs is added to `ran`.
     """
-    values, asked = _variables(card, choice, situation), {"total": situation.total}
-    _run(rules, card.effects if card else (), asked, values)
+    values, asked = card_variables(card, choice, situation), {"total": situation.total}
+    _run(rules, card.effects if card else (), asked, values, ran)
     attempted = values["attempted_total"] = asked["total"]
     if card is None or attempted > rules.total.highest or attempted < rules.total.lowest:
         asked = {"total": situation.total, "bust": True, "turn_ends": True}
-        _run(rules, rules.bust.effects, asked, values)
+        _run(rules, rules.bust.effects, asked, values, ran)
     else:
-        _run(rules, rules.after_card, asked, values)
-    total = _safe_total(rules, asked.pop("total"))
-    return Outcome(total, attempted, format=rules.format, **asked)  # type: ignore[arg-type]
+        _run(rules, rules.after_card, asked, values, ran)
+    asked["total"] = _safe_total(rules, asked["total"])
+    return Outcome(attempted_total=attempted, format=rules.format, **asked)
+
+
+def trace(
+    rules: Ruleset, card: Card | None, choice: Choice | None, situation: Situation
+) -> list[Ran]:
+    """The effects that the move runs, in order. Equal ones in two places differ by their `id`."""
+    ran: list[Ran] = []
+    resolve(rules, card, choice, situation, ran)
+    return ran
+
+
+def branches_taken(
+    rules: Ruleset, card: Card | None, choice: Choice | None, situation: Situation
+) -> list[tuple[Branch, bool]]:
+    """Each `if` that the move reaches, and whether its condition holds."""
+    ran = trace(rules, card, choice, situation)
+    return [(effect, bool(holds)) for effect, _, holds in ran if isinstance(effect, Branch)]
 
 
 def playable(card: Card, choice: Choice | None, situation: Situation) -> bool:
     condition = card.playable_if
-    return condition is None or bool(condition.evaluate(_variables(card, choice, situation)))
+    return condition is None or bool(condition.evaluate(card_variables(card, choice, situation)))
 
 
 def legal_outcome(
@@ -162,11 +104,14 @@ def legal_plays(
 def turned_up_total(rules: Ruleset, card: Card, situation: Situation) -> int:
     """The total once this card has been turned up after a deal."""
     choice, asked = card.choices[0] if card.choices else None, {"total": situation.total}
-    _run(rules, card.effects, asked, _variables(card, choice, situation))
+    _run(rules, card.effects, asked, card_variables(card, choice, situation), None)
     return _safe_total(rules, asked["total"])
 
 
-def _variables(card: Card | None, choice: Choice | None, situation: Situation) -> dict[str, Any]:
+def card_variables(
+    card: Card | None, choice: Choice | None, situation: Situation
+) -> dict[str, Any]:
+    """The variables that `playable_if`, and a card's first effect, see."""
     return {
         **situation._asdict(),
         "total_before": situation.total,
@@ -176,37 +121,34 @@ def _variables(card: Card | None, choice: Choice | None, situation: Situation) -
 
 
 def _run(
-    rules: Ruleset, effects: tuple[Effect, ...], asked: _Asked, values: dict[str, Any]
+    rules: Ruleset,
+    effects: tuple[Effect, ...],
+    asked: _Asked,
+    values: dict[str, Any],
+    ran: list[Ran] | None,
 ) -> None:
     for effect in effects:
         values["total"] = asked["total"]
+        holds = bool(effect.condition.evaluate(values)) if isinstance(effect, Branch) else None
+        if ran is not None:
+            ran.append(Ran(effect, dict(values), holds))
         if isinstance(effect, Branch):
-            branch = effect.then if effect.condition.evaluate(values) else effect.otherwise
-            _run(rules, branch, asked, values)
-            continue
-        amount = effect.amount.evaluate(values) if effect.amount else 0
-        spec = EFFECTS[effect.name]
-        if spec.least is not None:
-            amount = min(max(amount, spec.least), spec.most)
-        _apply(rules, effect, amount, asked)
+            _run(rules, effect.then if holds else effect.otherwise, asked, values, ran)
+        else:
+            _apply(rules, effect, asked, values)
 
 
-def _apply(rules: Ruleset, effect: Action, amount: int, asked: _Asked) -> None:
-    match effect.name:
-        case "add":
-            asked["total"] = _bounded(rules, asked["total"] + amount)
-        case "set":
-            asked["total"] = _bounded(rules, amount)
-        case "reverse":
-            asked["reversed"] = not asked.get("reversed")
-        case "force":
-            asked["forced"] = amount
-        case name if name in _SUMS:
-            field = _SUMS[name] if effect.who == "mover" else f"{effect.who}_{_SUMS[name]}"
-            asked[field] = asked.get(field, 0) + amount
-        case name:
-            asked[_FLAGS[name]] = True
-    if effect.names_player:
+def _apply(rules: Ruleset, action: Action, asked: _Asked, values: dict[str, Any]) -> None:
+    spec, field = action.spec, action.field
+    if spec.amount is None or action.amount is None:
+        asked[field] = not (spec.toggles and asked.get(field))
+    else:
+        amount = action.amount.evaluate(values)
+        if spec.amount.least is not None:
+            amount = min(max(amount, spec.amount.least), spec.amount.most)
+        value = spec.amount.combine(asked.get(field, 0), amount)
+        asked[field] = _bounded(rules, value) if field == "total" else value
+    if action.names_player:
         asked["names_player"] = True
 
 

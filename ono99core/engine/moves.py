@@ -4,8 +4,8 @@ import re
 from typing import Any, Self
 
 from ..common import fold, quote, read_integer
+from ..common.json_schemas import schema_of
 from ..rules import FORFEIT, STUCK, Choice
-from .json_schemas import schema_of
 from .kernel import Outcome
 
 _MOVE = re.compile(r"([^:@]+)(?::([^:@]+))?(?:@([^:@]+))?")

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple, get_type_hints
 
 from ..common import fold
+from ..common.json_schemas import object_shape, schema_of
 from ..rules import Ruleset
 from .events import as_json
-from .json_schemas import object_shape, schema_of
 from .kernel import Outcome, Situation
 from .legality import find_move
 from .moves import LegalMove, Move

@@ -12,7 +12,8 @@ from .errors import Fix, Problem, RulesError
 from .loading import Ruleset
 from .models.cards import Card, Choice
 from .models.claims import Claim
-from .models.effects import EFFECTS, WHO, Action, Branch, Effect, count_naming, walk_effects
+from .models.declarations import WHO, EffectSpec, Told, Touch, fact
+from .models.effects import Action, Branch, Effect, count_naming, walk_effects
 from .models.expressions import (
     COMPARISONS,
     Arithmetic,
@@ -29,17 +30,28 @@ from .models.expressions import (
 )
 from .models.fields import FORFEIT, STUCK
 from .models.limits import MOST_CARDS_LAID, MOST_HELD, MOST_PER_EFFECT, TOTAL_BOUND
+from .models.outcome import ASKED, EFFECTS, Asked, Outcome, fields_beyond, fields_touching
 from .models.parser import OPERATORS
 from .models.ruleset import (
     USUAL_PLAYERS,
     all_effects,
     constants_compared,
+    hands_stay_full,
+    touched_by,
     usual_players,
     variables_read,
 )
 from .models.schema import ruleset_schema
 from .models.settings import Points, Tokens
-from .models.variables import VARIABLES, Origin, Place, VariableSpec, variables_in
+from .models.variables import (
+    ON_THE_TABLE,
+    VARIABLES,
+    Origin,
+    Place,
+    Situation,
+    VariableSpec,
+    variables_in,
+)
 from .reach import live_effects
 from .reading.data import make_rules, rules_from_dict
 from .reading.encoding import decode
@@ -48,12 +60,14 @@ from .reading.shipped import shipped_groups, shipped_rulesets
 from .starter import starter_text
 
 __all__ = [
+    "ASKED",
     "COMPARISONS",
     "EFFECTS",
     "FORFEIT",
     "MOST_CARDS_LAID",
     "MOST_HELD",
     "MOST_PER_EFFECT",
+    "ON_THE_TABLE",
     "OPERATORS",
     "STUCK",
     "TOTAL_BOUND",
@@ -62,6 +76,7 @@ __all__ = [
     "WHO",
     "Action",
     "Arithmetic",
+    "Asked",
     "Branch",
     "Card",
     "Choice",
@@ -70,6 +85,7 @@ __all__ = [
     "Constant",
     "Crossing",
     "Effect",
+    "EffectSpec",
     "Expression",
     "Fix",
     "Logic",
@@ -77,13 +93,17 @@ __all__ = [
     "Operation",
     "Options",
     "Origin",
+    "Outcome",
     "Place",
     "Points",
     "Prefix",
     "Problem",
     "RulesError",
     "Ruleset",
+    "Situation",
     "Tokens",
+    "Told",
+    "Touch",
     "Variable",
     "VariableSpec",
     "all_effects",
@@ -94,6 +114,10 @@ __all__ = [
     "explain_after_card",
     "explain_bust",
     "explain_card",
+    "fact",
+    "fields_beyond",
+    "fields_touching",
+    "hands_stay_full",
     "live_effects",
     "load_rules",
     "make_rules",
@@ -107,6 +131,7 @@ __all__ = [
     "shipped_groups",
     "shipped_rulesets",
     "starter_text",
+    "touched_by",
     "usual_players",
     "variables_in",
     "variables_read",

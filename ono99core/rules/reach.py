@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..common import fold
 from .models.cards import Card
-from .models.effects import EFFECTS, Action, Effect, walk_effects
+from .models.effects import Action, Effect, walk_effects
 from .models.limits import TOTAL_BOUND
 from .models.ruleset import Ruleset
 from .models.variables import VARIABLES, Origin
@@ -208,15 +208,12 @@ class _Pass:
         return total
 
     def _apply(self, action: Action, known: Known, total: Span, beside: frozenset[str]) -> Span:
-        spec = EFFECTS[action.name]
+        rule = action.spec.amount
         amount = (action.amount and span_of(action.amount.tree, known)) or Span(1, 1)
-        if spec.least is not None:
-            if amount.held_to(spec.least, spec.most) == (0, 0):
-                return total
-        elif action.name == "add":
-            total = Span(total.least + amount.least, total.most + amount.most)
-        elif action.name == "set":
-            total = amount
+        if rule and action.field == "total":  # Each end of the total follows from the same ends.
+            total = Span(*map(rule.combine, total, amount))
+        elif rule and rule.least is not None and amount.held_to(rule.least, rule.most) == (0, 0):
+            return total
         self.live.append(LiveAction(action, amount, beside))
         stops = self.rules.total.below_floor == "stop"
         self.held_to_floor |= stops and total.least < self.bounds.least

@@ -87,7 +87,7 @@ class Ranking:
         """Most cards do the same at any total, and a few plays stay in the processor's cache."""
         if len(self._plays) > _MOST_SHARED:
             self._plays = {}
-        change, asked = outcome.total - total, outcome[2:]  # All but the two totals.
+        change, asked = outcome.total - total, outcome._replace(total=0, attempted_total=0)
         play = self._plays.get((card, change, asked))
         if play is None:
             relative = outcome._replace(total=change)

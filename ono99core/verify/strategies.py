@@ -74,7 +74,7 @@ class _Writer(_Picker):
             name
             for name, spec in EFFECTS.items()
             if name not in barred
-            and (is_new or spec.format == 1)
+            and (is_new or spec.since == 1)
             and (self.has_card or not spec.needs_card)
         ]
         self.names = [*["add", "if"] * 6, *[n for n in names if n not in _ENDINGS], *names]

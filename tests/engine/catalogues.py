@@ -13,8 +13,12 @@ from ono99core.common.languages import DOMAIN, LOCALE
 TEMPLATE = LOCALE / f"{DOMAIN}.pot"
 TRANSLATIONS = sorted(LOCALE.glob(f"*/LC_MESSAGES/{DOMAIN}.po"))
 
-_KEYWORDS = {"say": (1,), "_fact": (1,), "count": (1, 2), "_amount": (1, 2)}
-_SOURCES = [LOCALE.parent / "common/languages.py", *sorted(LOCALE.parent.glob("engine/*.py"))]
+_KEYWORDS = {"say": (1,), "fact": (1,), "count": (1, 2), "quantity": (1, 2)}
+_SOURCES = [
+    LOCALE.parent / "common/languages.py",
+    LOCALE.parent / "rules/models/outcome.py",
+    *sorted(LOCALE.parent.glob("engine/*.py")),
+]
 _DATE = datetime(2026, 12, 25, tzinfo=UTC)  # Fixed, so that only a change of text changes a file.
 
 

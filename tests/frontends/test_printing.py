@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import ono99core as ono
-from ono99core.frontends import faces
 from ono99core.frontends.printing import printable_page
 from ono99core.frontends.printing.icons import icon_svg
+from ono99core.rules import EFFECTS
 from tests.frontends.web.conftest import browser  # noqa: F401
 from tests.support import CLASSIC, variant
 
@@ -63,7 +63,11 @@ def test_the_page_loads_nothing_and_users_text_stays_text():
 
 
 def test_every_icon_of_the_browser_has_a_drawing():
-    icons = [icon for _, icon in faces._BY_EFFECT.values()] + ["alt_route", "calculate", "pause"]
+    icons = [icon for _, icon in filter(None, (spec.face for spec in EFFECTS.values()))] + [
+        "alt_route",
+        "calculate",
+        "pause",
+    ]
     assert all("<path" in icon_svg(icon) for icon in icons)
 
 

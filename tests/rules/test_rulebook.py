@@ -61,7 +61,7 @@ def test_only_what_applies_is_told():
         (
             "[{if: held == 1, then: [win], else: [{if: card == last_card, then: [gain: 1]}]}]",
             "If this is your last card, wins you the game; otherwise, if this card matches the "
-            "one played before it, wins you one token.",
+            "one played before it, gives you one token.",
         ),
         (
             "[add: 3, {if: not total jumps over multiples of 5, then: [go_again]}]",
@@ -76,7 +76,7 @@ def test_only_what_applies_is_told():
         ("[lose: players_in]", "Costs you as many tokens as the number of players in."),
         (
             "[add: 1, {if: total % 11 == 0, then: [gain: 1], else: [end_round]}]",
-            "Adds 1 to the total. Then, if the total is a multiple of 11, wins you one token; "
+            "Adds 1 to the total. Then, if the total is a multiple of 11, gives you one token; "
             "otherwise ends the round.",
         ),
         (

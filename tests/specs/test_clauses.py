@@ -126,7 +126,7 @@ def test_every_code_has_a_case_unless_no_case_could_show_it():
 
 @pytest.mark.parametrize("effect", EFFECTS)
 def test_every_effect_has_a_clause_and_a_case(effect):
-    is_old = EFFECTS[effect].format == 1
+    is_old = EFFECTS[effect].since == 1
     assert effect in words(section("2. Effects"))
     file = "language-effects.json" if is_old else "format-2-effects.json"
     assert f'"{effect}"' in (SPECS / "cases" / file).read_text("utf-8")
@@ -135,7 +135,7 @@ def test_every_effect_has_a_clause_and_a_case(effect):
 def test_the_variables_are_those_in_the_source():
     in_play = {*variables_in(Place.CARD), *variables_in(Place.BUST), "choice"}
     for format, number in ((1, "L3.6"), (2, "L13.20")):
-        names = {name for name in in_play if VARIABLES[name].format == format}
+        names = {name for name in in_play if VARIABLES[name].since == format}
         assert first_column(clause(number)) == names
     of_claims = VARIABLES.keys() - in_play
     new = {name for name in of_claims if VARIABLES[name].new_in_claims}

@@ -26,7 +26,7 @@ def test_format_2_brings_every_effect_setting_and_variable():
     assert [text for text in texts if text not in play] == []
     assert {rules.format for rules in found} == {1, 2}
     read = {name for rules in found for name in variables_read(rules)}
-    assert read >= {name for name, spec in VARIABLES.items() if spec.format == 2}
+    assert read >= {name for name, spec in VARIABLES.items() if spec.since == 2}
     assert {n for rules in found for claim in rules.claims for n in claim.variables} == {*VARIABLES}
 
 

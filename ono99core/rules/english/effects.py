@@ -5,45 +5,25 @@ from itertools import groupby
 
 from ...common import listed, printable
 from ..models.cards import Card, Choice
-from ..models.effects import EFFECTS, Action, Branch, Effect
+from ..models.effects import Action, Branch, Effect
 from ..models.expressions import Prefix
 from ..models.ruleset import Ruleset
 from ..reach import most_turned_up, reach
 from ..spans import Span, hull
 from .conditions import condition, operand, spelled, value
 
-_PLAIN = {
-    "reverse": "reverses the direction of play",
-    "pick_next": "lets you pick another player to go next",
-    "end_turn": "ends your turn at once",
-    "discard_copies": "discards your other cards of this kind with it",
-    "eliminate": "puts you out of the game",
-    "win": "wins you the game",
-    "end_round": "ends the round",
-    "end_game": "ends the game",
-    "refill": "makes everyone draw until they hold {hand}",
-    "swap_hands": "swaps your hand with that of a player you choose (if you both hold cards)",
-    "sit_out": "puts you out of this round",
-    "go_again": "gives you another turn",
-    "reset_cards_laid": "starts a new pile",
-}
-# The phrase, and what its amount counts. A `penalty` is a score below 0, a `gift` another's gain.
-_COUNTED = {
-    "skip": ("skips {amount}", "player"),
-    "force": ("makes the next player owe {amount}", "card"),
-    "lose": ("costs {player} {amount}", "token"),
-    "gain": ("wins {player} {amount}", "token"),
-    "gift": ("gives {player} {amount}", "token"),
-    "score": ("gives {player} {amount}", "point"),
-    "penalty": ("costs {player} {amount}", "point"),
-    "draw": ("makes {player} draw {amount}", "card"),
-}
 _PLAYERS = {
     "mover": "you",
     "others": "every other player",
     "previous": "whoever played the previous card",
     "next": "the next player",
     "chosen": "a player you choose",
+}
+_IDIOMS = {
+    ("set", "total*2"): "doubles the total",
+    ("set", "2*total"): "doubles the total",
+    ("add", "total"): "doubles the total",
+    ("set", "total//2"): "halves the total, rounding down",
 }
 _FOR_EACH = {
     "cards_laid": "one {} for each card already in the pile",
@@ -95,7 +75,7 @@ class EffectWords:
         kept: list[Effect] = []
         for effect in effects:
             if isinstance(effect, Action):
-                kept += [effect] * (effect in self._amounts or effect.name in ("add", "set"))
+                kept += [effect] * (effect in self._amounts or effect.field == "total")
             elif effect.say:
                 kept.append(effect)
             elif not effect.condition.variables:
@@ -157,53 +137,39 @@ class EffectWords:
         )
 
     def _action(self, action: Action) -> str:
-        if action.amount is None:
-            return _PLAIN[action.name].format(hand=self._hand)
-        if action.name in ("add", "set"):
-            return _change_of_total(action)
-        name, tree, number = action.name, action.amount.tree, action.amount.constant
-        if name == "score" and number is not None and number < 0:
-            name, number = "penalty", -number
-        elif name == "score" and isinstance(tree, Prefix) and tree.operators == ("-",):
-            name, tree = "penalty", tree.operands[0]
-        elif name == "gain" and action.who != "mover":
-            name = "gift"
-        phrase, noun = _COUNTED[name]
+        spec = action.spec
+        if action.amount is None or spec.amount is None:
+            return spec.words.says.format(hand=self._hand)
+        text, noun = action.amount.text.replace(" ", ""), spec.amount.noun
+        if idiom := _IDIOMS.get((action.name, text)):
+            return idiom
+        words, tree, number = spec.words, action.amount.tree, action.amount.constant
+        if spec.words_below_zero and number is not None and number < 0:
+            words, number = spec.words_below_zero, -number
+        elif spec.words_below_zero and isinstance(tree, Prefix) and tree.operators == ("-",):
+            words, tree = spec.words_below_zero, tree.operands[0]
         if number is not None:
-            amount = spelled(number, noun)
-        elif for_each := _FOR_EACH.get(action.amount.text.replace(" ", "")):
-            amount = for_each.format(noun)
+            amount = spelled(number, noun) if noun else str(number)
+        elif not noun:
+            amount = value(tree) if words.says.endswith("{amount}") else operand(tree)
+        elif text in _FOR_EACH:
+            amount = _FOR_EACH[text].format(noun)
         else:
             amount = f"as many {noun}s as {operand(tree)}{self._bounds(action)}"
-        return phrase.format(player=_PLAYERS[action.who], amount=amount)
+        return words.says.format(player=_PLAYERS[action.who], amount=amount)
 
     def _bounds(self, action: Action) -> str:
         """The ends at which a calculated amount may be stopped."""
-        spec, span = EFFECTS[action.name], self._amounts[action]
+        spec, span = action.spec, self._amounts[action]
         assert action.amount is not None
         # A count of cards or players does not come near the upper end in a game at a table.
         is_large = action.amount.variables & {"total", "total_before", "attempted_total", "choice"}
         is_raised, is_cut = span.least < (spec.least or 0), span.most > spec.most
-        if action.name == "score":
+        if spec.words_below_zero:
             return f" (at most {spec.most} either way)" * bool(is_large and (is_raised or is_cut))
         ends = [f"at least {spec.least}"] * is_raised
         ends += [f"at most {spec.most}"] * bool(is_large and is_cut)
         return f" ({listed(ends)})" if ends else ""
-
-
-def _change_of_total(action: Action) -> str:
-    assert action.amount is not None
-    tree, constant = action.amount.tree, action.amount.constant
-    match action.name, action.amount.text.replace(" ", ""):
-        case ("set", "total*2" | "2*total") | ("add", "total"):
-            return "doubles the total"
-        case "set", "total//2":
-            return "halves the total, rounding down"
-        case "set", _:
-            return f"sets the total to {value(tree)}"
-    if constant is not None and constant < 0:
-        return f"takes {-constant} off the total"
-    return f"adds {operand(tree)} to the total"
 
 
 def _sentence(text: str) -> str:

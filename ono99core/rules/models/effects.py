@@ -1,73 +1,34 @@
-"""Effects as data. What each one does is in the kernel."""
+"""The effects that a ruleset holds, and how they are read and written."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, PlainSerializer, TypeAdapter
 
 from ...common import listed, quote
 from ..errors import HERE, Fault
 from . import limits
+from .declarations import WHO, EffectSpec
 from .expressions import Expression
 from .fields import Condition, Model, Prose, amount, expected, read_by, word_among
+from .outcome import EFFECTS
 from .scopes import current_scope
 
-
-class EffectSpec(NamedTuple):
-    meaning: str
-    takes_amount: bool = False
-    # An amount with a least value is held between that and `most`.
-    least: int | None = None
-    needs_card: bool = False
-    most: int = limits.MOST_PER_EFFECT
-    takes_who: bool = False
-    format: int = 1
-
-
-_POINTS = limits.MOST_POINTS_PER_EFFECT
-
-
-EFFECTS = {
-    "add": EffectSpec("Add N to the total.", True),
-    "set": EffectSpec("Make the total N.", True),
-    "reverse": EffectSpec("Flip the direction of play."),
-    "skip": EffectSpec("When this turn ends, N more players are passed over.", True, 0),
-    "force": EffectSpec("The next player to move owes N cards.", True, 1),
-    "pick_next": EffectSpec("The mover names who moves next.", needs_card=True),
-    "end_turn": EffectSpec("The mover owes no more cards."),
-    "discard_copies": EffectSpec("The mover's other copies go with this card.", needs_card=True),
-    "lose": EffectSpec("The mover loses N tokens.", True, 0, takes_who=True),
-    "others_lose": EffectSpec("Short for {lose: N, who: others}.", True, 0),
-    "gain": EffectSpec("The mover gains N tokens, up to tokens.max.", True, 0, takes_who=True),
-    "eliminate": EffectSpec("The mover is out."),
-    "win": EffectSpec("Every other player is out."),
-    "end_round": EffectSpec("The cards are gathered and a new round is dealt."),
-    "end_game": EffectSpec("The game ends, and all who are still in win."),
-    "score": EffectSpec(
-        "The mover scores N points.", True, -_POINTS, most=_POINTS, takes_who=True, format=2
-    ),
-    "draw": EffectSpec("The mover draws N more cards.", True, 0, takes_who=True, format=2),
-    "refill": EffectSpec("Every player in the round draws up to hand_size.", format=2),
-    "swap_hands": EffectSpec(
-        "The mover trades hands with a player whom they name.", needs_card=True, format=2
-    ),
-    "sit_out": EffectSpec("The mover takes no more part in this round.", format=2),
-    "go_again": EffectSpec("The mover also has the next turn.", format=2),
-    "reset_cards_laid": EffectSpec("The count in cards_laid starts again from 0.", format=2),
-}
+__all__ = [
+    "EFFECTS",
+    "EFFECT_LISTS",
+    "Action",
+    "Branch",
+    "Effect",
+    "Effects",
+    "count_naming",
+    "walk_effects",
+    "write_effect",
+]
 
 # The keys that hold a list of effects.
 EFFECT_LISTS = ("effects", "after_card", "then", "else")
-
-# Whom an effect that `takes_who` can reach.
-WHO = {
-    "mover": "The player who makes the move.",
-    "others": "Every other player in the round.",
-    "previous": "Whoever laid the card before this one.",
-    "next": "The nearest player with cards, in the direction of play.",
-    "chosen": "A player whom the mover names.",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +40,18 @@ class Action:
     who: str = "mover"
 
     @property
+    def spec(self) -> EffectSpec:
+        return EFFECTS[self.name]
+
+    @property
+    def field(self) -> str:
+        """The field of the outcome that it sets."""
+        return self.spec.field_for(self.who)
+
+    @property
     def names_player(self) -> bool:
         """Whether a move that reaches this effect must name a player."""
-        return self.name in ("pick_next", "swap_hands") or self.who == "chosen"
+        return self.spec.names_player or self.who == "chosen"
 
 
 def _read_effect(value: object) -> "Action | Branch":
@@ -142,21 +112,18 @@ def _spec(name: str) -> EffectSpec:
     name = str(name)
     if name not in EFFECTS:
         raise Fault("unknown_effect", f"unknown effect {quote(name)}", near=(name, EFFECTS))
-    _check_place(name)
-    return EFFECTS[name]
-
-
-def _check_place(name: str) -> None:
-    scope = current_scope()
-    if EFFECTS[name].needs_card and "card" not in scope.variables:
+    spec, scope = EFFECTS[name], current_scope()
+    if spec.needs_card and "card" not in scope.variables:
         message = f"'{name}' cannot be an effect of a bust; remove it"
         raise Fault("misplaced_effect", message, name=name)
-    if name == "refill" and scope.deals_all:
-        message = "'refill' has no size to fill up to with 'hand_size: all'; use 'draw: N'"
+    if spec.needs_hand_size and scope.deals_all:
+        message = f"'{name}' has no size to fill up to with 'hand_size: all'; use 'draw: N'"
         raise Fault("misplaced_effect", message, blame=(HERE, ("hand_size",)), name=name)
-    if name == "score" and not scope.has_points:
-        message = "'score' needs points; add a line such as 'points: {goal: 50}' at the left margin"
+    if spec.needs_points and not scope.has_points:
+        advice = "add a line such as 'points: {goal: 50}' at the left margin"
+        message = f"'{name}' needs points; {advice}"
         raise Fault("needs_setting", message, blame=(HERE, ("points",)), needs="points")
+    return spec
 
 
 def _check_constant(name: str, constant: int | None) -> None:

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from ..errors import Fault, KeyPath
 from . import limits
-from .effects import EFFECT_LISTS, EFFECTS
+from .effects import EFFECT_LISTS
 from .fields import integer
+from .outcome import EFFECTS
 from .parser import parse_expression
 from .variables import VARIABLES
 
@@ -25,8 +26,8 @@ _NEW_SETTINGS: dict[KeyPath, tuple[str | None, str]] = {
     ("hand_size",): ("all", "wrong_type"),
     ("total", "limit"): (None, "wrong_type"),
 }
-_NEW_EFFECTS = {name for name, spec in EFFECTS.items() if spec.format > 1}
-_NEW_VARIABLES = {name for name, spec in VARIABLES.items() if spec.format > 1}
+_NEW_EFFECTS = {name for name, spec in EFFECTS.items() if spec.since > 1}
+_NEW_VARIABLES = {name for name, spec in VARIABLES.items() if spec.since > 1}
 
 
 class Novelty(NamedTuple):

@@ -1,6 +1,8 @@
 """A resolved ruleset: every setting, card and claim, checked and immutable."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import or_
 from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import (
@@ -22,13 +24,12 @@ from ..errors import Fault
 from . import limits, scopes
 from .cards import Card, check_distinct, choices_written, is_removed
 from .claims import Claim
+from .declarations import Touch
 from .effects import Action, Branch, Effect, Effects, walk_effects, write_effect
 from .expressions import uses_of_variables
 from .fields import Model, Prose, Truth, integer_or, one_of
 from .formats import check_format, newer_constructs, without_new_defaults
 from .settings import Bust, Players, Points, Tokens, Total
-
-__all__ = ["USUAL_PLAYERS", "Card", "Ruleset", "all_effects", "usual_players", "variables_read"]
 
 USUAL_PLAYERS = 4
 
@@ -148,6 +149,13 @@ class Ruleset(Model):
     def deck_size(self) -> int:
         return sum(card.count for card in self.cards)
 
+    @property
+    def most_held(self) -> int:
+        """The most cards in a hand. A position may give any size, but for one of format 1."""
+        if self.format == 1:
+            return self.hand_size_for(self.players.min)
+        return min(limits.MOST_HELD, self.deck_size)
+
     def hand_size_for(self, players_in: int) -> int:
         """How many cards each of that many players is dealt."""
         return self.deck_size // players_in if self.hand_size == "all" else self.hand_size
@@ -236,6 +244,19 @@ def all_effects(rules: Ruleset) -> Iterator[Effect]:
     """Every effect that the ruleset holds, wherever it stands."""
     for effects in (*(card.effects for card in rules.cards), rules.after_card, rules.bust.effects):
         yield from walk_effects(effects)
+
+
+def touched_by(rules: Ruleset) -> Touch:
+    """All that the ruleset's effects touch, whether or not a game can come to them."""
+    actions = (effect for effect in all_effects(rules) if isinstance(effect, Action))
+    return reduce(or_, (action.spec.touches for action in actions), Touch(0))
+
+
+def hands_stay_full(rules: Ruleset) -> bool:
+    """Whether, from a deal, all who are in hold `hand_size` cards at the start of every turn."""
+    harmless = Touch.TOTAL | Touch.TURN_ORDER | Touch.CARDS_OWED | Touch.PILE_COUNT | Touch.LASTING
+    is_refilled = rules.draw != "never" and bool(rules.reshuffle)
+    return is_refilled and touched_by(rules) in harmless | Touch.DISCARDING
 
 
 def variables_read(rules: Ruleset) -> frozenset[str]:

@@ -6,8 +6,10 @@ from pydantic.json_schema import models_json_schema
 
 from . import limits
 from .cards import ChoiceRange
-from .effects import EFFECTS, WHO, Branch, EffectSpec
+from .declarations import WHO, EffectSpec
+from .effects import Branch
 from .formats import NEW_KEYS
+from .outcome import EFFECTS
 from .ruleset import Ruleset
 
 Schema = dict[str, Any]

@@ -1,16 +1,21 @@
-"""Each variable of the language, declared once: its type, range, places and words."""
+"""Each variable of the language, declared once: its type, range, places and words.
 
-from collections.abc import Callable
+Those that a card reads from the table stand on the fields of `Situation`. Those that tell what an
+effect asked for come from that effect's declaration.
+"""
+
+from collections.abc import Callable, Mapping
 from enum import Enum, Flag, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_type_hints
 
 from . import limits
-
-if TYPE_CHECKING:
-    from .ruleset import Ruleset
+from .declarations import EffectSpec, latest
+from .outcome import EFFECTS
 
 # The least and the most, where None is no bound.
 Bounds = tuple[int | None, int | None]
+# Gives them for a `Ruleset`, whose own model rests on this module.
+_BoundsOf = Callable[[Any], Bounds]
 
 
 class Place(Flag):
@@ -37,171 +42,217 @@ class VariableSpec(NamedTuple):
 
     `bounds` gives, for an integer, a range that holds every value in any game of a ruleset.
     `counts` is, for a number of things, a sentence round the quantity, and the thing counted.
-    A rule of play that reads a variable needs its `format`. A claim never does, but an engine
-    that knows only format 1 refuses a claim with a variable that is `new_in_claims`.
+    `since` is the first format in which a rule of play may read it. A claim may in any format.
     """
 
     kind: type
     origin: Origin
     places: Place
     words: str
-    bounds: Callable[["Ruleset"], Bounds] = lambda _rules: (None, None)
+    bounds: _BoundsOf = lambda _rules: (None, None)
     counts: tuple[str, str] | None = None
-    format: int = 1
+    since: int = 1
     new_in_claims: bool = False
     magnitude: int = limits.NUMBER.most
 
 
-def _between(least: int | None, most: int | None) -> Callable[["Ruleset"], Bounds]:
+def _between(least: int | None, most: int | None) -> _BoundsOf:
     return lambda _rules: (least, most)
 
 
-def _players_from(least: int) -> Callable[["Ruleset"], Bounds]:
+def _players_from(least: int) -> _BoundsOf:
     return lambda rules: (least, rules.players.max)
 
 
-def _total_between_moves(rules: "Ruleset") -> Bounds:
-    return rules.total.lowest, rules.total.highest
-
-
-def _total_within_a_move(rules: "Ruleset") -> Bounds:
+def _total_within_a_move(rules: Any) -> Bounds:
     stops = rules.total.below_floor == "stop"
     return rules.total.lowest if stops else -limits.TOTAL_BOUND, limits.TOTAL_BOUND
 
 
-def _most_held(rules: "Ruleset") -> int:
-    if rules.format == 1:
-        return rules.hand_size_for(rules.players.min)
-    return min(limits.HAND_SIZE.most, rules.deck_size)
-
-
-def _copies(rules: "Ruleset") -> Bounds:
-    """It is 0 only for the move `stuck`."""
-    return 0, min(_most_held(rules), max(card.count for card in rules.cards))
-
-
-def _tokens(rules: "Ruleset") -> Bounds:
+def _tokens(rules: Any) -> Bounds:
     return 0, rules.tokens.max
 
 
-def _all_tokens(rules: "Ruleset") -> Bounds:
+def _all_tokens(rules: Any) -> Bounds:
     return 0, None if rules.tokens.max is None else rules.tokens.max * rules.players.max
 
 
-def _points(rules: "Ruleset") -> Bounds:
+def _points(rules: Any) -> Bounds:
     return (None, None) if rules.points else (0, 0)
 
 
 _MOST = limits.MOST_PER_EFFECT
-# A card's effects and `after_card` may each be full of the same effect.
-_SUM = _between(0, 2 * limits.EFFECTS.most * _MOST)
 _IN_A_MOVE = Place.CARD | Place.BUST | Place.CLAIM
 _WITH_A_CARD = Place.CARD | Place.CLAIM
 _ANYWHERE = _IN_A_MOVE | Place.WHEN_OF_SAME
 
 
-def _before(
-    words: str, bounds: Callable[["Ruleset"], Bounds], counts: tuple[str, str] | None = None
-) -> VariableSpec:
-    return VariableSpec(int, Origin.SITUATION, _ANYWHERE, words, bounds, counts)
+def _before(words: str, bounds: _BoundsOf, places: Place = _ANYWHERE, **more: Any) -> VariableSpec:
+    return VariableSpec(int, Origin.SITUATION, places, words, bounds, **more)
 
 
-def _claimed(
-    origin: Origin, words: str, bounds: Callable[["Ruleset"], Bounds] | None = None
-) -> VariableSpec:
+class Situation(NamedTuple):
+    """All that a card can know of the game, as it is before the move. Build one by name.
+
+    A ruleset reads this `total` as `total_before`. `last_card` is a folded name, or empty if no
+    card has been laid in this round. `copies` is 0 only for the move `stuck`.
+    """
+
+    total: Annotated[
+        int,
+        _before(
+            "the total before this card",
+            lambda rules: (rules.total.lowest, rules.total.highest),
+            magnitude=limits.TOTAL_BOUND,
+        ),
+    ]
+    players_in: Annotated[
+        int,
+        _before("the number of players in", _players_from(2), counts=("there are {} in", "player")),
+    ]
+    owed: Annotated[
+        int,
+        _before(
+            "the number of cards you owe (this one included)",
+            _between(1, _MOST),
+            counts=("you owe {} (this one included)", "card"),
+        ),
+    ]
+    played: Annotated[
+        int,
+        _before(
+            "the number of cards you played earlier in this turn",
+            _between(0, _MOST - 1),
+            counts=("you played {} earlier in this turn", "card"),
+        ),
+    ]
+    copies: Annotated[
+        int,
+        _before(
+            "the number of these you hold (this one included)",
+            lambda rules: (0, min(rules.most_held, max(card.count for card in rules.cards))),
+            counts=("you hold {} of this kind (this one included)", "card"),
+            places=_WITH_A_CARD,
+        ),
+    ]
+    held: Annotated[
+        int,
+        _before(
+            "the number of cards in your hand (this one included)",
+            lambda rules: (1, rules.most_held),
+            counts=("you hold {} (this one included)", "card"),
+            since=2,
+        ),
+    ]
+    players_present: Annotated[
+        int,
+        _before(
+            "the number of players in this round",
+            _players_from(2),
+            counts=("there are {} in this round", "player"),
+            since=2,
+        ),
+    ]
+    players_active: Annotated[
+        int,
+        _before(
+            "the number of players who still hold cards",
+            _players_from(1),
+            counts=("there are {} still holding cards", "player"),
+            since=2,
+        ),
+    ]
+    cards_laid: Annotated[
+        int,
+        _before(
+            "the number of cards in the pile before this one",
+            _between(0, limits.MOST_CARDS_LAID),
+            counts=("the pile has {} before this one", "card"),
+            since=2,
+        ),
+    ]
+    last_card: Annotated[
+        str,
+        VariableSpec(str, Origin.SITUATION, _ANYWHERE, "the card laid before this one", since=2),
+    ]
+
+    @classmethod
+    def at_the_deal(cls, *, total: int, players: int, stock_size: int) -> "Situation":
+        """What a card that is turned up knows."""
+        return cls(
+            total=total,
+            players_in=players,
+            owed=1,
+            played=0,
+            copies=1,
+            held=1,
+            players_present=players,
+            players_active=players,
+            cards_laid=0,
+            last_card="",
+        )
+
+    @classmethod
+    def of(cls, variables: Mapping[str, Any]) -> "Situation":
+        """From the variables of a move, named as a claim names them."""
+        return cls._make(variables[name] for name in _OF_THE_SITUATION)
+
+
+# The table has an attribute for each of these.
+ON_THE_TABLE = tuple(name for name in Situation._fields if name != "copies")
+
+_OF_THE_SITUATION: dict[str, VariableSpec] = {
+    "total_before" if name == "total" else name: hint.__metadata__[0]
+    for name, hint in get_type_hints(Situation, include_extras=True).items()
+}
+
+
+def _claimed(origin: Origin, words: str, bounds: _BoundsOf | None = None) -> VariableSpec:
     """A variable that only claims see: an integer if it has bounds, and else a truth value."""
     if bounds is None:
         return VariableSpec(bool, origin, Place.CLAIM, words)
     return VariableSpec(int, origin, Place.CLAIM, words, bounds)
 
 
-_OF_FORMAT_1 = {
-    "total": VariableSpec(
-        int, Origin.OUTCOME, _IN_A_MOVE, "the total", _total_within_a_move
-    )._replace(magnitude=limits.TOTAL_BOUND),
-    "total_before": _before("the total before this card", _total_between_moves)._replace(
-        magnitude=limits.TOTAL_BOUND
-    ),
-    "players_in": _before(
-        "the number of players in", _players_from(2), ("there are {} in", "player")
-    ),
-    "owed": _before(
-        "the number of cards you owe (this one included)",
-        _between(1, _MOST),
-        ("you owe {} (this one included)", "card"),
-    ),
-    "played": _before(
-        "the number of cards you played earlier in this turn",
-        _between(0, _MOST - 1),
-        ("you played {} earlier in this turn", "card"),
-    ),
-    "card": VariableSpec(str, Origin.MOVE, _WITH_A_CARD, "the card"),
-    "copies": _before(
-        "the number of these you hold (this one included)",
-        _copies,
-        ("you hold {} of this kind (this one included)", "card"),
-    )._replace(places=_WITH_A_CARD),
-    # Its type is that of the card's choices, and only a card that has some puts it in scope.
-    "choice": VariableSpec(object, Origin.MOVE, Place(0), "your choice", new_in_claims=True),
-    "deck_size": _claimed(
-        Origin.MOVER, "the number of cards in the deck", lambda r: (r.deck_size, r.deck_size)
-    ),
-    "skipped": _claimed(Origin.OUTCOME, "the number of players that the move skips", _SUM),
-    "forced": _claimed(
-        Origin.OUTCOME, "the number of cards that the move forces", _between(0, _MOST)
-    ),
-    "gained": _claimed(Origin.OUTCOME, "the number of tokens that the move wins you", _SUM),
-    "lost": _claimed(Origin.OUTCOME, "the number of tokens that the move costs you", _SUM),
-    "others_lost": _claimed(
-        Origin.OUTCOME, "the number of tokens that the move costs every other player", _SUM
-    ),
-    "tokens_before": _claimed(Origin.MOVER, "your tokens before the move", _tokens),
-    "tokens": _claimed(Origin.MOVER, "your tokens after the move", _tokens),
-    "bust": _claimed(Origin.OUTCOME, "the move busts"),
-    "reversed": _claimed(Origin.OUTCOME, "the move reverses the direction of play"),
-    "round_ends": _claimed(Origin.OUTCOME, "the move asks for the round to end"),
-    "eliminated": _claimed(Origin.MOVER, "you are out after the move"),
-}
+def _asked_by(effect: EffectSpec) -> VariableSpec:
+    if effect.amount is None:
+        return _claimed(Origin.OUTCOME, effect.claimed)
+    # A card's effects and `after_card` may each be full of the same effect.
+    times = 1 if effect.amount.combine is latest else 2 * limits.EFFECTS.most
+    bounds = _between(min(effect.least or 0, 0) * times, effect.most * times)
+    return _claimed(Origin.OUTCOME, effect.claimed, bounds)
 
-_OF_FORMAT_2 = {
-    "held": _before(
-        "the number of cards in your hand (this one included)",
-        lambda rules: (1, _most_held(rules)),
-        ("you hold {} (this one included)", "card"),
+
+VARIABLES: dict[str, VariableSpec] = {
+    "total": VariableSpec(
+        int,
+        Origin.OUTCOME,
+        _IN_A_MOVE,
+        "the total",
+        _total_within_a_move,
+        magnitude=limits.TOTAL_BOUND,
     ),
-    "players_present": _before(
-        "the number of players in this round",
-        _players_from(2),
-        ("there are {} in this round", "player"),
-    ),
-    "players_active": _before(
-        "the number of players who still hold cards",
-        _players_from(1),
-        ("there are {} still holding cards", "player"),
-    ),
-    "cards_laid": _before(
-        "the number of cards in the pile before this one",
-        _between(0, limits.MOST_CARDS_LAID),
-        ("the pile has {} before this one", "card"),
-    ),
-    "last_card": VariableSpec(str, Origin.SITUATION, _ANYWHERE, "the card laid before this one"),
+    **_OF_THE_SITUATION,
+    "card": VariableSpec(str, Origin.MOVE, _WITH_A_CARD, "the card"),
+    # Its type is that of the card's choices, and only a card that has some puts it in scope.
+    "choice": VariableSpec(object, Origin.MOVE, Place(0), "your choice"),
     "attempted_total": VariableSpec(
         int,
         Origin.OUTCOME,
         Place.BUST | Place.CLAIM,
         "the total that the card would have made",
         _total_within_a_move,
+        since=2,
         magnitude=limits.TOTAL_BOUND,
     ),
-}
-
-_NEW_FOR_CLAIMS = {
-    "picks_next": _claimed(Origin.OUTCOME, "the move picks who goes next"),
-    "turn_ends": _claimed(Origin.OUTCOME, "the move asks for your turn to end"),
-    "discards_copies": _claimed(Origin.OUTCOME, "the move discards your other copies"),
-    "eliminates": _claimed(Origin.OUTCOME, "the move asks for you to be out"),
-    "wins": _claimed(Origin.OUTCOME, "the move puts every other player out"),
-    "game_ends": _claimed(Origin.OUTCOME, "the move asks for the game to end"),
+    "bust": _claimed(Origin.OUTCOME, "the move busts"),
+    **{effect.field: _asked_by(effect) for effect in EFFECTS.values() if effect.claimed},
+    "deck_size": _claimed(
+        Origin.MOVER, "the number of cards in the deck", lambda r: (r.deck_size, r.deck_size)
+    ),
+    "tokens_before": _claimed(Origin.MOVER, "your tokens before the move", _tokens),
+    "tokens": _claimed(Origin.MOVER, "your tokens after the move", _tokens),
+    "eliminated": _claimed(Origin.MOVER, "you are out after the move"),
     "game_over": _claimed(Origin.TABLE, "the game is now over"),
     "new_round": _claimed(Origin.TABLE, "a new round was dealt"),
     "winners": _claimed(Origin.TABLE, "the number of winners", _players_from(0)),
@@ -220,12 +271,9 @@ _NEW_FOR_CLAIMS = {
     "points_before": _claimed(Origin.TABLE, "your points before the move", _points),
     "points": _claimed(Origin.TABLE, "your points after the move", _points),
 }
-
-VARIABLES: dict[str, VariableSpec] = {
-    **_OF_FORMAT_1,
-    **{name: spec._replace(format=2, new_in_claims=True) for name, spec in _OF_FORMAT_2.items()},
-    **{name: spec._replace(new_in_claims=True) for name, spec in _NEW_FOR_CLAIMS.items()},
-}
+_IN_OLD_CLAIMS = """total total_before players_in owed played card copies deck_size skipped forced
+gained lost others_lost tokens_before tokens bust reversed round_ends eliminated""".split()  # noqa: SIM905
+VARIABLES = {n: v._replace(new_in_claims=n not in _IN_OLD_CLAIMS) for n, v in VARIABLES.items()}
 
 
 def variables_in(place: Place) -> dict[str, type]:
