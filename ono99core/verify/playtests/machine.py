@@ -5,7 +5,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from ...rules import Ruleset
 from ..strategies import rulesets
-from . import trials
+from . import playtest
 from .referee import Record, Referee
 
 # A number picks from whatever list there is by then, so a step stays valid while others shrink.
@@ -33,24 +33,24 @@ class GameMachine(RuleBasedStateMachine):
     @rule(picks=st.lists(_PICK, min_size=1, max_size=12))
     def play(self, picks: list[int]) -> None:
         for pick in picks:
-            trials.play(self._referee, pick)
+            playtest.play(self._referee, pick)
 
     @precondition(lambda self: not self.game.over and self.game.move_number > 0)
     @rule(pick=_PICK)
     def forfeit(self, pick: int) -> None:
-        trials.forfeit(self._referee, pick)
+        playtest.forfeit(self._referee, pick)
 
     @rule(pick=_PICK, choice=st.none() | _PICK, seat=st.none() | st.integers(0, 8))
     def play_illegally(self, pick: int, choice: int | None, seat: int | None) -> None:
-        trials.play_illegally(self._referee, pick, choice, seat)
+        playtest.play_illegally(self._referee, pick, choice, seat)
 
     @rule(pick=_PICK)
     def play_nonsense(self, pick: int) -> None:
-        trials.play_nonsense(self._referee, pick)
+        playtest.play_nonsense(self._referee, pick)
 
     @rule(pick=_PICK)
     def look(self, pick: int) -> None:
-        trials.look(self._referee, pick)
+        playtest.look(self._referee, pick)
 
     @rule()
     def save(self) -> None:

@@ -8,11 +8,10 @@ from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
-from ...engine import Game
-from ...rules import Ruleset
+from ...engine import Game, Move
+from ...rules import FORFEIT, STUCK, Ruleset
 from ..clock import Clock, OutOfTime
-from ..facts import Facts, spread
-from . import trials
+from ..facts import Facts, choices_of, spread
 from .referee import Broken, Record, Referee
 
 _MOVES = 2_000
@@ -100,7 +99,7 @@ class Playtest:
         referee = Referee.of_a_deal(
             self.rules, random.randint(players.min, players.max), number, self.record
         )
-        usual = (*[trials.play] * 12, trials.forfeit, trials.play_nonsense, trials.look)
+        usual = (*[play] * 12, forfeit, play_nonsense, look)
         for _ in range(_TRIALS_IN_A_GAME):
             clock.check()
             was_over, pick = referee.game.over, random.randrange(10_000)
@@ -108,8 +107,48 @@ class Playtest:
                 random.choice(usual)(referee, pick)
             else:
                 choice, target = (random.choice((None, random.randrange(9))) for _ in range(2))
-                trials.play_illegally(referee, pick, choice, target)
+                play_illegally(referee, pick, choice, target)
             if was_over:
                 break
         if number % _GAMES_FOR_EACH_SAVE == 0:
             referee.check_save()
+
+
+_NONSENSE = (STUCK, "", " ", "@", ":", "a:b:c", FORFEIT, f"{FORFEIT}@-1", f"{STUCK}@0", "\x00")
+
+
+def play(referee: Referee, pick: int) -> None:
+    if moves := referee.game.legal_moves():
+        referee.play(moves[pick % len(moves)])
+
+
+def forfeit(referee: Referee, pick: int) -> None:
+    game = referee.game
+    if not game.over:
+        referee.forfeit(game.players_in[pick % len(game.players_in)])
+
+
+def play_illegally(referee: Referee, pick: int, choice: int | None, target: int | None) -> None:
+    """Any card with any choice and target; if that is legal, it comes from the wrong seat."""
+    game, cards = referee.game, referee.rules.cards
+    card = cards[pick % len(cards)]
+    choices = (*choices_of(card), 1_000_001)
+    move = Move(card.name, None if choice is None else choices[choice % len(choices)], target)
+    mover = game.turn or 0
+    if move in game.legal_moves():
+        referee.refuse(move, (mover + 1) % game.players)
+        referee.refuse(move, None)
+        referee.refuse(move, mover, game.move_number + 1)
+    else:
+        referee.refuse(move, mover)
+
+
+def play_nonsense(referee: Referee, pick: int) -> None:
+    text = _NONSENSE[pick % len(_NONSENSE)]
+    if text not in referee.game.legal_moves():
+        referee.refuse(text, referee.game.turn or 0)
+
+
+def look(referee: Referee, pick: int) -> None:
+    viewers = (None, *range(referee.game.players))
+    referee.check_view(viewers[pick % len(viewers)])

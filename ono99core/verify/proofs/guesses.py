@@ -1,16 +1,27 @@
 """What to guess about the states of a game: first a little, then more for a claim that needs it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise
 from operator import itemgetter
 from typing import Any
 
 from ...common import fold
-from ...rules import MOST_PER_EFFECT, VARIABLES, Expression, Ruleset, variables_read
-from .expression_parts import constants_in, sums_in
-from .induction import OF_A_SEAT, Guess, Quantity, Reading, reading
-from .regions import Equations, Span
+from ...rules import (
+    MOST_PER_EFFECT,
+    VARIABLES,
+    Arithmetic,
+    Comparison,
+    Constant,
+    Crossing,
+    Expression,
+    Node,
+    Options,
+    Ruleset,
+    Variable,
+    variables_read,
+)
+from .induction import OF_A_SEAT, Equations, Guess, Quantity, Reading, Span, reading
 from .steps import Steps
 from .terms import at_most
 
@@ -222,3 +233,41 @@ def _beyond(name: str, sign: int, weights: Sequence[int], now: Reading) -> Any:
 
 def _evaluated(evaluate: Callable[[Reading], Any], numbers: dict[str, str], now: Reading) -> Any:
     return evaluate({variable: now[name] for variable, name in numbers.items()})
+
+
+Sum = Callable[[Mapping[str, Any]], Any]
+
+
+def constants_in(condition: Expression) -> Iterator[int | str]:
+    """Its words, and each of its numbers with either sign."""
+    for node in condition.tree.walk():
+        for each in node.items if isinstance(node, Options) else (node,):
+            if isinstance(each, Constant):
+                yield from (
+                    [each.value] if isinstance(each.value, str) else (each.value, -each.value)
+                )
+
+
+def sums_in(condition: Expression) -> Iterator[tuple[Sum, set[str]]]:
+    """Its arithmetic, and the difference of each two numbers compared, with the variables read."""
+    for node in condition.tree.walk():
+        if isinstance(node, Arithmetic):
+            yield node.evaluate, _variables(node)
+        elif isinstance(node, Crossing) and node.step:
+            yield partial(_remainder, node.step), {"total"}
+        elif isinstance(node, Comparison):
+            for pair in pairwise(node.operands):
+                if all(isinstance(side, Arithmetic | Variable) for side in pair):
+                    yield partial(_difference, *pair), _variables(*pair)
+
+
+def _variables(*nodes: Node) -> set[str]:
+    return {each.name for node in nodes for each in node.walk() if isinstance(each, Variable)}
+
+
+def _remainder(step: int, values: Mapping[str, Any]) -> Any:
+    return values["total"] % step
+
+
+def _difference(left: Node, right: Node, values: Mapping[str, Any]) -> Any:
+    return left.evaluate(values) - right.evaluate(values)

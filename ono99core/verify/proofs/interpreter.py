@@ -9,15 +9,254 @@ import ast
 import inspect
 import operator
 import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial, reduce
 from types import CodeType, FunctionType, MethodType
-from typing import Any
+from typing import Any, NamedTuple
 
-from .paths import Joined, Left, Path, Paths
 from .symbols import Solver
-from .terms import TRUE, Literal, Symbol
-from .values import BUILTINS, OneOf, Some, either_value, is_same, items_of
+from .terms import FALSE, TRUE, Literal, Symbol, Terms, bounds_of
+
+_LONGEST_RANGE = 256
+
+_Cases = Sequence[tuple[Literal, Any]]
+
+
+class _Undecided:
+    """Python itself must not look at one, since it would take it for an ordinary object."""
+
+    def __init__(self, cases: _Cases) -> None:
+        self.cases = cases
+
+    def __bool__(self) -> bool:
+        raise TypeError("cannot tell the truth of a value that depends on symbols")
+
+    def __eq__(self, other: object) -> bool:
+        raise TypeError("cannot compare a value that depends on symbols")
+
+
+class OneOf(_Undecided):
+    """One of several objects, such as seats. Exactly one of their conditions holds."""
+
+
+class Some(_Undecided):
+    """A sequence in which each item is there only if its condition holds."""
+
+
+def items_of(value: Any) -> _Cases:
+    if isinstance(value, Some):
+        return value.cases
+    if not isinstance(value, list | tuple | range):
+        raise TypeError(f"cannot loop over a {type(value).__name__} on symbols")
+    return [(TRUE, item) for item in value]
+
+
+def _cases_of(value: Any) -> _Cases:
+    return value.cases if isinstance(value, OneOf) else [(TRUE, value)]
+
+
+def either_value(terms: Terms, literal: Literal, yes: Any, no: Any) -> Any:
+    """`yes` if the condition holds, and else `no`, whatever they are."""
+    if yes is no or literal in (TRUE, FALSE):
+        return no if literal == FALSE else yes
+    if isinstance(yes, int | Symbol) and isinstance(no, int | Symbol):
+        return terms.choose(literal, yes, no)
+    if isinstance(yes, tuple) and type(yes) is type(no) and len(yes) == len(no):
+        return tuple.__new__(type(yes), map(partial(either_value, terms, literal), yes, no))
+    cases: dict[int, tuple[Literal, Any]] = {}
+    for side, value in ((literal, yes), (-literal, no)):
+        for when, each in _cases_of(value):
+            earlier, _ = cases.get(id(each), (FALSE, None))
+            cases[id(each)] = (terms.either(earlier, terms.both(side, when)), each)
+    return OneOf([case for case in cases.values() if case[0] != FALSE])
+
+
+def is_same(terms: Terms, left: Any, right: Any) -> Literal:
+    """The condition that `left is right`."""
+    pairs = [(one, other) for one in _cases_of(left) for other in _cases_of(right)]
+    if any(isinstance(a, Symbol) or isinstance(b, Symbol) for (_, a), (_, b) in pairs) and (
+        left is not None and right is not None
+    ):
+        raise TypeError("a symbol has no identity")
+    return terms.either(*(terms.both(when, also) for (when, a), (also, b) in pairs if a is b))
+
+
+def _extreme(sign: int, terms: Terms, first: Any, *others: Any) -> Any:
+    """The most if `sign` is 1, and the least if it is -1."""
+    pick = max if sign > 0 else min
+
+    def better(one: Any, other: Any) -> Any:
+        chosen = terms.choose(terms.is_natural(sign * (other - one)), other, one)
+        return terms.within(chosen, *map(pick, bounds_of(one), bounds_of(other)))
+
+    return reduce(better, (first, *others) if others else first)
+
+
+def _sum(terms: Terms, items: Any) -> Any:
+    return sum(terms.choose(when, item, 0) for when, item in items_of(items))
+
+
+def _any(terms: Terms, items: Any) -> Any:
+    found = (terms.both(when, terms.literal(item)) for when, item in items_of(items))
+    return terms.truth(terms.either(*found))
+
+
+def _all(terms: Terms, items: Any) -> Any:
+    found = (terms.either(-when, terms.literal(item)) for when, item in items_of(items))
+    return terms.truth(terms.both(*found))
+
+
+def _range(terms: Terms, *arguments: Any) -> Any:
+    if all(isinstance(argument, int) for argument in arguments):
+        return range(*arguments)
+    if len(arguments) > 1 or arguments[0].high > _LONGEST_RANGE:
+        raise TypeError("cannot loop over so open a range on symbols")
+    (stop,) = arguments
+    return Some([(terms.literal(stop > number), number) for number in range(int(stop.high))])
+
+
+BUILTINS: dict[Any, Callable[..., Any]] = {
+    all: _all,
+    any: _any,
+    bool: lambda terms, value: terms.truth(terms.literal(value)),
+    len: lambda terms, items: sum(terms.truth(when) for when, _ in items_of(items)),
+    max: partial(_extreme, 1),
+    min: partial(_extreme, -1),
+    range: _range,
+    sum: _sum,
+    tuple: lambda _, items: items if isinstance(items, Some) else tuple(items),
+}
+
+
+# Each attribute that has been assigned, by its object and its name.
+Changes = Mapping[tuple[object, str], Any]
+
+
+class Path(NamedTuple):
+    """The conditions under which the run gets here, and what it has assigned on the way."""
+
+    conditions: frozenset[Literal]
+    changes: Changes
+    names: Mapping[str, Any]
+
+
+class Joined(dict[Any, Any]):
+    """Assignments just after a join: those of `yes` if the condition holds, and else of `no`."""
+
+    literal: Literal
+    yes: Changes
+    no: Changes
+
+    def differ_in(self, key: tuple[object, str]) -> bool:
+        yes, no = (side.get(key, getattr(*key)) for side in (self.yes, self.no))
+        return (yes == no) is not True
+
+
+class Left(Exception):
+    """No run goes on from here: it has returned, left a loop, or failed."""
+
+
+class Paths:
+    """Where a run has got to. `failures` are the conditions under which it has gone wrong."""
+
+    def __init__(self, solver: Solver) -> None:
+        self.failures: list[Literal] = []
+        # The objects that the run itself has made.
+        self.made: set[object] = set()
+        self._solver, self._path = solver, Path(frozenset(), {}, {})
+
+    @property
+    def changes(self) -> Changes:
+        return self._path.changes
+
+    def _cases(self, cases: Iterable[tuple[Literal, Callable[[], Any]]]) -> Any:
+        """Runs each case under its condition, of which exactly one holds, and joins them."""
+        start, ends = self._path, []
+        for literal, run in cases:
+            if self._solver.conjuncts(-literal) <= start.conditions:
+                continue
+            self._path = start._replace(
+                conditions=start.conditions | self._solver.conjuncts(literal)
+            )
+            try:
+                value = run()
+            except Left:
+                continue
+            ends.append(self._path._replace(names={**self._path.names, "": value}))
+        self._join(ends)
+        names = dict(self._path.names)
+        value, self._path = names.pop(""), self._path._replace(names=names)
+        return value
+
+    def _if(self, value: Any, yes: Callable[[], Any], no: Callable[[], Any]) -> Any:
+        literal = self._literal(value)
+        if self._solver.conjuncts(literal) <= self._path.conditions:
+            return yes()
+        if self._solver.conjuncts(-literal) <= self._path.conditions:
+            return no()
+        return self._cases([(literal, yes), (-literal, no)])
+
+    def _each(self, value: Any, run: Callable[[Any], Any]) -> Any:
+        """Runs a function on each thing that the value might be."""
+        if not isinstance(value, OneOf):
+            return run(value)
+        return self._exhaustively([(literal, partial(run, each)) for literal, each in value.cases])
+
+    def _exhaustively(self, cases: Sequence[tuple[Literal, Callable[[], Any]]]) -> Any:
+        """For cases that leave early only by failing, so that nothing need be learnt from them."""
+        conditions = self._path.conditions
+        value = self._cases(cases)
+        self._path = self._path._replace(conditions=conditions)
+        return value
+
+    def _join(self, paths: Sequence[Path]) -> None:
+        """Goes on from whichever of these paths was taken. No run takes two of them."""
+        if not paths:
+            raise Left
+        solver, joined = self._solver, paths[-1]
+        for path in reversed(paths[:-1]):
+            shared = path.conditions & joined.conditions
+            own, other = (solver.both(*(each.conditions - shared)) for each in (path, joined))
+            joined = Path(
+                shared | solver.conjuncts(solver.either(own, other)),
+                self._joined(own, path.changes, joined.changes, lambda key: getattr(*key)),
+                self._joined(own, path.names, joined.names, None),
+            )
+        self._path = joined
+
+    def _joined(
+        self,
+        literal: Literal,
+        yes: Mapping[Any, Any],
+        no: Mapping[Any, Any],
+        original: Callable[[Any], Any] | None,
+    ) -> Mapping[Any, Any]:
+        if yes is no:
+            return yes
+        joined = Joined({**yes, **no})
+        joined.literal, joined.yes, joined.no = literal, yes, no
+        for key, value in joined.items():
+            if key in yes and key in no:
+                if yes[key] is not value:
+                    joined[key] = either_value(self._solver, literal, yes[key], value)
+            elif original and key[0] not in self.made:
+                sides = (value, original(key)) if key in yes else (original(key), value)
+                joined[key] = either_value(self._solver, literal, *sides)
+        return joined
+
+    def _fail_unless(self, holds: Any) -> None:
+        literal = self._literal(holds)
+        if (failure := self._solver.both(-literal, *self._path.conditions)) != FALSE:
+            self.failures.append(failure)
+        if literal == FALSE:
+            raise Left
+
+    def _literal(self, value: Any) -> Literal:
+        if isinstance(value, OneOf):
+            cases = (self._solver.both(when, self._literal(each)) for when, each in value.cases)
+            return self._solver.either(*cases)
+        return self._solver.literal(value)
+
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,

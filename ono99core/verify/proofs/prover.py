@@ -16,9 +16,8 @@ from ..playtests.expected import Check
 from ..standing import BY_SEAT, from_the_mover
 from .agreement import Agreement, Scene, scene
 from .guesses import Subject, first_guesses
-from .induction import Induction, Reading, reading
+from .induction import Induction, Reading, Span, reading
 from .moves import Moves
-from .regions import Span
 from .steps import State, Steps
 from .symbols import Model, Solver, Term
 from .terms import pick
