@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from ..common import counted, fold, quote
 from ..engine import Game, Outcome, Situation, legal_plays
 from ..rules import Card, Claim, Ruleset
-from .clock import Clock, OutOfTime
+from .budget import Budget, OutOfTime
 from .facts import (
     EFFECTIVE_FIELDS,
     Facts,
@@ -16,7 +16,7 @@ from .facts import (
     last_facts,
     situation_of,
 )
-from .playtests.playtest import Sighting
+from .playtests.playtest import Playtest, Sighting
 from .report import Result, Verdict
 from .witnesses.search import Goal, find_witnesses
 from .words import state, suspect, tell
@@ -24,6 +24,8 @@ from .words import state, suspect, tell
 if TYPE_CHECKING:
     from .proofs.prover import Prover
 
+_FIRST_SEARCH = 2_000
+_SECOND_SEARCH_SHARE = 1 / 8
 _FEWEST_TRIES = 100
 _PLAYS_A_TRY = 4_000
 
@@ -44,7 +46,6 @@ class Inquiry:
         self.moves_covered = 0
         # What the prover found; it may have run out of time before any of it.
         self.is_vacuous = self.is_ruled_out = False
-        self.candidate: Facts | None = None
 
     def covers(self, move: Facts) -> bool:
         """Whether the claim speaks of this move."""
@@ -67,10 +68,10 @@ class Inquiry:
         stated = state(move, self.reads - told)
         return f" Here {stated}." if stated else ""
 
-    def watch(self, sightings: Sequence[Sighting], clock: Clock) -> None:
+    def watch(self, sightings: Sequence[Sighting], budget: Budget) -> None:
         """Goes through real moves, which come earliest first."""
         for sighting in sightings:
-            clock.check()
+            budget.check()
             if self.covers(sighting.facts):
                 self.moves_covered += 1
                 if self.is_telling(sighting.facts):
@@ -78,32 +79,36 @@ class Inquiry:
                     return
 
     def prove(self, prover: "Prover") -> None:
-        if not self.moves_covered and not self.covered.witness and prover.rules_out(self.covers):
+        if not self._is_met and prover.rules_out(self.covers):
             self.is_vacuous = True
-        elif self.telling.witness is None:
-            self.candidate = self.find_candidate(prover)
-            self.is_ruled_out = self.candidate is None
-            self.telling.candidate = self.candidate
+        elif self.is_open:
+            self.telling.candidate = self.find_candidate(prover)
+            self.is_ruled_out = self.telling.candidate is None
 
     @property
     def is_open(self) -> bool:
         return not (self.is_vacuous or self.is_ruled_out or self.telling.witness)
 
-    def goals(self) -> Iterator[Goal]:
-        """What is still to be found."""
-        if self.is_vacuous or self.telling.witness:
-            return
-        if not self.is_ruled_out:
-            yield self.telling
-        if not self.moves_covered and not self.claim.possible:
-            yield self.covered
-
     @property
     def is_unexercised(self) -> bool:
         """Whether it is proved, though no real game was found to have a move that it speaks of."""
-        is_met = self.moves_covered or self.covered.witness
-        is_narrowed = self.claim.when or self.claim.same
-        return self.is_ruled_out and bool(is_narrowed) and not is_met and not self.claim.possible
+        is_narrowed = bool(self.claim.when or self.claim.same)
+        return self.is_ruled_out and is_narrowed and not self._is_met and not self.is_vacuous
+
+    @property
+    def is_settled(self) -> bool:
+        return not self.is_open and not self.is_unexercised
+
+    @property
+    def _is_met(self) -> bool:
+        return bool(self.moves_covered or self.covered.witness or self.telling.witness)
+
+    def goals(self) -> Iterator[Goal]:
+        """What is still to be found."""
+        if self.is_open:
+            yield self.telling
+        if self.is_unexercised or (self.is_open and not self._is_met and not self.claim.possible):
+            yield self.covered
 
     def result(self) -> Result:
         if witness := self.telling.witness:
@@ -119,11 +124,10 @@ class Inquiry:
         if self.is_ruled_out:
             caveat = " But no game was found with such a move." if self.is_unexercised else ""
             return self._row("proved", "z3", f"It holds for every move that it speaks of.{caveat}")
-        if self.candidate:
-            doubt = suspect(self.candidate, self.reads)
+        if candidate := self.telling.candidate:
             detail = (
-                f"The prover could not rule out {doubt}, but no game was found that gets there. "
-                "A larger budget searches further."
+                f"It could not be ruled out that a game has {suspect(candidate, self.reads)}, "
+                "but no such game was found. A larger budget searches further."
             )
             return self._row("unknown", "z3", detail)
         if self.claim.possible:
@@ -184,48 +188,74 @@ def _differences(move: Facts, outcome: Outcome) -> list[str]:
     return [field for field in EFFECTIVE_FIELDS if move[field] != getattr(outcome, field)]
 
 
-def open_inquiries(
-    rules: Ruleset, sightings: Sequence[Sighting], prover: "Prover | None", clock: Clock
-) -> list[Inquiry]:
-    """Holds each claim against the moves already seen, and then tries to prove it."""
-    inquiries = [(SameInquiry if claim.same else Inquiry)(rules, claim) for claim in rules.claims]
-    earliest_first = sorted(sightings, key=lambda sighting: sighting.move_number)
-    for inquiry, share in _with_shares(inquiries, clock):
-        with suppress(OutOfTime):
-            inquiry.watch(earliest_first, share.share(1 / 2))
+def inquiry_into(rules: Ruleset, claim: Claim) -> Inquiry:
+    return (SameInquiry if claim.same else Inquiry)(rules, claim)
+
+
+def settle(
+    rules: Ruleset,
+    inquiries: Sequence[Inquiry],
+    playtest: Playtest,
+    prover: "Prover | None",
+    budget: Budget,
+) -> Iterator[list[Inquiry]]:
+    """Yields the claims that each step settles, and at the end all others that are not open.
+
+    Proofs and searches take turns, and each step costs more than the one before.
+    """
+    effort, left = budget.moves, [each for each in inquiries if not each.is_settled]
+
+    def watch() -> None:
+        sightings = playtest.earliest_first()
+        for inquiry, share in budget.share(1 / 4).among(left):
+            with suppress(OutOfTime):
+                inquiry.watch(sightings, share)
+        shown = [each.telling for each in left if each.telling.witness]
+        find_witnesses(rules, shown, _FIRST_SEARCH, budget.share(1 / 4))
+
+    def search(moves: float) -> None:
+        goals = [goal for each in left for goal in each.goals()]
+        find_witnesses(rules, goals, int(moves), budget.share(1 / 3))
+
+    def prove() -> None:
         if prover:
-            with suppress(OutOfTime), prover.within(share):
-                inquiry.prove(prover)
-    return inquiries
+            for inquiry, share in budget.share(2 / 3).among(left):
+                with suppress(OutOfTime), prover.within(share):
+                    inquiry.prove(prover)
+
+    def prove_with_the_table() -> None:
+        if prover and not prover.knows_the_table:
+            with prover.within(budget):
+                prover.learn_the_table(at_any_size=any(each.is_open for each in left))
+            if prover.knows_the_table:
+                prove()
+
+    def prove_more_deeply(depth: int) -> None:
+        if prover and prover.knows_the_table:
+            tries = _FEWEST_TRIES + effort // _PLAYS_A_TRY
+            for inquiry, share in budget.share(1 / 2).among([e for e in left if e.is_open]):
+                deepened = prover.deepened(inquiry.claim.conditions, depth, tries)
+                with suppress(OutOfTime), prover.within(share, effort), deepened:
+                    inquiry.prove(prover)
+
+    yield [each for each in inquiries if each.is_settled]  # By an earlier run.
+    for step in (
+        watch,
+        prove,
+        partial(search, _FIRST_SEARCH),
+        prove_with_the_table,
+        partial(prove_more_deeply, 0),
+        partial(prove_more_deeply, 1),
+        partial(search, effort * _SECOND_SEARCH_SHARE),
+        partial(prove_more_deeply, 2),
+    ):
+        if left:
+            step()
+        yield [each for each in left if each.is_settled]
+        left = [each for each in left if not each.is_settled]
+    yield [each for each in left if not each.is_open]
 
 
-def deepen(
-    inquiries: Sequence[Inquiry], prover: "Prover", depth: int, effort: int, clock: Clock
-) -> None:
-    """For each claim that is still open, proves more of what bears on it, and tries again."""
-    still_open = [each for each in inquiries if each.is_open and prover.knows_the_table]
-    for inquiry, share in _with_shares(still_open, clock):
-        with (
-            suppress(OutOfTime),
-            prover.within(share, effort),
-            prover.deepened(
-                inquiry.claim.conditions, depth, _FEWEST_TRIES + effort // _PLAYS_A_TRY
-            ),
-        ):
-            inquiry.prove(prover)
-
-
-def _with_shares(inquiries: Sequence[Inquiry], clock: Clock) -> Iterator[tuple[Inquiry, Clock]]:
-    """A hard claim may take more than an even share, but never all that the others have."""
-    for done, inquiry in enumerate(inquiries):
-        others = len(inquiries) - done - 1
-        yield inquiry, clock.share(min(1 / 2, 8 / others) if others else 1)
-
-
-def seek_witnesses(
-    rules: Ruleset, inquiries: Sequence[Inquiry], effort: int, clock: Clock, shorten: bool = True
-) -> None:
-    """Looks for the games that are still wanted, and then for shorter ones than they have."""
-    found = [each.telling for each in inquiries if each.telling.witness and shorten]
-    find_witnesses(rules, [goal for each in inquiries for goal in each.goals()], effort, clock)
-    find_witnesses(rules, found, effort // 3, clock)
+def search_at_length(rules: Ruleset, inquiries: Sequence[Inquiry], budget: Budget) -> None:
+    goals = [goal for each in inquiries for goal in each.goals()]
+    find_witnesses(rules, goals, int(budget.moves), budget)

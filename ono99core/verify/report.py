@@ -7,11 +7,20 @@ from typing import Any, Literal
 from ..engine import Game
 
 Verdict = Literal["proved", "refuted", "tested", "vacuous", "unknown"]
+Answer = Literal["passed", "failed", "undecided"]
 Kind = Literal["invariant", "claim", "termination", "advice"]
 
 ROUND_CAN_END = "round-can-end"
 ROUND_IS_BOUNDED = "round-is-bounded"
 GAME_ENDS = "game-ends"
+_ONLY_INFORM = (ROUND_IS_BOUNDED, GAME_ENDS)
+
+
+def as_a_witness(game: Game, of: str) -> Game:
+    """A copy that `ono99 replay` shows in full, and that a later witness may replace."""
+    game = game.copy()
+    game.notes = {"witness": of}
+    return game
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +40,24 @@ class Result:
     bound: int | None = None
     witness: Game | None = None
 
+    def __post_init__(self) -> None:
+        if self.witness:
+            object.__setattr__(self, "witness", as_a_witness(self.witness, self.name))
+
     def fails(self, strict: bool = False) -> bool:
-        """Whether this row fails its ruleset. With `strict`, a claim must be proved."""
+        """Whether this row fails its ruleset. With `strict`, so do advice and an unproved claim."""
+        if self.kind == "advice":
+            return strict
         if self.kind == "claim":
             return self.verdict != "proved" if strict else self.verdict in ("refuted", "vacuous")
-        informs = self.kind == "advice" or self.name in (ROUND_IS_BOUNDED, GAME_ENDS)
-        return self.verdict == "refuted" and not informs
+        return self.verdict == "refuted" and self.name not in _ONLY_INFORM
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether this row keeps its ruleset from passing, though nothing is known against it."""
+        if self.kind == "claim":
+            return self.verdict in ("unknown", "tested")
+        return self.verdict == "unknown" and self.kind != "advice" and self.name not in _ONLY_INFORM
 
     def to_dict(self) -> dict[str, Any]:
         """The row as JSON data, less the fields that do not apply."""
@@ -47,18 +68,26 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """`notes` say what held the checks back, such as a missing Z3 or a spent budget."""
+    """`notes` say what held the checks back, such as a missing Z3 or a spent budget.
+
+    A run that was stopped is not `is_whole`.
+    """
 
     ruleset: str
     results: tuple[Result, ...]
     notes: tuple[str, ...] = ()
+    is_whole: bool = True
+
+    def answer(self, strict: bool = False) -> Answer:
+        """Failed if any row `fails`, and otherwise undecided if any row `is_undecided`."""
+        if any(result.fails(strict) for result in self.results):
+            return "failed"
+        is_open = not self.is_whole or any(result.is_undecided for result in self.results)
+        return "undecided" if is_open else "passed"
 
     def passed(self, strict: bool = False) -> bool:
-        """False if an invariant, a claim or `round-can-end` is refuted, or a claim is vacuous.
-
-        With `strict`, also if any claim is not proved.
-        """
-        return not any(result.fails(strict) for result in self.results)
+        """Whether every claim is proved, and the game is not known or feared to get stuck."""
+        return self.answer(strict) == "passed"
 
     def to_dict(self) -> dict[str, Any]:
         """The report as JSON data. Each witness is a save."""

@@ -1,176 +1,204 @@
-"""Runs every check on a ruleset, within one budget of time."""
+"""Runs the checks on a ruleset in tiers: the author's questions first, and the cheapest first."""
 
-import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from ..common import OnoError, install_advice, quote
-from ..rules import Ruleset, load_rules
-from .claims import Inquiry, deepen, open_inquiries, seek_witnesses
-from .clock import Clock, OutOfTime
+from ..rules import Claim, Ruleset, load_rules
+from .advice import advice_on_claims, advice_on_play
+from .budget import DEFAULT_BUDGET, Budget, OutOfTime
+from .claims import Inquiry, inquiry_into, search_at_length, settle
 from .endings import check_termination
-from .facts import Facts, spread
-from .playtests.invariants import invariant_rows, prove_invariants
 from .playtests.playtest import Playtest
-from .proofs.advice import give_advice
+from .proofs import make_prover
 from .report import Report, Result
-from .wording import Wording
 
 if TYPE_CHECKING:
     from .proofs.prover import Prover
 
-DEFAULT_BUDGET = 30.0
-
-_LONGEST_BUDGET = 1_000_000
-# The search stops by a count and not by the clock, so that it finds the same on any machine.
-_PLAYS_PER_SECOND = 12_000
-_MOVES_HELD_AGAINST_THE_FORMULA = 24
-_ORDER = ("invariant", "claim", "termination", "advice")
-_OUR_FAULT = "It is a fault in ono99core."
+_ORDER = ("claim", "termination", "advice", "invariant")
+_BY_PROOF = ("z3", "lemma")
+_VOID = "Every proof rests on the engine, so none of this run's counts."
 
 
 def verify(
     rules: Ruleset | str | PathLike[str],
     *,
+    all_checks: bool = False,
     budget: float = DEFAULT_BUDGET,
+    on_results: Callable[[Sequence[Result]], object] | None = None,
     progress: Callable[[str], object] | None = None,
 ) -> Report:
-    """Tests the invariants, and proves or refutes the claims and that rounds end.
+    """Proves or refutes each claim and that the game cannot get stuck, and gives advice.
 
-    `rules` is a ruleset, or what `load_rules` takes. `budget` is the most seconds to spend; what
-    runs out of it is never `proved`. `progress` is called with a few words as each stage begins.
+    `rules` is a ruleset, or what `load_rules` takes. `all_checks` adds the engine's invariants, and
+    the bounds on rounds and games. `budget` is the most seconds to spend; what runs out of it is
+    never `proved`. `on_results` is called with rows as they are settled, and `progress` with a few
+    words as each stage begins.
     """
-    check_budget(budget)
-    rules = rules if isinstance(rules, Ruleset) else load_rules(rules)
-    clock = Clock(budget)
-    with clock.holding_interrupts():
-        return _run(rules, budget, clock, progress or (lambda stage: None))
+    return Verifier().verify(
+        rules, all_checks=all_checks, budget=budget, on_results=on_results, progress=progress
+    )
 
 
-def check_budget(budget: float) -> None:
-    if not isinstance(budget, int | float) or not 0 < budget <= _LONGEST_BUDGET:
-        message = f"the budget must be above 0 and at most {_LONGEST_BUDGET:,} seconds"
-        raise OnoError("bad_budget", f"{message}, not {quote(budget)}")
+class Verifier:
+    """Verifies one ruleset after another, and keeps its work while only the claims change.
+
+    `report` is that of the last run, even if Ctrl-C stopped it.
+    """
+
+    def __init__(self) -> None:
+        self.report: Report | None = None
+        self._study: Study | None = None
+
+    def verify(
+        self,
+        rules: Ruleset | str | PathLike[str],
+        *,
+        all_checks: bool = False,
+        budget: float = DEFAULT_BUDGET,
+        on_results: Callable[[Sequence[Result]], object] | None = None,
+        progress: Callable[[str], object] | None = None,
+    ) -> Report:
+        """As the function `verify`."""
+        self.report, whole = None, Budget.of(budget)
+        rules = rules if isinstance(rules, Ruleset) else load_rules(rules)
+        if self._study is None or not self._study.serves(rules, all_checks):
+            self._study = Study(rules, all_checks)
+        study, rows, is_whole = self._study, list[Result](), False
+        study.take_up(rules.claims)
+
+        def tell(results: Sequence[Result]) -> None:
+            rows.extend(results)
+            if results and on_results:
+                on_results(results)
+
+        try:
+            with whole.holding_interrupts():
+                for results in study.run(whole, progress or (lambda stage: None)):
+                    tell(results)
+            is_whole = True
+        except KeyboardInterrupt:
+            tell(study.untold(rows))
+            raise
+        finally:
+            if not is_whole or study.playtest.record.broken:  # Nothing of it can be trusted.
+                self._study = None
+            self.report = _report(rules, study, rows, is_whole, whole.ran_out and budget)
+        return self.report
 
 
-class Stages:
-    """One run of the checks. The later stages need only `play` and `make_prover` before them."""
+class Study:
+    """What is known of how one ruleset plays. None of it depends on the claims but `inquiries`."""
 
-    def __init__(self, rules: Ruleset, clock: Clock, effort: int) -> None:
-        self.rules, self.clock, self.effort = rules, clock, effort
-        self.notes: list[str] = []
+    def __init__(self, rules: Ruleset, all_checks: bool) -> None:
+        self.rules, self.all_checks = rules, all_checks
         self.playtest = Playtest(rules)
         self.prover: Prover | None = None
         self.inquiries: list[Inquiry] = []
-        self._wording = Wording([])
+        self.notes: list[str] = []
+        self._finished: dict[str, list[Result]] = {}
 
-    @property
-    def seen(self) -> list[Facts]:
-        return [sighting.facts for sighting in self.playtest.sightings]
+    def serves(self, rules: Ruleset, all_checks: bool) -> bool:
+        return all_checks == self.all_checks and _play_of(rules) == _play_of(self.rules)
 
-    def play(self) -> None:
-        self.playtest.play_games(self.clock.share(1 / 6))
-        self.playtest.play_disorderly_games(self.clock.share(1 / 10))
+    def take_up(self, claims: Sequence[Claim]) -> None:
+        known = {each.claim: each for each in self.inquiries if each.is_settled}
+        self.inquiries = [known.get(claim) or inquiry_into(self.rules, claim) for claim in claims]
 
-    def make_prover(self) -> None:
-        if not self.playtest.record.broken:
-            self.prover = make_prover(self.rules, self.seen, self.clock.share(3 / 4), self.notes)
+    def run(self, budget: Budget, begin: Callable[[str], object]) -> Iterator[list[Result]]:
+        effort, playtest, inquiries = budget.moves, self.playtest, self.inquiries
+        begin("Checking the claims")
+        if self.prover is None:
+            playtest.play_a_little(budget.share(1 / 6))
+            if playtest.record.broken:
+                playtest.play_at_length(budget)
+                yield playtest.results(only_broken=not self.all_checks) + self.untold([])
+                return
+            self.notes.clear()
+            self.prover = make_prover(self.rules, playtest.seen, budget.share(2 / 3), self.notes)
+        prover = self.prover
+        for settled in settle(self.rules, inquiries, playtest, prover, budget.share(2 / 3)):
+            yield [each.result() for each in settled]
+        still_open = [each for each in inquiries if each.is_open]
+        begin("Checking that the game cannot get stuck")
+        yield self._once(self._endings, budget.share(1 / 2 if still_open else 2 / 3))
+        begin("Looking for advice")
+        yield self._once(self._advice, budget.share(1 / 4))
+        yield advice_on_claims(inquiries, playtest, prover, budget.share(1 / 4))
+        if self.all_checks:
+            begin("Checking the engine")
+            self.check_the_engine(budget.share(1 / 2 if still_open else 9 / 10), effort)
+            yield playtest.results()
+        begin("Searching for games that settle the other claims")
+        if not playtest.record.broken:
+            search_at_length(self.rules, still_open, budget.share(19 / 20))
+        yield [each.result() for each in still_open]
 
-    def check_invariants(self) -> list[Result]:
-        """A broken invariant voids every proof."""
-        share, effort = self.clock.share(1 / 2), self.effort
-        proved = (
-            prove_invariants(self.playtest, self.prover, share, effort) if self.prover else set()
-        )
-        if self.playtest.record.broken:
-            self.notes.append("All else rests on the invariants, so nothing was proved.")
-            self.prover, self.effort, self._wording = None, 0, Wording([])
-            self.inquiries = open_inquiries(self.rules, self.playtest.sightings, None, self.clock)
-        return invariant_rows(self.playtest, proved)
+    def check_the_engine(self, budget: Budget, effort: float) -> None:
+        self.playtest.play_at_length(budget.share(1 / 3))
+        if self.prover and not self.playtest.record.broken:
+            self._learn_the_table(budget)
+            self.playtest.prove(self.prover, budget, effort)
 
-    def prove_claims(self) -> None:
-        """Proofs and searches take turns, the quicker of each first."""
-        rules, prover, clock = self.rules, self.prover, self.clock.share(2 / 3)
-        self.inquiries = open_inquiries(rules, self.playtest.sightings, prover, clock.share(1 / 2))
-        if prover:
-            deepen(self.inquiries, prover, 0, self.effort, clock.share(1 / 2))
-            self._wording = Wording(self.inquiries)
-            self._wording.examine(prover, self.playtest.sightings, clock.share(1 / 10))
-            wanted = [*self.inquiries, *self._wording.inquiries]
-            seek_witnesses(rules, wanted, self.effort // 3, clock.share(1 / 3), shorten=False)
-            deepen(self.inquiries, prover, 1, self.effort, clock.share(1 / 2))
-            deepen(self.inquiries, prover, 2, self.effort, clock.share(2 / 3))
+    def untold(self, told: Sequence[Result]) -> list[Result]:
+        """The rows of the author's questions that a run did not come to."""
+        named = {(row.kind, row.name) for row in told}
+        rows = [each.result() for each in self.inquiries] + self._endings(Budget(0))
+        return [row for row in rows if (row.kind, row.name) not in named]
 
-    def give_advice(self) -> list[Result]:
-        return give_advice(self.prover, self.seen, self.clock.share(1 / 5)) if self.prover else []
+    def _once(self, check: Callable[[Budget], list[Result]], budget: Budget) -> list[Result]:
+        """Rows that were cut short are worked out again in the next run."""
+        if check.__name__ in self._finished:
+            return self._finished[check.__name__]
+        rows = check(budget)
+        if self.prover and not budget.ran_out:
+            self._finished[check.__name__] = rows
+        return rows
 
-    def check_termination(self) -> list[Result]:
-        clock = Clock(0) if self.playtest.record.broken else self.clock.share(1 / 2)
-        return check_termination(self.rules, self.prover, clock)
+    def _endings(self, budget: Budget) -> list[Result]:
+        self._learn_the_table(budget.share(3 / 4))
+        rows = check_termination(self.rules, self.prover, budget)
+        return [row for row in rows if self.all_checks or row.name == "round-can-end"]
 
-    def finish_claims(self) -> list[Result]:
-        """Their rows, and advice on their wording, after a last search for witnesses."""
-        if self.effort:
-            seek_witnesses(self.rules, self.inquiries, self.effort, self.clock.share(19 / 20))
-        return [*(inquiry.result() for inquiry in self.inquiries), *self._wording.advice()]
+    def _advice(self, budget: Budget) -> list[Result]:
+        return advice_on_play(self.prover, self.playtest.seen, budget) if self.prover else []
+
+    def _learn_the_table(self, budget: Budget) -> None:
+        if self.prover:
+            with suppress(OutOfTime), self.prover.within(budget):
+                self.prover.learn_the_table(at_any_size=self.all_checks)
 
 
-def _run(rules: Ruleset, budget: float, clock: Clock, begin: Callable[[str], object]) -> Report:
-    stages = Stages(rules, clock, int(budget * _PLAYS_PER_SECOND))
-    begin("Playing games")
-    stages.play()
-    begin("Running the cards and the table on symbols")
-    stages.make_prover()
-    begin("Proving claims")
-    stages.prove_claims()
-    begin("Proving the invariants")
-    rows = stages.check_invariants()
-    begin("Looking for advice")
-    rows += stages.give_advice()
-    begin("Checking that rounds and games end")
-    rows += stages.check_termination()
-    begin("Searching for witnesses")
-    rows += stages.finish_claims()
-    if clock.ran_out:
-        stages.notes.append(
-            f"Some checks ran out of their share of the {budget:g} s budget, and proved nothing; "
+def _play_of(rules: Ruleset) -> dict[str, object]:
+    return {**rules.to_dict(), "claims": None}
+
+
+def _report(
+    rules: Ruleset, study: Study, rows: list[Result], is_whole: bool, spent_budget: float
+) -> Report:
+    notes = list(study.notes)
+    if study.playtest.record.broken:
+        notes.append(_VOID)
+        rows = [_voided(row) if row.method in _BY_PROOF else row for row in rows]
+    if study.prover and study.prover.obstacle:
+        obstacle = study.prover.obstacle
+        notes.append(f"Nothing was proved of the table: {obstacle}. It is a fault in ono99core.")
+    if not is_whole:
+        notes.append("It was stopped before all its checks were done.")
+    elif spent_budget and any(row.is_undecided for row in rows):
+        notes.append(
+            f"Some checks ran out of their share of the {spent_budget:g} s budget; "
             "a larger budget may settle more."
         )
-    rows.sort(key=lambda row: _ORDER.index(row.kind))
-    return Report(rules.name, tuple(rows), tuple(stages.notes))
+    places = {claim.name: place for place, claim in enumerate(rules.claims)}
+    rows.sort(
+        key=lambda row: (_ORDER.index(row.kind), places[row.name] if row.kind == "claim" else 0)
+    )
+    return Report(rules.name, tuple(rows), tuple(notes), is_whole)
 
 
-def z3_is_missing() -> str | None:
-    """Why there can be no proofs, if Z3 cannot be imported."""
-    try:
-        importlib.import_module("z3")
-    except Exception:  # It raises an error of its own when its library will not load.
-        return f"Proofs need Z3, which could not be imported; {install_advice('prove')}"
-    return None
-
-
-def make_prover(
-    rules: Ruleset, seen: Sequence[Facts], clock: Clock, notes: list[str]
-) -> "Prover | None":
-    """The prover, if it can be had and trusted. Otherwise `notes` gets the reason."""
-    if reason := z3_is_missing():
-        notes.append(reason)
-        return None
-    from .proofs.prover import Prover
-
-    try:
-        prover = Prover(rules, seen, clock)
-        if prover.admits(spread(seen, _MOVES_HELD_AGAINST_THE_FORMULA)):
-            if prover.obstacle:
-                notes.append(f"Nothing was proved of the table: {prover.obstacle}. {_OUR_FAULT}")
-            elif not prover.knows_the_table:
-                notes.append(
-                    "There was no time to prove anything of the table, on which most proofs rest. "
-                    "Raise the budget, or try the ruleset with a lower 'max' of 'players'."
-                )
-            return prover
-    except OutOfTime:
-        return None
-    notes.append(f"The prover ruled out a real move, so it was not used. {_OUR_FAULT}")
-    return None
+def _voided(row: Result) -> Result:
+    return replace(row, verdict="unknown", detail=_VOID, bound=None)

@@ -98,5 +98,5 @@ def tell(game: Game) -> str:
 
 def suspect(candidate: Facts, names: Iterable[str]) -> str:
     """A move that the prover could not rule out."""
-    move = "being stuck" if candidate["card"] == STUCK else f"playing {quote(candidate['card'])}"
+    move = "a player stuck" if candidate["card"] == STUCK else f"{quote(candidate['card'])} played"
     return f"{move} where {state(candidate, {'total_before', *names} & candidate.keys())}"

@@ -1,37 +1,45 @@
-"""Short ways to read a report."""
+"""Short ways to make a report, and to read one. No verdict here depends on the machine's speed."""
 
 from unittest.mock import patch
 
 import yaml
 
 from ono99core import parse_rules
-from ono99core.verify import Report, suite, verify
-from ono99core.verify.clock import Clock
+from ono99core.verify import Report, budget, verify
+from ono99core.verify.advice import advice_on_claims
+from ono99core.verify.budget import Budget
+from ono99core.verify.claims import search_at_length, settle
+from ono99core.verify.proofs import make_prover
+from ono99core.verify.suite import Study
 
 NO_HURRY = 100_000
 
 
-def verified(rules, plays_a_second=200):
-    """With time to spare, so that no verdict depends on the machine, and a short search."""
-    with patch.object(suite, "_PLAYS_PER_SECOND", plays_a_second):
-        return verify(rules, budget=900)
+def verified(rules, effort=20_000, run=verify, **options):
+    with patch.object(budget, "_MOVES_A_SECOND", effort / NO_HURRY):
+        return run(rules, budget=NO_HURRY, **options)
 
 
-def stages(rules, play=True, effort=180_000):
-    """A run that has its prover, for a test that wants only one of the later stages."""
-    run = suite.Stages(rules, Clock(NO_HURRY), effort)
+def studied(rules, play=True, table=True):
+    """A study that has its prover, for a test that wants only one of the later stages."""
+    study = Study(rules, all_checks=True)
     if play:
-        run.playtest.play_games(run.clock, moves=300)
-    run.make_prover()
-    assert not run.notes
-    return run
+        study.playtest.play_a_little(Budget(NO_HURRY))
+    study.prover = make_prover(rules, study.playtest.seen, Budget(NO_HURRY), study.notes)
+    assert not study.notes
+    assert not table or study.prover.learn_the_table(at_any_size=True), study.prover.obstacle
+    return study
 
 
-def judged(rules, **options):
+def judged(rules, effort=180_000, study=None):
     """The rows of the claims, and the advice on their wording."""
-    run = stages(rules, **options)
-    run.prove_claims()
-    return Report(rules.name, tuple(run.finish_claims()))
+    study, whole = study or studied(rules, table=False), Budget(NO_HURRY, effort)
+    study.take_up(rules.claims)
+    inquiries, playtest, prover = study.inquiries, study.playtest, study.prover
+    list(settle(rules, inquiries, playtest, prover, whole))
+    advice = advice_on_claims(inquiries, playtest, prover, whole)
+    search_at_length(rules, [each for each in inquiries if each.is_open], whole)
+    return Report(rules.name, (*(each.result() for each in inquiries), *advice))
 
 
 def claiming(claims, changes="", parent="classic"):

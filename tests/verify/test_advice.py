@@ -2,8 +2,10 @@ import pytest
 
 import ono99core as ono
 from ono99core.verify import Report
+from ono99core.verify.advice import advice_on_play
+from ono99core.verify.budget import Budget
 from tests.support import variant
-from tests.verify.rows import judged, stages
+from tests.verify.rows import judged, studied
 
 
 def advice(report):
@@ -11,10 +13,11 @@ def advice(report):
 
 
 def advised(rules):
-    return Report(rules.name, tuple(stages(rules).give_advice()))
+    study = studied(rules, table=False)
+    return Report(rules.name, tuple(advice_on_play(study.prover, study.playtest.seen, Budget())))
 
 
-def test_what_is_hardly_meant_is_pointed_out_and_fails_nothing():
+def test_what_is_hardly_meant_is_pointed_out_and_fails_only_strict():
     report = advised(
         variant("""
             players: {max: 3}
@@ -42,7 +45,7 @@ def test_what_is_hardly_meant_is_pointed_out_and_fails_nothing():
             "Nobody can be eliminated, so the game ends only if players forfeit.",
         ),
     }
-    assert report.passed(strict=True)
+    assert (report.answer(), report.answer(strict=True)) == ("passed", "failed")
 
 
 def test_what_is_only_rare_gets_no_advice():
@@ -124,4 +127,4 @@ def test_a_claim_that_says_less_than_its_name_is_told_what_was_meant(loosely_wor
     details = [detail for _, detail in advice(loosely_worded) if f"'{name}'" in detail]
     wanted = LOOSE[name][1]
     assert [wanted in detail for detail in details] == [True] * bool(wanted)
-    assert loosely_worded.passed(strict=True)
+    assert loosely_worded.passed()

@@ -7,12 +7,12 @@ from random import Random
 import pytest
 from hypothesis import settings
 
-from ono99core.verify.clock import Clock, OutOfTime
-from ono99core.verify.facts import last_facts, spread
+from ono99core.verify.budget import Budget, OutOfTime
+from ono99core.verify.facts import last_facts
 from ono99core.verify.playtests.expected import CHECKS
 from ono99core.verify.strategies import pick_ruleset
-from ono99core.verify.suite import Stages
 from tests.verify.exact import Solved, is_spoken_of, is_telling
+from tests.verify.rows import judged, studied
 
 pytestmark = pytest.mark.slow
 
@@ -28,12 +28,12 @@ def generated(seed, claims):
     )
 
 
-def begun(rules):
+def learn_the_table(prover):
     """A few generated tables take minutes. Less is then proved, which these tests allow."""
-    run = Stages(rules, Clock(SECONDS), 3_000)
-    run.make_prover()
-    assert run.prover.obstacle is None
-    return run
+    with prover.within(Budget(SECONDS)):
+        prover.learn_the_table()
+    assert prover.obstacle is None
+    return prover.knows_the_table
 
 
 def judge(seed):
@@ -41,10 +41,11 @@ def judge(seed):
     rules = generated(seed, claims=8)
     moves = Solved(rules, most=250).facts
     # The prover is shown no real move, so nothing but the proof can be wrong.
-    run = begun(rules)
-    assert run.prover.admits(spread(moves, 20)), seed
-    run.prove_claims()
-    for claim, result in zip(rules.claims, run.finish_claims(), strict=False):
+    study = studied(rules, play=False, table=False)
+    assert study.prover.admits(moves), seed
+    report = judged(rules, effort=6_000, study=study)
+    assert learn_the_table(study.prover) <= study.prover.admits(moves), seed
+    for claim, result in zip(rules.claims, report.results, strict=False):
         is_told = any(is_telling(rules, claim, move) for move in moves)
         if result.witness:
             assert is_telling(rules, claim, last_facts(result.witness)), seed
@@ -64,16 +65,16 @@ def test_no_claim_is_proved_that_brute_force_refutes():
 def hold_against_play(seed):
     """Returns how many of the deeper proofs were finished."""
     rules, finished = generated(seed, claims=1), 0
-    run = begun(rules)
-    if not run.prover.knows_the_table:
+    study = studied(rules, play=False, table=False)
+    prover, conditions, budget = study.prover, rules.claims[0].conditions, Budget(SECONDS)
+    if not learn_the_table(prover):
         return 0
-    run.playtest.play_games(run.clock, moves=150)
-    prover, conditions = run.prover, rules.claims[0].conditions
-    with suppress(OutOfTime), prover.within(run.clock, effort=0):
+    study.playtest.play_a_little(budget)
+    with suppress(OutOfTime), prover.within(budget, effort=0):
         assert not any(map(prover.doubt, CHECKS)), seed
         for depth in range(3):
             with prover.deepened(conditions, depth, most=150):
-                assert prover.admits(spread(run.seen, 12)), (seed, depth)
+                assert prover.admits(study.playtest.seen), (seed, depth)
             finished += 1
     return finished
 

@@ -1,11 +1,9 @@
 import pytest
 
 import ono99core as ono
-from ono99core.verify import Report
-from ono99core.verify.claims import open_inquiries
 from ono99core.verify.facts import last_facts
 from tests.verify.exact import is_telling
-from tests.verify.rows import claiming, judged, row, stages
+from tests.verify.rows import claiming, judged, row
 
 pytestmark = pytest.mark.slow
 
@@ -39,10 +37,7 @@ RULES = claiming({name: claim for name, (claim, *_) in CLAIMS.items()})
 
 @pytest.fixture(scope="module")
 def report():
-    """None of these needs the deeper proofs, which would only be spent on the false ones."""
-    run = stages(RULES, effort=240_000)
-    run.inquiries = open_inquiries(RULES, run.playtest.sightings, run.prover, run.clock)
-    return Report(RULES.name, tuple(run.finish_claims()))
+    return judged(RULES, effort=240_000)
 
 
 def test_each_claim_gets_its_verdict(report):
@@ -86,8 +81,7 @@ def test_a_solvers_candidate_that_no_game_reaches_settles_nothing():
     """)
     report = judged(rules, effort=3_000)
     assert [row(report, name).verdict for name in ("never", "possible")] == ["unknown"] * 2
-    assert report.passed()
-    assert not report.passed(strict=True)
+    assert (report.answer(), report.answer(strict=True)) == ("undecided", "failed")
 
 
 @pytest.mark.parametrize(

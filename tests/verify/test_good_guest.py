@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from ono99core.verify import verify
-from ono99core.verify.clock import Clock, OutOfTime
+from ono99core.verify.budget import Budget, OutOfTime
 from ono99core.verify.proofs.symbols import Solver
 from tests.support import variant
 
@@ -21,7 +21,7 @@ def test_the_global_random_is_never_touched(monkeypatch):
     for name in ("seed", "setstate"):
         monkeypatch.setattr(random, name, touched.append)
     state = random.getstate()
-    verify(SMALL, budget=600)
+    verify(SMALL, budget=600, all_checks=True)
     assert (touched, random.getstate()) == ([], state)
 
 
@@ -42,21 +42,21 @@ def pigeons(solver, holes=16):
 
 
 def test_ctrl_c_stops_z3_in_the_middle_of_a_question():
-    clock = Clock(100_000)
-    solver = Solver(clock)
+    budget = Budget(100_000)
+    solver = Solver(budget)
     conditions, threads = pigeons(solver), threading.active_count()
     timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
     timer.start()
-    with pytest.raises(KeyboardInterrupt), clock.holding_interrupts():
+    with pytest.raises(KeyboardInterrupt), budget.holding_interrupts():
         solver.example(*conditions)
     timer.join()
     assert threading.active_count() == threads
 
 
 def test_the_deadline_stops_z3_and_it_answers_again_afterwards():
-    solver = Solver(Clock(100_000))
+    solver = Solver(Budget(100_000))
     conditions = pigeons(solver)
-    with pytest.raises(OutOfTime), solver.under(Clock(0.5)):
+    with pytest.raises(OutOfTime), solver.under(Budget(0.5)):
         solver.example(*conditions)
     assert solver.example(conditions[0])
 
@@ -65,10 +65,10 @@ def test_the_deadline_stops_z3_and_it_answers_again_afterwards():
 def test_ctrl_c_still_ends_a_blocking_read_afterwards():
     program = """if True:
         import os, signal, threading
-        from ono99core.verify.clock import Clock
+        from ono99core.verify.budget import Budget
         from ono99core.verify.proofs.symbols import Solver
 
-        solver = Solver(Clock(600))
+        solver = Solver(Budget(600))
         assert solver.example(solver.symbol("x") > 1)
         main = threading.main_thread().ident
         try:

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from ono99core.verify.clock import Clock
+from ono99core.verify.budget import Budget
 from ono99core.verify.proofs import symbols
 from ono99core.verify.proofs.interpreter import Interpreter
 from ono99core.verify.proofs.symbols import Solver
@@ -60,7 +60,7 @@ def failing(a, b):
 
 @pytest.mark.parametrize("function", [arithmetic, logic, loops, objects, failing])
 def test_a_function_gives_the_same_on_symbols_as_on_numbers(function):
-    solver = Solver(Clock(NO_HURRY))
+    solver = Solver(Budget(NO_HURRY))
     a, b = solver.symbol("a", -2, 4), solver.symbol("b", -1, 3)
     interpreter = Interpreter(solver, longest_loop=3)
     result = interpreter.run(function, a, b)
@@ -75,7 +75,7 @@ def test_a_function_gives_the_same_on_symbols_as_on_numbers(function):
 
 
 def test_a_loop_that_may_go_on_too_long_is_a_failure():
-    solver = Solver(Clock(NO_HURRY))
+    solver = Solver(Budget(NO_HURRY))
     interpreter, b = Interpreter(solver, longest_loop=3), solver.symbol("b", 0, 9)
     interpreter.run(loops, -1, b)
     assert solver.least(b, solver.any(*map(solver.spell, interpreter.failures))) == 4
@@ -102,14 +102,14 @@ def compares_tuples(a):
     "function", [changes_a_list, looks_in_a_set, calls_the_unknown, compares_tuples]
 )
 def test_what_it_cannot_follow_is_refused(function):
-    solver = Solver(Clock(NO_HURRY))
+    solver = Solver(Budget(NO_HURRY))
     with pytest.raises(TypeError):
         Interpreter(solver, longest_loop=3).run(function, solver.symbol("a"))
 
 
 def test_what_is_assumed_stays_in_its_scope_when_the_solver_is_made_anew(monkeypatch):
     monkeypatch.setattr(symbols, "_FEW_TERMS", 1)
-    solver = Solver(Clock(NO_HURRY))
+    solver = Solver(Budget(NO_HURRY))
     number, first = solver.symbol("number", 0, 100), solver._known.z3
     solver.assume(number >= 10)
     with solver.assuming(number <= 20):

@@ -25,7 +25,9 @@ SCALE = settings().max_examples / 60
 
 def prover_for(rules):
     """It is shown no real move, so nothing but the proof can be wrong."""
-    return Prover(rules, [], Clock(NO_HURRY))
+    prover = Prover(rules, [], Clock(NO_HURRY))
+    prover.learn_the_table()
+    return prover
 
 
 class PerfectProver:

@@ -18,10 +18,10 @@ from ono99core.engine import (
 )
 from ono99core.engine.table import Seat, Table
 from ono99core.verify import Report
-from ono99core.verify.clock import Clock
-from ono99core.verify.suite import Stages
+from ono99core.verify.budget import Budget
+from ono99core.verify.playtests.playtest import Playtest
 from tests.support import ROOT, variant
-from tests.verify.rows import NO_HURRY, failures, judged, row, stages, verified
+from tests.verify.rows import failures, judged, row, studied, verified
 
 pytestmark = pytest.mark.slow
 
@@ -72,11 +72,20 @@ def plant(monkeypatch):
 
 def played(rules):
     """The rows of the invariants, from playtests alone."""
-    run = Stages(rules, Clock(NO_HURRY), 0)
-    run.playtest.play_games(run.clock, moves=300)
-    if not run.playtest.record.broken:
-        run.playtest.play_disorderly_games(run.clock)
-    return Report(rules.name, tuple(run.check_invariants()))
+    playtest = Playtest(rules)
+    playtest.play_a_little(Budget())
+    if not playtest.record.broken:
+        playtest.play_at_length(Budget(), moves=0)
+    return Report(rules.name, tuple(playtest.results()))
+
+
+def proved(rules):
+    """The rows of the invariants, from proofs of a table in which a few games show no fault."""
+    study = studied(rules, table=False)
+    assert not study.playtest.record.broken
+    study.prover.learn_the_table()
+    study.playtest.prove(study.prover, Budget(), effort=360_000)
+    return Report(rules.name, tuple(study.playtest.results()))
 
 
 IN_THE_KERNEL = {
@@ -255,25 +264,19 @@ RARE = {
 def test_a_fault_that_playtests_miss_is_caught_by_the_proofs(fault, plant):
     *edit, check = RARE[fault]
     plant(*edit)
-    run = Stages(variant(SCORING), Clock(NO_HURRY), 100_000)
-    run.playtest.play_games(run.clock, moves=300)
-    assert not run.playtest.record.broken
-    run.make_prover()
-    report = Report("", tuple(run.check_invariants()))
+    report = proved(variant(SCORING))
     assert row(report, check).verdict == "refuted"
     assert "position" in row(report, check).to_dict()["witness"]["setup"]
     assert "proved" not in {result.verdict for result in report.results}
 
 
 def test_without_a_fault_all_those_rows_are_proved():
-    report = Report("", tuple(stages(variant(SCORING)).check_invariants()))
-    proved = {result.name for result in report.results if result.verdict == "proved"}
-    assert proved >= {check for *_, check in RARE.values()} - {"turn-has-a-move"}
+    names = {each.name for each in proved(variant(SCORING)).results if each.verdict == "proved"}
+    assert names >= {check for *_, check in RARE.values()} - {"turn-has-a-move"}
 
 
 def test_turn_order_is_proved_where_a_skip_can_fall_in_a_turn_of_two_cards():
-    run = stages(variant("cards: {frog: {count: 4, effects: [add: 5, skip: 1]}}"), effort=360_000)
-    report = Report("", tuple(run.check_invariants()))
+    report = proved(variant("cards: {frog: {count: 4, effects: [add: 5, skip: 1]}}"))
     assert row(report, "turn-passes-as-asked").verdict == "proved"
 
 
@@ -286,15 +289,17 @@ def test_a_broken_invariant_gets_a_short_game_and_nothing_is_proved_on_top_of_it
 
 def test_a_fault_that_only_a_proof_finds_voids_the_claims_too(plant):
     plant(*RARE["a rich player pays nothing"][:3])
-    report = verified(variant(SCORING + "    claims: {safe: {never: total > 100}}"))
-    assert row(report, "safe").verdict == "tested"
+    report = verified(
+        variant(SCORING + "    claims: {safe: {never: total > 100}}"), all_checks=True
+    )
+    assert row(report, "safe").verdict == "unknown"
 
 
 def test_a_kernel_that_hashes_a_symbol_proves_nothing(plant):
     """A set would answer False for a symbol, and hide the branch from the prover."""
     plant(kernel._bounded, "return min(", "return 200 if total in {-12345} else min(")
     with pytest.raises(TypeError, match="unhashable"):
-        stages(ono.parse_rules(SMALL_TABLES), play=False)
+        studied(ono.parse_rules(SMALL_TABLES), play=False)
 
 
 @pytest.mark.parametrize(
@@ -307,7 +312,6 @@ def test_a_kernel_that_hashes_a_symbol_proves_nothing(plant):
 )
 def test_a_table_that_the_interpreter_cannot_follow_is_not_proved(plant, addition):
     plant(Table._lay_card, "self.total = play.total", f"self.total = play.total\n    {addition}")
-    run = Stages(ono.parse_rules(SMALL_TABLES), Clock(NO_HURRY), 0)
-    run.make_prover()
-    assert not run.prover.knows_the_table
-    assert "Nothing was proved of the table" in run.notes[0]
+    prover = studied(ono.parse_rules(SMALL_TABLES), play=False, table=False).prover
+    assert not prover.learn_the_table()
+    assert prover.obstacle

@@ -8,7 +8,7 @@ from ono99core.verify.clock import Clock
 from ono99core.verify.endings import check_termination
 from tests.support import play_on, variant
 from tests.verify.exact import Solved
-from tests.verify.rows import NO_HURRY, failures, row, stages, verdicts
+from tests.verify.rows import NO_HURRY, failures, judged, row, studied, verdicts
 
 pytestmark = pytest.mark.slow
 
@@ -19,14 +19,17 @@ UNDECIDED = {"lobo-77": [6], "boom-o": [3, 4, 5, 6]}
 
 def endings(rules):
     rules = ono.parse_rules(rules) if isinstance(rules, str) else rules
-    return Report(rules.name, tuple(stages(rules, play=False).check_termination()))
+    return Report(
+        rules.name,
+        tuple(check_termination(rules, studied(rules, play=False).prover, Clock(NO_HURRY))),
+    )
 
 
 def decided(name):
     """The report on a shipped game, checked for what holds of them all."""
-    run = stages(ono.load_rules(name))
-    run.prove_claims()
-    report = Report(name, (*run.finish_claims(), *run.check_termination()))
+    study = studied(rules := ono.load_rules(name))
+    claims = [each for each in judged(rules, study=study).results if each.kind == "claim"]
+    report = Report(name, (*claims, *check_termination(rules, study.prover, Clock(NO_HURRY))))
     assert failures(report, strict=True) == set()
     assert set(verdicts(report, CAN_END).values()) <= {"proved", "tested", "vacuous"}
     assert "claim-may-be-vacuous" not in {result.name for result in report.results}

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from ...common import printable
+from ...common import OnoError, printable
 from ...common.files import file_error, for_a_shell, write_file
-from ...engine import Game, is_save
+from ...engine import Game
 from .output import console
 
 HOW_TO_REPLAY = "To replay the games above, save them with --witnesses FOLDER."
@@ -21,7 +21,7 @@ witnesses_option = click.option(
     "folder",
     type=click.Path(path_type=Path, file_okay=False),
     metavar="FOLDER",
-    help="Write each witness there, as a saved game for 'ono99 replay'.",
+    help="Save each example game there, for 'ono99 replay'.",
 )
 
 
@@ -41,8 +41,17 @@ class WitnessFolder:
         self._taken[stem] += 1
         again = f".{self._taken[stem]}" if self._taken[stem] > 1 else ""
         file = self._path / f"{stem}{again}.witness.json"
-        write_file(file, witness.to_json(), replaces=is_save, private=True)
+        game = witness.copy()
+        game.notes = {"witness": title.strip(), **witness.notes}
+        write_file(file, game.to_json(), replaces=_is_a_witness)
         return f"ono99 replay {for_a_shell(file)}"
+
+
+def _is_a_witness(text: str) -> bool:
+    try:
+        return "witness" in Game.from_json(text).notes
+    except OnoError:
+        return False
 
 
 def say(text: str, label: str = "", margin: int = 0, style: str = "", wrap: bool = True) -> None:

@@ -1,90 +1,178 @@
 """`ono99 verify`."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ..verdicts import sections, summary
+from ...common import OnoError
+from ..verdicts import Line, lines, summary
 from .findings import HOW_TO_REPLAY, WitnessFolder, say, witnesses_option
-from .output import NO, console, json_option, print_json, read_rules
+from .output import (
+    BAD_CALL,
+    NO,
+    UNDECIDED,
+    YES,
+    console,
+    json_option,
+    print_json,
+    read_rules,
+    stopping_on_sigterm,
+    tell_fault,
+)
 
 if TYPE_CHECKING:
+    from rich.status import Status
+
     from ...verify import Report, Result
 
-_COLOURS = {"proved": "green", "tested": "cyan"}
+_ANSWERS = {"passed": (YES, "green"), "undecided": (UNDECIDED, "yellow"), "failed": (NO, "red")}
+_GRAVEST_LAST = (YES, UNDECIDED, NO, BAD_CALL)
+_COLOURS = {"proved": "green", "tested": "cyan", "bounds": "cyan"}
 _MARGIN = 11
 
 
 @click.command("verify")
-@click.argument("rules", default="classic")
-@click.option("--strict", is_flag=True, help="Also fail if any claim is not proved.")
+@click.argument("rules", nargs=-1, required=True)
+@click.option(
+    "--all",
+    "all_checks",
+    is_flag=True,
+    help="Also check the engine itself, and find how long a round and a game can last.",
+)
+@click.option("--strict", is_flag=True, help="Fail on advice, and on a claim that is not proved.")
 @click.option(
     "--budget",
     type=float,
     metavar="SECONDS",
-    help="The most time to spend (30 by default). A larger budget also searches further.",
+    help="The most time to spend on each ruleset (30 by default). More also searches further.",
 )
 @witnesses_option
 @json_option
 @click.pass_context
 def command(
     context: click.Context,
-    rules: str,
+    rules: tuple[str, ...],
+    all_checks: bool,
     strict: bool,
     budget: float | None,
     folder: Path | None,
     as_json: bool,
 ) -> None:
-    """Prove a ruleset's claims, or show the game that breaks them.
+    """Prove the claims of one or more rulesets, or show the game that breaks them.
 
-    Exits 1 if an invariant, a claim or round-can-end is refuted, or a claim is vacuous.
+    Exits with 0 if every claim is proved, with 1 if one is false or says nothing or the game can
+    get stuck, and with 3 if it could not tell.
+
+    With --json, several reports come one to a line.
     """
-    from ...verify import DEFAULT_BUDGET, verify
+    from ...verify import DEFAULT_BUDGET, Verifier
+    from ...verify.budget import Budget
 
-    ruleset, errors = read_rules(rules), console(stderr=True)
+    seconds = DEFAULT_BUDGET if budget is None else budget
+    Budget.of(seconds)
     witnesses = WitnessFolder(folder) if folder else None
-    with errors.status("Verifying") if errors.is_terminal else nullcontext() as status:
-        seconds = DEFAULT_BUDGET if budget is None else budget
-        report = verify(ruleset, budget=seconds, progress=status.update if status else None)
-    replays = {
-        row: witnesses.write(row.witness, f"{row.name} {row.players or ''}", row.kind)
-        for row in report.results
-        if witnesses and row.witness
-    }
-    if as_json:
-        print_json({"passed": report.passed(strict), **report.to_dict()})
-    else:
-        _print_report(report, replays, strict)
-    context.exit(0 if report.passed(strict) else NO)
+    errors, statuses = console(stderr=True), [YES]
+    for source in rules:
+        teller = _Teller(source, len(rules) > 1, strict, as_json, witnesses)
+        try:
+            ruleset = read_rules(source)
+        except OnoError as error:
+            tell_fault(error, as_json, teller.indent)
+            statuses.append(BAD_CALL)
+            continue
+        verifier = Verifier()
+        teller.begin(ruleset.name)
+        try:
+            with (
+                stopping_on_sigterm(),
+                errors.status("Verifying") if errors.is_terminal else nullcontext() as status,
+            ):
+                teller.spinner = status
+                verifier.verify(
+                    ruleset,
+                    all_checks=all_checks,
+                    budget=seconds,
+                    on_results=teller.tell,
+                    progress=status.update if status else None,
+                )
+        except KeyboardInterrupt:
+            if verifier.report:
+                teller.end(verifier.report)
+            raise
+        assert verifier.report
+        statuses.append(teller.end(verifier.report))
+    context.exit(max(statuses, key=_GRAVEST_LAST.index))
 
 
-def _print_report(report: "Report", replays: dict["Result", str], strict: bool) -> None:
-    """The claims and the advice on them come last, nearest to the prompt."""
-    say(report.ruleset, style="bold")
-    for heading, rows in sections(report).items():
-        console().print()
-        say(heading, style="bold")
-        for title, result in rows:
-            _print_row(title, result, strict)
-            if result in replays:
-                say(replays[result], margin=_MARGIN, wrap=False)
-    console().print()
-    for note in report.notes:
-        say(note, style="yellow")
-    if not replays and any(result.witness for result in report.results):
-        say(HOW_TO_REPLAY)
-    say(summary(report, strict), style="bold green" if report.passed(strict) else "bold red")
+class _Teller:
+    """Prints the verdicts on one ruleset as they come, and saves their games."""
 
+    def __init__(
+        self,
+        source: str,
+        is_one_of_several: bool,
+        strict: bool,
+        as_json: bool,
+        witnesses: WitnessFolder | None,
+    ) -> None:
+        self._source, self._is_one_of_several = source, is_one_of_several
+        self._strict, self._as_json, self._witnesses = strict, as_json, witnesses
+        self.indent = None if is_one_of_several else 2
+        self.spinner: Status | None = None
+        self._has_lost_a_game = False
 
-def _print_row(title: str, result: "Result", strict: bool) -> None:
-    if result.kind == "advice":
-        say(result.detail, "advice", _MARGIN, "yellow")
-        return
-    verdict, fails = result.verdict, result.fails(strict)
-    colour = "red" if fails else _COLOURS.get(verdict, "yellow")
-    say(f"{title} ({result.method})", verdict.upper() if fails else verdict, _MARGIN, colour)
-    is_as_hoped = verdict == "proved" or (result.kind, verdict) == ("invariant", "tested")
-    if result.kind == "termination" or result.witness or not is_as_hoped:
-        say(result.detail, margin=_MARGIN)
+    def begin(self, name: str) -> None:
+        if not self._as_json:
+            say(f"{self._source}: {name}" if self._is_one_of_several else name, style="bold")
+
+    def tell(self, results: Sequence["Result"]) -> None:
+        if self.spinner:
+            self.spinner.stop()
+        for line in lines(results):
+            if not self._as_json:
+                self._print(line)
+            for row in line.rows:
+                self._save(row)
+        if self.spinner:
+            self.spinner.start()
+
+    def end(self, report: "Report") -> int:
+        """Returns the exit status."""
+        answer = report.answer(self._strict)
+        status, colour = _ANSWERS[answer]
+        if self._as_json:
+            whole = {"passed": answer == "passed", "answer": answer, "file": self._source}
+            print_json(whole | report.to_dict(), self.indent)
+        else:
+            for note in report.notes:
+                say(note, style="yellow")
+            shown = (row for row in report.results if row.witness and row.verdict == "refuted")
+            if not self._witnesses and any(shown):
+                say(HOW_TO_REPLAY)
+            say(summary(report, self._strict), style=f"bold {colour}")
+        return BAD_CALL if self._has_lost_a_game else status
+
+    def _print(self, line: Line) -> None:
+        if line.fails(self._strict):
+            say(line.title, line.label.upper(), _MARGIN, "red")
+        else:
+            say(line.title, line.label, _MARGIN, _COLOURS.get(line.label, "yellow"))
+        if line.detail:
+            say(line.detail, margin=_MARGIN)
+
+    def _save(self, row: "Result") -> None:
+        if not self._witnesses or not row.witness:
+            return
+        stem = Path(self._source).stem if self._is_one_of_several else ""
+        try:
+            title = f"{stem} {row.name} {row.players or ''}"
+            replay = self._witnesses.write(row.witness, title, row.kind)
+        except OnoError as error:
+            tell_fault(error, as_json=False)
+            self._has_lost_a_game = True
+        else:
+            if not self._as_json:
+                say(replay, margin=_MARGIN, wrap=False)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from nicegui import html, ui
 
 from ... import Ruleset
-from ..verdicts import sections, summary
+from ..verdicts import Line, lines, summary
 from .witness import WitnessViewer
 
 if TYPE_CHECKING:
@@ -19,25 +19,22 @@ def show_verdicts(report: "Report") -> str:
     viewer = WitnessViewer()
     for note in report.notes:
         html.p(note).classes("banner")
-    for heading, rows in reversed(sections(report).items()):
-        html.h3(heading)
-        for title, result in sorted(rows, key=lambda row: not row[1].fails()):
-            _show_result(title, result, viewer)
+    for line in sorted(lines(report.results), key=lambda line: not line.fails()):
+        _show_line(line, viewer)
     return summary(report)
 
 
-def _show_result(title: str, result: "Result", viewer: WitnessViewer) -> None:
-    stamp = "advice" if result.kind == "advice" else result.verdict
-    with html.div().classes(f"verdict {stamp} {'fails' * result.fails()}"):
+def _show_line(line: Line, viewer: WitnessViewer) -> None:
+    with html.div().classes(f"verdict {line.label} {'fails' if line.fails() else ''}"):
         with html.span().classes("stamp"):
-            ui.icon(_ICONS.get(stamp, "help_outline"))
-            html.span(stamp)
+            ui.icon(_ICONS.get(line.label, "help_outline"))
+            html.span(line.label)
         with html.div():
-            html.strong(title)
-            html.p(result.detail)
-            html.small(f"Method: {result.method}").classes("muted")
-        if result.witness:
-            viewer.offer(result.witness, title, _why(result, result.witness.rules))
+            html.strong(line.title)
+            html.p(line.detail)
+        for row in line.rows:
+            if row.witness:
+                viewer.offer(row.witness, line.title, _why(row, row.witness.rules))
 
 
 def _why(result: "Result", rules: Ruleset) -> str:

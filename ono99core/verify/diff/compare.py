@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from ...common import OnoError, fold, listed, printable, quote
 from ...engine import Game
 from ...rules import Ruleset, load_rules, parent_of, variables_read
+from ..budget import DEFAULT_BUDGET
 from ..clock import Clock, OutOfTime
-from ..suite import DEFAULT_BUDGET, check_budget, z3_is_missing
+from ..proofs import z3_is_missing
 from .behaviour import pairs_of
 from .evidence import Evidence, Sought
 from .lockstep import Parting, parting_after, random_parting
@@ -33,13 +34,12 @@ def diff_rules(
 
     Each is a ruleset, or what `load_rules` takes. `budget` is the most seconds to spend.
     """
-    check_budget(budget)
     if second is None:
         first, second = parent_to_compare(first), first
     before, after = (
         each if isinstance(each, Ruleset) else load_rules(each) for each in (first, second)
     )
-    clock = Clock(budget)
+    clock = Clock.of(budget)
     with clock.holding_interrupts():
         return _Comparison(before, after, clock).result()
 

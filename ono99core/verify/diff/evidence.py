@@ -10,7 +10,7 @@ from ...engine import Game, Situation
 from ...rules import Ruleset
 from ..clock import Clock, OutOfTime
 from ..facts import Facts, situation_of
-from ..suite import make_prover
+from ..proofs import make_prover
 from ..witnesses import Goal, find_witnesses
 from .behaviour import Pair, Traits
 from .region import Pins, Region, has_values
@@ -79,6 +79,7 @@ class Evidence:
         if prover := self._provers[key]:
             questions = (partial(_is_play_of, pair, sought.pins) for pair in sought.pairs)
             with suppress(OutOfTime), prover.within(self._clock.share(1 / 3)):
+                prover.learn_the_table(at_any_size=True)
                 return all(map(prover.rules_out, questions))
         return False
 

@@ -57,7 +57,7 @@ class Sorter:
             for pins in self._by_amounts({**differing, **kind}):
                 # The proof needs only the region. Its words get no more than a share of the time.
                 parts = [Region(self._pairs, self._is_own, pins, (), {}, is_exact=False)]
-                with suppress(OutOfTime), self._solver.under(self._solver.clock.share(1 / 3)):
+                with suppress(OutOfTime), self._solver.under(self._solver.budget.share(1 / 3)):
                     parts = self._described(pins)
                 regions += parts
         return sorted(regions, key=lambda region: len(region.when))

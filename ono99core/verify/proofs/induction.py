@@ -254,7 +254,7 @@ class Induction:
                     return has_grown
                 self._tries_left -= 1
                 if self._tries_left < 0:
-                    raise solver.clock.give_up()
+                    raise solver.budget.give_up()
                 grown = [g for g in guesses if g.add([model(v) for v in named[g]], may_widen=True)]
                 assert grown, "a state outside the guesses was found inside them all"
                 known |= {guess: conditions(guess) for guess in grown}

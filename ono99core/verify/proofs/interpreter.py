@@ -18,6 +18,7 @@ from .symbols import Solver
 from .terms import FALSE, TRUE, Literal, Symbol, Terms, bounds_of
 
 _LONGEST_RANGE = 256
+_RESULT = "return"
 
 _Cases = Sequence[tuple[Literal, Any]]
 
@@ -115,7 +116,7 @@ def _range(terms: Terms, *arguments: Any) -> Any:
     return Some([(terms.literal(stop > number), number) for number in range(int(stop.high))])
 
 
-BUILTINS: dict[Any, Callable[..., Any]] = {
+_BUILTINS: dict[Any, Callable[..., Any]] = {
     all: _all,
     any: _any,
     bool: lambda terms, value: terms.truth(terms.literal(value)),
@@ -272,7 +273,6 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
-_RESULT = "return"
 
 
 @cache
@@ -334,8 +334,10 @@ class Interpreter(Paths):
             return self._enter(function, arguments, keywords)
         if function is getattr and len(arguments) == 2:
             return self._get(arguments[1], arguments[0])
-        if function in BUILTINS and not keywords:
-            return BUILTINS[function](self._solver, *arguments)
+        if function is setattr:
+            return self._set(arguments[1], arguments[2], arguments[0])
+        if function in _BUILTINS and not keywords:
+            return _BUILTINS[function](self._solver, *arguments)
         if isinstance(function, type) and issubclass(function, tuple):
             return function(*arguments, **keywords)
         if isinstance(function, type) and isinstance(function.__init__, FunctionType):  # type: ignore[misc]
@@ -351,7 +353,7 @@ class Interpreter(Paths):
         return self._call(function, [*ahead, argument, *behind], keywords)
 
     def _enter(self, function: FunctionType, arguments: list[Any], keywords: Any) -> Any:
-        self._solver.clock.check()
+        self._solver.budget.check()
         code = function.__code__
         names = dict(zip(code.co_varnames[: code.co_argcount], arguments, strict=False))
         if keywords or len(arguments) != code.co_argcount:

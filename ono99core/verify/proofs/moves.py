@@ -7,7 +7,7 @@ from typing import Any
 from ...common import fold
 from ...engine import NO_CARD, Outcome, Situation, legal_outcome, resolve, turned_up_total
 from ...rules import STUCK, VARIABLES, Card, Choice, Ruleset
-from ..clock import OutOfTime
+from ..budget import OutOfTime
 from ..facts import ASKED_FIELDS, EFFECTIVE_FIELDS, choices_of, spread
 from .symbols import Solver, Term
 from .terms import bounds_of
@@ -119,10 +119,10 @@ class Moves:
 
         solver = self.solver
         try:
-            with solver.under(solver.clock.share(1 / 2)):
+            with solver.under(solver.budget.share(1 / 2)):
                 return dict(zip(_SUMMARY_FIELDS, solver.results(run), strict=True))
         except OutOfTime:  # Claims about the other cards still stand.
-            solver.clock.check()
+            solver.budget.check()
             self.is_exact = False
             return {field: solver.symbol(field) for field in _SUMMARY_FIELDS}
 
@@ -163,7 +163,7 @@ class Moves:
         return solver.all(*conditions, self._has_outcome(self._summaries[-1]))
 
     def _choosing(self, term: Term, choice: Choice | None) -> Term:
-        self.solver.clock.check()
+        self.solver.budget.check()
         return self.solver.substitute(term, self.choice, self.number(choice))
 
 

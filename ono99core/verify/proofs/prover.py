@@ -5,13 +5,13 @@ when it rules a move out, that is a proof; when it offers one, that is only a ca
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property, partial
 from typing import Any
 
 from ...rules import VARIABLES, Card, Choice, Expression, Ruleset
-from ..clock import Clock, OutOfTime
-from ..facts import Facts, Question, TableFacts, facts_of_the_card
+from ..budget import Budget, OutOfTime
+from ..facts import Facts, Question, TableFacts, facts_of_the_card, spread
 from ..playtests.expected import Check
 from ..standing import BY_SEAT, from_the_mover
 from .agreement import Agreement, Scene, scene
@@ -22,6 +22,9 @@ from .steps import State, Steps
 from .symbols import Model, Solver, Term
 from .terms import pick
 
+_MOVES_HELD_AGAINST_THE_FORMULA = 12
+# With more seats the table's formula takes seconds, so it is made only for what needs it.
+_FEW_SEATS = 12
 _LEAST_WORK = 2_000_000
 _WORK_FOR_A_PLAY = 12
 _OFTEN_FAR_OFF = frozenset(
@@ -49,42 +52,53 @@ class Prover:
     Beside the `Facts` of a real move, a question may read `rival_tokens_before`, `rival_tokens` and
     `rival_eliminated`, which are about any one of the other players who are in.
 
-    Unless it `knows_the_table`, the table is taken to be able to do anything. If that is not for
-    lack of time, `obstacle` says why, and `table_fault` may be where the table goes wrong.
+    At first it knows only the cards, which is quick, and takes the table to be able to do anything.
+    If `learn_the_table` fails, and not for lack of time, `obstacle` says why, and `table_fault` may
+    be where the table goes wrong.
     """
 
-    def __init__(self, rules: Ruleset, seen: Sequence[Facts], clock: Clock) -> None:
-        self.rules = rules
-        self._solver = solver = Solver(clock)
+    def __init__(self, rules: Ruleset, seen: Sequence[Facts], budget: Budget) -> None:
+        self.rules, self._real_moves = rules, seen
+        self._solver = solver = Solver(budget)
         self._moves = moves = Moves(solver, rules)
         self.knows_the_table = False
         self.obstacle: str | None = None
         self.table_fault: Scene | None = None
         self.lowest_total: int | None = None
-        self._seen = _readings(seen, rules)
+        self._seconds_in_vain = 0.0
         self._meanings: dict[str, Any] = {}
         self._deeper: dict[tuple[str, ...], list[Term]] = {}
-        if moves.is_exact:
-            try:
-                with suppress(OutOfTime), self.within(clock.share(9 / 10)):
-                    self._learn_the_table()
-            # It needs the table's source, in Python that the interpreter knows.
-            except (TypeError, AttributeError, OSError) as error:
-                self.obstacle = str(error)
-        names = (*TableFacts._fields, *_OF_A_RIVAL)
         self.facts: Facts = {
             **facts_of_the_card(rules, moves.card, moves.choice, moves.situation, moves.outcome),
-            **{name: self._stand_in(name) for name in names},
+            **{name: self._any_value(name) for name in (*TableFacts._fields, *_OF_A_RIVAL)},
         }
 
-    def within(self, clock: Clock, effort: int | None = None) -> AbstractContextManager[None]:
+    def within(self, budget: Budget, effort: float | None = None) -> AbstractContextManager[None]:
         """Puts the questions inside the block under another deadline.
 
         With an `effort`, as a search counts it, each also stops at a count of Z3's own work, which
         is the same on any machine.
         """
         work = 0 if effort is None else _LEAST_WORK + _WORK_FOR_A_PLAY * effort
-        return self._solver.under(clock, work)
+        return self._solver.under(budget, work)
+
+    def learn_the_table(self, at_any_size: bool = False) -> bool:
+        """Adds what the table does to the formula, if it can. Says whether it `knows_the_table`."""
+        budget = self._solver.budget.share(9 / 10)
+        seconds, is_wanted = budget.seconds, at_any_size or self.rules.players.max <= _FEW_SEATS
+        if self.knows_the_table or self.obstacle or not is_wanted or not self._moves.is_exact:
+            return self.knows_the_table
+        try:
+            if seconds <= 2 * self._seconds_in_vain:
+                raise budget.give_up()
+            with self.within(budget):
+                self._learn_the_table()
+        except OutOfTime:
+            self._seconds_in_vain = max(seconds, self._seconds_in_vain)
+        # It needs the table's source, in Python that the interpreter knows.
+        except (TypeError, AttributeError, OSError) as error:
+            self.obstacle = str(error)
+        return self.knows_the_table
 
     # Questions
 
@@ -117,16 +131,21 @@ class Prover:
         return self._solver.example(self._moves.is_illegal(card)) is None
 
     def admits(self, moves: Sequence[Facts]) -> bool:
-        """Whether the formula covers these real moves, as it must."""
-        meanings = (self.facts[name] == value for name, value in self._meanings.items())
-        with self._solver.assuming(*meanings):
-            return all(map(self._admits, moves))
+        """Whether the formula covers a sample of these real moves, as it must."""
+        return self._admits_all(moves, self._meanings)
 
-    def _admits(self, facts: Facts) -> bool:
+    def _admits_all(self, moves: Sequence[Facts], meanings: Facts) -> bool:
+        with self._solver.assuming(
+            *(self.facts[name] == value for name, value in meanings.items())
+        ):
+            sample = spread(moves, _MOVES_HELD_AGAINST_THE_FORMULA)
+            return all(self._admits(facts, at_the_table=bool(meanings)) for facts in sample)
+
+    def _admits(self, facts: Facts, at_the_table: bool) -> bool:
         number = self._moves.number
         known = {**facts, **{name: number(facts[name]) for name in ("card", "choice", "last_card")}}
         equal = [value == known[name] for name, value in self.facts.items() if name in known]
-        if self.knows_the_table and "before" in facts:
+        if at_the_table and "before" in facts:
             real = from_the_mover(facts["before"], self.rules.players.max)._asdict()
             for name, value in self._steps.before.standing._asdict().items():
                 pairs = (
@@ -175,6 +194,12 @@ class Prover:
 
     def needs_no_cards(self, question: Question) -> bool:
         """Whether the ranges of the variables alone rule the move out, whatever the cards do."""
+        facts = self._unrelated_facts
+        (answer,) = self._solver.results(lambda: [bool(question(facts))])
+        return self._solver.example(answer) is None
+
+    @cached_property
+    def _unrelated_facts(self) -> Facts:
         facts = {}
         for name, spec in VARIABLES.items():
             low, high = spec.bounds(self.rules) if spec.kind is not bool else (0, 1)
@@ -185,8 +210,7 @@ class Prover:
             facts[name] = self._solver.symbol(name, low, high)
             if spec.kind in (str, object):
                 facts[name].words = self._moves.numbers
-        (answer,) = self._solver.results(lambda: [bool(question(facts))])
-        return self._solver.example(answer) is None
+        return facts
 
     def doubt(self, check: Check) -> Scene | None:
         """Where the table might break an invariant, or None if it is proved that it never does."""
@@ -194,7 +218,7 @@ class Prover:
         return self._agreement.doubt(check)
 
     @contextmanager
-    def deepened(self, conditions: Sequence[Expression], depth: int, most: int) -> Iterator[None]:
+    def deepened(self, conditions: Sequence[Expression], depth: int, most: float) -> Iterator[None]:
         """For the questions inside the block, it knows more of what bears on a claim.
 
         Depths are 0, 1 and 2, and each builds on those before. It gives up once it has had to mend
@@ -235,11 +259,27 @@ class Prover:
                     self.obstacle = "it might fail, or leave a position that makes no sense"
                     self.table_fault = scene(steps, step, model)
                     return
-        solver.assume(steps.is_well_formed, holds, pick(before.standing.is_in, rival))
+            solver.assume(is_in := pick(before.standing.is_in, rival))
+            if not self._admits_all(self._real_moves, meanings):
+                self.obstacle = "its formula rules out a real move"
+                return
+        solver.assume(steps.is_well_formed, holds, is_in)
+        self.facts = {**self.facts, **{n: solver.stand_in(value) for n, value in meanings.items()}}
         self.knows_the_table, self._meanings = True, meanings
         totals = guesses[0].regions[()]
         assert isinstance(totals, Span)
         self.lowest_total = totals.ends[0]
+
+    @cached_property
+    def _seen(self) -> list[Reading]:
+        """States of real games, which save the induction from finding each value for itself."""
+        readings = []
+        for facts in self._real_moves:
+            if "before" in facts:
+                standing, busts = facts["before"], facts["busts"] - facts["bust"]
+                state = State(standing, [busts] * len(standing.is_in), (), 0)
+                readings.append(reading(state, standing.turn))
+        return readings
 
     @cached_property
     def _agreement(self) -> Agreement:
@@ -258,9 +298,7 @@ class Prover:
 
     # Between terms and facts
 
-    def _stand_in(self, name: str) -> Any:
-        if name in self._meanings:
-            return self._solver.stand_in(self._meanings[name])
+    def _any_value(self, name: str) -> Any:
         spec = VARIABLES[_OF_A_RIVAL.get(name, name)]
         return self._solver.symbol(
             name, *((0, 1) if spec.kind is bool else spec.bounds(self.rules))
@@ -283,14 +321,3 @@ class Prover:
             is_word = any(isinstance(choice, str) for choice in choices)
             facts["choice"] = words[facts["choice"]] if is_word else facts["choice"]
         return facts | {name: words[facts[name]] for name in ("card", "last_card")}
-
-
-def _readings(seen: Sequence[Facts], rules: Ruleset) -> list[Reading]:
-    """States of real games, which save the induction from finding each value for itself."""
-    readings = []
-    for facts in seen:
-        if "before" in facts:
-            standing, busts = facts["before"], facts["busts"] - facts["bust"]
-            state = State(standing, [busts] * len(standing.is_in), (), 0)
-            readings.append(reading(state, standing.turn))
-    return readings

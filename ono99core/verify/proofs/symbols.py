@@ -8,7 +8,7 @@ from typing import Any
 
 import z3  # type: ignore[import-untyped]
 
-from ..clock import Clock
+from ..budget import Budget
 from .terms import FALSE, TRUE, Literal, Symbol, Term, Terms
 
 __all__ = ["Model", "Solver", "Symbol", "Term"]
@@ -69,14 +69,14 @@ class _Assertions:
 
 
 class Solver(Terms):
-    """Z3, in a context of its own. Whatever it cannot settle by `clock` raises `OutOfTime`.
+    """Z3, in a context of its own. Whatever it cannot settle by `budget` raises `OutOfTime`.
 
     A condition is one of Z3's, or a truth value, which may be a symbol.
     """
 
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, budget: Budget) -> None:
         super().__init__()
-        self.clock, self._most_work = clock, 0
+        self.budget, self._most_work = budget, 0.0
         self._known, self._branches = _Assertions(self.context), _Assertions(self.context)
         self._path: frozenset[Literal] = frozenset()
         self._is_open: dict[tuple[frozenset[Literal], Literal], bool] = {}
@@ -118,7 +118,7 @@ class Solver(Terms):
     # Questions
 
     def assume(self, *conditions: object) -> None:
-        """Holds for every later `example`, but never narrows a `summary`."""
+        """Holds for every later `example`, but never narrows the `results` of a function."""
         self._add(self._known, conditions)
 
     @contextmanager
@@ -128,16 +128,16 @@ class Solver(Terms):
             yield
 
     @contextmanager
-    def under(self, clock: Clock, most_work: int = 0) -> Iterator[None]:
+    def under(self, budget: Budget, most_work: float = 0) -> Iterator[None]:
         """Puts the questions inside the block under another deadline.
 
         Unless `most_work` is 0, each is also given up after so much, by Z3's own count.
         """
-        outer, (self.clock, self._most_work) = (self.clock, self._most_work), (clock, most_work)
+        outer, (self.budget, self._most_work) = (self.budget, self._most_work), (budget, most_work)
         try:
             yield
         finally:
-            self.clock, self._most_work = outer
+            self.budget, self._most_work = outer
 
     def example(self, *conditions: object) -> Model | None:
         """Values that meet the conditions, or None if it is proved that there are none."""
@@ -199,26 +199,26 @@ class Solver(Terms):
             yield
 
     def _satisfiable(self, solver: Any, *switches: Term) -> bool:
-        self.clock.check()
+        self.budget.check()
         answer = solver.check(*switches)
         if answer == z3.unknown:
             answer = self._check_at_length(solver, switches)
         if answer == z3.unknown:
-            raise self.clock.give_up()
+            raise self.budget.give_up()
         return bool(answer == z3.sat)
 
     def _check_at_length(self, solver: Any, switches: Sequence[Term]) -> Any:
-        """Z3 works in a thread of its own, so that this one can heed the clock and Ctrl-C."""
+        """Z3 works in a thread of its own, so that this one can heed the budget and Ctrl-C."""
         answers = [z3.unknown]
         worker = threading.Thread(
             target=lambda: answers.append(solver.check(*switches)), daemon=True
         )
-        solver.set(rlimit=min(self._most_work, _MOST_WORK))
+        solver.set(rlimit=int(min(self._most_work, _MOST_WORK)))
         worker.start()
         try:
             while worker.is_alive():
                 worker.join(_SECONDS_BETWEEN_LOOKS)
-                self.clock.check()
+                self.budget.check()
         finally:
             while worker.is_alive():
                 solver.interrupt()
@@ -228,19 +228,15 @@ class Solver(Terms):
 
     # Running functions on symbols
 
-    def summary(self, function: Callable[[], Sequence[Any]]) -> list[Term]:
-        """Terms equal to what the function returns, whatever values its symbols stand for."""
-        return [self.term(value) for value in self.results(function)]
-
     def results(self, function: Callable[[], Sequence[Any]], depth: int = 0) -> list[Any]:
-        """The same as symbols, or as integers where every branch agrees."""
+        """What the function returns, whatever its symbols stand for: symbols, or integers."""
         try:
             return list(function())
         except _Fork as fork:
             literal = fork.literal
         if depth == _DEEPEST_FORK:
-            raise self.clock.give_up()
-        self.clock.check()
+            raise self.budget.give_up()
+        self.budget.check()
         sides, path = [], self._path
         try:
             for side in (literal, -literal):

@@ -138,6 +138,8 @@ class Terms:
 
     def __init__(self) -> None:
         self.context = z3.Context()
+        # Python's collector may release a term on any thread, even while Z3 is at work.
+        z3.Z3_enable_concurrent_dec_ref(self.context.ref())
         self._atoms: list[tuple[Term, float, float]] = []
         self._conditions: dict[Literal, Term] = {
             TRUE: z3.BoolVal(True, self.context),
