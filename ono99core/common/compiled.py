@@ -10,7 +10,7 @@ from types import ModuleType
 # Each is compiled from the source of that name, with the C types of the .pxd beside it.
 MODULES = (
     *("engine.containers", "engine.cache", "engine.shuffle", "engine.inputs", "engine.table"),
-    *("engine.named_table", "simulate.choosers", "simulate.counts", "simulate.bulk"),
+    *("engine.move_cache", "engine.named_table", "play.choosers", "play.loop", "simulate.counts"),
 )
 PACKAGE = "ono99core_compiled"
 SETTING = "ONO99_COMPILE"

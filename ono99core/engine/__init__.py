@@ -38,7 +38,8 @@ from .kernel import (
     turned_up_total,
 )
 from .labels import Label, label_moves
-from .moves import Move
+from .move_cache import COSTS_A_TOKEN, COSTS_THE_GAME, MoveCache, Option
+from .moves import LegalMove, Move
 from .outcome_words import outcome_phrase
 from .sampling import sample_position
 from .saves import is_save
@@ -47,9 +48,11 @@ from .sentences import describe
 from .situations import situation_of
 from .state import table_of
 from .table import Seat, Table
-from .view import View, legal_move, situation_in
+from .view import View, check_turn, legal_move, situation_in
 
 __all__ = [
+    "COSTS_A_TOKEN",
+    "COSTS_THE_GAME",
     "NOBODY",
     "NO_CARD",
     "REFEREE",
@@ -68,7 +71,10 @@ __all__ = [
     "HandsSwapped",
     "IllegalMove",
     "Label",
+    "LegalMove",
     "Move",
+    "MoveCache",
+    "Option",
     "Outcome",
     "Pile",
     "Play",
@@ -91,6 +97,7 @@ __all__ = [
     "View",
     "branches_taken",
     "card_variables",
+    "check_turn",
     "describe",
     "is_save",
     "label_moves",

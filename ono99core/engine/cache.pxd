@@ -1,6 +1,7 @@
 cimport cython
+from libc.stdint cimport int64_t
 
-from .containers cimport Memo, Variables
+from .containers cimport Memo, Slots, Stretch, Variables
 
 
 @cython.final
@@ -15,3 +16,36 @@ cdef class SituationCache:
     cdef object row(self, Variables table, int copies)
     cdef int grow(self, long long entries) except -1
     cdef object _add(self, Variables table, int copies)
+
+
+@cython.final
+cdef class Shelf:
+    cdef list _stretches, parts
+
+    @cython.locals(stretch=Stretch)
+    cdef object get(self, int64_t total)
+    cdef int put(self, Stretch stretch) except -1
+    @cython.locals(stretch=Stretch, low=Py_ssize_t, high=Py_ssize_t, middle=Py_ssize_t)
+    cdef Py_ssize_t _place_of(self, int64_t total) except -1
+
+
+@cython.final
+cdef class Row(Slots):
+    cdef dict shelves
+
+
+@cython.final
+cdef class StretchCache:
+    cdef readonly int64_t size
+    cdef object _rules, _work_out, _kinds
+    cdef set _counts_copies
+    cdef Memo _memo
+    cdef dict _rows, _shelves
+
+    @cython.locals(row=Row)
+    cdef Row row(self, Variables table, int copies)
+    @cython.locals(shelf=Shelf)
+    cdef object find(self, Variables table, int card, int copies)
+    cdef int grow(self, int64_t size) except -1
+    @cython.locals(row=Row)
+    cdef Row _new_row(self, Variables table, int copies)

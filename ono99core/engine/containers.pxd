@@ -1,8 +1,13 @@
 # What is inline stands here, so that the other modules can inline it too.
 cimport cython
+from cpython.list cimport PyList_GET_ITEM
 from cpython.object cimport PyObject
+from libc.math cimport pow
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
+
+cdef enum:
+    LOT_BITS = 17
 
 
 @cython.final
@@ -12,24 +17,23 @@ cdef class Numbers:
     cdef Py_ssize_t size
 
 
-cdef struct Pair:
-    int64_t number
-    PyObject* value
+cdef class Stretch:
+    cdef public int64_t lowest, highest
 
 
-cdef class Pairs:
-    cdef Pair* _pairs
-    cdef list _values
+cdef class Slots:
+    cdef list _stretches
+    cdef Py_ssize_t _width, _mask
 
-    cdef int put(self, Py_ssize_t place, int64_t number, value) except -1
-
-    @cython.final
-    cdef inline int64_t number(self, Py_ssize_t place) noexcept:
-        return self._pairs[place].number
+    cdef int put(self, Py_ssize_t card, int64_t total, Stretch stretch) except -1
 
     @cython.final
-    cdef inline object value(self, Py_ssize_t place):
-        return <object>self._pairs[place].value
+    cdef inline object get(self, Py_ssize_t card, int64_t total):
+        cdef Py_ssize_t place = (total & self._mask) * self._width + card + 1
+        cdef PyObject* held = PyList_GET_ITEM(self._stretches, place)
+        if (<Stretch>held).lowest <= total <= (<Stretch>held).highest:
+            return <object>held
+        return None
 
 
 @cython.final
@@ -44,6 +48,7 @@ cdef class Pile:
     cpdef int set_cards(self, cards) except -1
     cpdef int lay_copies(self, int card, Pile pile) noexcept
     cpdef void put_under(self, Pile pile) noexcept
+    cpdef void take_all(self, Pile pile) noexcept
     cpdef void take_all_but_top(self, Pile pile) noexcept
     cpdef int order_by(self, bytes keys) except -1
 
@@ -53,6 +58,12 @@ cdef class Pile:
 
     cdef inline void clear(self) noexcept:
         self.size = 0
+
+    cdef inline void sort(self) noexcept:
+        cdef Py_ssize_t place, size = self.size
+        self.size = 0
+        for place in range(size):
+            self._insert(self.cards[place])
 
     cdef inline int count(self, int card) noexcept:
         cdef int copies = 0, place
@@ -91,6 +102,7 @@ cdef class Dealer:
     cpdef Dealer copy(self)
     cpdef Pile new_pile(self, int capacity)
     cdef int shuffle(self, Pile stock) except -1
+    cdef int pick_starter(self, list seats_in) except -1
     cdef void give(self, Pile stock, Pile hand, int count, int stride) noexcept
     cdef int turn_up(self, Pile stock, Pile discards) noexcept
 
@@ -114,12 +126,12 @@ cdef class QuickDealer(Dealer):
         bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
         return bits ^ bits >> 31
 
-    cdef inline int64_t lot(self, Py_ssize_t card, int64_t draws) noexcept:
-        cdef uint64_t bits = self._state * self._multipliers[card], best = bits
-        for _ in range(draws - 1):
-            bits = self._mixed(bits)
-            best = max(best, bits)
-        return best >> 37
+    cdef inline int64_t lot(self, Py_ssize_t card) noexcept:
+        return self._state * self._multipliers[card] >> 64 - LOT_BITS
+
+    cdef inline int64_t highest_lot(self, Py_ssize_t card, int64_t lots) noexcept:
+        cdef double fraction = (self._state * self._multipliers[card] >> 32) / 4294967296.0
+        return <int64_t>(pow(fraction, 1.0 / lots) * (1 << LOT_BITS))
 
     cdef inline int _take(self, Pile stock) noexcept:
         cdef Py_ssize_t place = self.below(stock.size)

@@ -13,6 +13,8 @@ from typing import Any
 
 from .situations import ON_THE_TABLE
 
+LOT_BITS = 17
+
 _WORD = 2**64 - 1
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15
 
@@ -29,22 +31,30 @@ class Numbers:
         return self.at[:]
 
 
-class Pairs:
-    """A row of 64-bit integers, each beside an object."""
+class Stretch:
+    """Something that is the same at every total from `lowest` to `highest`."""
 
-    def __init__(self, size: int, number: int) -> None:
-        self._numbers: list[int] = [number] * size
-        self._values: list[Any] = [None] * size
+    lowest: int
+    highest: int
 
-    def put(self, place: int, number: int, value: object) -> None:
-        self._values[place] = value  # First, since another thread may be reading.
-        self._numbers[place] = number
 
-    def number(self, place: int) -> int:
-        return self._numbers[place]
+class Slots:
+    """For each card, or -1 for none, the stretch that was last put at each of some totals.
 
-    def value(self, place: int) -> Any:
-        return self._values[place]
+    Totals that are `totals` apart, which is a power of two, share a slot.
+    """
+
+    def __init__(self, cards: int, totals: int) -> None:
+        self._width, self._mask = cards + 1, totals - 1
+        self._stretches: list[Stretch | None] = [None] * (self._width * totals)
+
+    def put(self, card: int, total: int, stretch: Stretch) -> None:
+        self._stretches[(total & self._mask) * self._width + card + 1] = stretch
+
+    def get(self, card: int, total: int) -> Any:
+        """None unless the slot has a stretch with this total in it."""
+        stretch = self._stretches[(total & self._mask) * self._width + card + 1]
+        return stretch if stretch and stretch.lowest <= total <= stretch.highest else None
 
 
 class Pile:
@@ -72,6 +82,9 @@ class Pile:
     def clear(self) -> None:
         self.cards, self.size = [], 0
 
+    def sort(self) -> None:
+        self.cards.sort()
+
     def count(self, card: int) -> int:
         return self.cards.count(card)
 
@@ -95,8 +108,13 @@ class Pile:
         pile.size += self.size
         self.clear()
 
+    def take_all(self, pile: "Pile") -> None:
+        """Fills this empty pile with all of another, and puts it in order."""
+        self.cards, self.size = sorted(pile.cards), pile.size
+        pile.clear()
+
     def take_all_but_top(self, pile: "Pile") -> None:
-        """Fills this empty pile from one that is not empty, and puts it in order."""
+        """Likewise, from a pile that is not empty, which keeps its top card."""
         self.cards, self.size = sorted(pile.cards[:-1]), pile.size - 1
         pile.cards, pile.size = pile.cards[-1:], 1
 
@@ -123,6 +141,10 @@ class Dealer:
     def shuffle(self, stock: Pile) -> None:
         """Called with each new stock, whose cards are then in ruleset order."""
         self.shuffles += 1
+
+    def pick_starter(self, seats_in: list[int]) -> int:
+        """Called before a deal's shuffle. A seat that is out stands for the next one that is in."""
+        return seats_in[0]
 
     def give(self, stock: Pile, hand: Pile, count: int, stride: int) -> None:
         """Adds the top card, and each `stride`th below it, to a hand that it keeps sorted."""
@@ -164,13 +186,17 @@ class QuickDealer(Dealer):
     def advance(self) -> None:
         self._state = (self._state * 0xD1342543DE82EF95 + 1) & _WORD
 
-    def lot(self, card: int, draws: int) -> int:
-        """The highest of that many draws of 27 bits: the same for a card until it advances."""
-        best = bits = self._state * _MULTIPLIERS[card] & _WORD
-        for _ in range(draws - 1):
-            bits = _mixed(bits)
-            best = max(best, bits)
-        return best >> 37
+    def lot(self, card: int) -> int:
+        """`LOT_BITS` random bits, which are the same for a card until the dealer advances."""
+        return (self._state * _MULTIPLIERS[card] & _WORD) >> 64 - LOT_BITS
+
+    def highest_lot(self, card: int, lots: int) -> int:
+        """As likely to be high as the highest of that many lots: the nth root of a fraction is."""
+        fraction = ((self._state * _MULTIPLIERS[card] & _WORD) >> 32) / 2**32
+        return int(fraction ** (1 / lots) * 2**LOT_BITS)
+
+    def pick_starter(self, seats_in: list[int]) -> int:
+        return seats_in[self.below(len(seats_in))]
 
     def give(self, stock: Pile, hand: Pile, count: int, stride: int) -> None:
         for _ in range(count):

@@ -32,24 +32,21 @@ cdef class Numbers:
         return [self.at[place] for place in range(self.size)]
 
 
-cdef class Pairs:
-    """`_values` owns what the pairs point to, where the collector sees it."""
+cdef class Stretch:
+    pass
 
-    def __cinit__(self, Py_ssize_t size, int64_t number):
-        self._pairs = <Pair*>_checked(PyMem_Malloc(size * sizeof(Pair)))
-        self._values = [None] * size
-        for place in range(size):
-            self._pairs[place] = Pair(number, <PyObject*>None)
 
-    def __init__(self, size, number):
-        pass
+cdef Stretch NO_TOTALS = Stretch()
+NO_TOTALS.lowest = 1
 
-    def __dealloc__(self):
-        PyMem_Free(self._pairs)
 
-    cdef int put(self, Py_ssize_t place, int64_t number, value) except -1:
-        self._pairs[place] = Pair(number, <PyObject*>value)
-        self._values[place] = value
+cdef class Slots:
+    def __init__(self, Py_ssize_t cards, Py_ssize_t totals):
+        self._width, self._mask = cards + 1, totals - 1
+        self._stretches = [NO_TOTALS] * (self._width * totals)
+
+    cdef int put(self, Py_ssize_t card, int64_t total, Stretch stretch) except -1:
+        self._stretches[(total & self._mask) * self._width + card + 1] = stretch
         return 0
 
 
@@ -101,11 +98,11 @@ cdef class Pile:
         pile.size += self.size
         self.size = 0
 
-    cpdef void take_all_but_top(self, Pile pile) noexcept:
+    cpdef void take_all(self, Pile pile) noexcept:
         cdef int counts[BUCKETS]
         cdef int place, card = 0
         memset(counts, 0, sizeof(counts))
-        self.size = pile.size - 1
+        self.size, pile.size = pile.size, 0
         for place in range(self.size):
             counts[pile.cards[place]] += 1
         for place in range(self.size):
@@ -113,7 +110,11 @@ cdef class Pile:
                 card += 1
             counts[card] -= 1
             self.cards[place] = card
-        pile.cards[0], pile.size = pile.cards[self.size], 1
+
+    cpdef void take_all_but_top(self, Pile pile) noexcept:
+        pile.size -= 1
+        self.take_all(pile)
+        pile._add(pile.cards[self.size])
 
     cpdef int order_by(self, bytes keys) except -1:
         """Counts by each key's first byte, which leaves little for an insertion sort to do."""
@@ -158,6 +159,9 @@ cdef class Dealer:
         self.shuffles += 1
         return 0
 
+    cdef int pick_starter(self, list seats_in) except -1:
+        return seats_in[0]
+
     cdef void give(self, Pile stock, Pile hand, int count, int stride) noexcept:
         cdef int place, kept = stock.size - 1 - (count - 1) * stride, until_next = 0
         if count == 0:
@@ -187,6 +191,9 @@ cdef class QuickDealer(Dealer):
 
     cpdef void restart(self, uint64_t key, uint64_t number) noexcept:
         self._state, self.shuffles = self._mixed(key + number * 0x9E3779B97F4A7C15ULL), 0
+
+    cdef int pick_starter(self, list seats_in) except -1:
+        return seats_in[self.below(len(seats_in))]
 
     cdef void give(self, Pile stock, Pile hand, int count, int stride) noexcept:
         for _ in range(count):

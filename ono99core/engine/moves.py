@@ -65,38 +65,48 @@ def split_move(text: object) -> Move | None:
 
 
 class LegalMove(Move):
-    """A move in one situation, with its outcome there, and the table's `Play` for it.
+    """A move that is legal over a stretch of totals, with what it does there.
 
-    A game trusts only the text of a move that it is given, and plays its own.
+    `_asks` is its outcome at a total of 0, and `_slopes` says by how much the outcome's two totals
+    rise with the table's: 0 or 1. Bots keep their `_scores` of it, and tables play its `_option`. A
+    game trusts only the text of a move that it is given, and plays its own.
     """
 
-    __slots__ = ("_named", "_outcome", "_play")
+    __slots__ = ("_asks", "_named", "_option", "_scores", "_slopes")
 
-    _outcome: Outcome
-    _play: Any
+    _asks: Outcome
+    _slopes: tuple[int, int]
+    _scores: dict[Any, tuple[int, int]]
+    _option: Any
     _named: dict[int, "LegalMove"]
 
     @classmethod
     def of(
         cls,
-        card: str,
-        choice: Choice | None,
-        target: int | None,
-        outcome: Outcome,
-        play: object = None,
+        parts: tuple[str, Choice | None, int | None],
+        asks: Outcome,
+        slopes: tuple[int, int],
+        option: object = None,
     ) -> Self:
-        move = cls(card, choice, target)
-        object.__setattr__(move, "_outcome", outcome)
-        object.__setattr__(move, "_play", play)
-        if outcome.names_player and target is None:
-            object.__setattr__(move, "_named", {})
+        move = cls(*parts)
+        kept = {"_asks": asks, "_slopes": slopes, "_option": option, "_scores": {}, "_named": {}}
+        for name, value in kept.items():
+            object.__setattr__(move, name, value)
         return move
+
+    def outcome_at(self, total: int) -> Outcome:
+        asks, (slope, attempted_slope) = self._asks, self._slopes
+        return asks._replace(
+            total=asks.total + slope * total,
+            attempted_total=asks.attempted_total + attempted_slope * total,
+        )
 
     def naming(self, seat: int) -> "LegalMove":
         """This move, which must name a player and does not yet, with that seat."""
         if seat not in self._named:
-            self._named[seat] = self.of(self.card, self.choice, seat, self._outcome, self._play)
+            parts = (self.card, self.choice, seat)
+            self._named[seat] = self.of(parts, self._asks, self._slopes, self._option)
         return self._named[seat]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return LegalMove.of, (self.card, self.choice, self.target, self._outcome)
+        return LegalMove.of, ((self.card, self.choice, self.target), self._asks, self._slopes)

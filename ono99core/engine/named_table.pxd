@@ -1,26 +1,11 @@
 cimport cython
 
-from .cache cimport SituationCache
-from .containers cimport Pile
+from .inputs cimport Settings
+from .move_cache cimport MoveCache, Option, Trials
 from .shuffle cimport SeededDealer
-from .inputs cimport Play, Settings
 from .table cimport Seat, Table
 
 cdef int NO_CARD, NOBODY
-
-
-@cython.final
-cdef class MoveLists:
-    cdef object rules
-    cdef SituationCache _cache
-    cdef bint _names_players
-
-    @cython.locals(row=list, legal=tuple, moves=tuple, card=int)
-    cdef tuple at(self, Table table)
-    cdef tuple _of_card(self, Table table, int number)
-    cdef tuple _stuck(self, Table table)
-    @cython.locals(seat=Seat)
-    cdef tuple _with_targets(self, Table table, tuple legal)
 
 
 @cython.final
@@ -28,15 +13,19 @@ cdef class NamedTable:
     cdef readonly Table table
     cdef readonly object setup, history, turn
     cdef readonly tuple legal
-    cdef MoveLists _move_lists
+    cdef MoveCache _moves
 
     cdef int _list_moves(self) except -1
     @cython.locals(twin=NamedTable)
     cpdef NamedTable copy(self)
+    @cython.locals(option=Option)
     cpdef bint play(self, text) except -1
     cpdef int forfeit(self, move, int seat) except -1
-    @cython.locals(seat=Seat)
     cpdef view(self, viewer)
+
+
+@cython.locals(seat=Seat)
+cpdef view_of(Table table, viewer, tuple legal, tuple safe)
 
 
 @cython.locals(table=Table, dealer=Seat)

@@ -2,100 +2,35 @@
 
 from typing import Any
 
-from ..rules import STUCK, Ruleset
-from . import events, kernel
-from .cache import SituationCache
+from ..rules import Ruleset
+from . import events
 from .deck import NO_CARD, NOBODY, Deck
-from .inputs import Play, Settings
-from .moves import LegalMove, Move
+from .inputs import Settings
+from .move_cache import Legal, MoveCache, Trials
+from .moves import Move
 from .seats import check_seat
 from .setup import Setup
 from .shuffle import SeededDealer
 from .table import Table
 from .view import View
 
-Legal = tuple[LegalMove, ...]
-
-# Calling the class itself would pack the keywords into a dictionary, for every move of a bot.
-_new_view = View.__new__
-
-
-class MoveLists:
-    """The legal moves of a ruleset's tables. Get it with `rules.derived(MoveLists)`."""
-
-    def __init__(self, rules: Ruleset) -> None:
-        self.rules = rules
-        self._cache = SituationCache(rules, self._new_row)
-        self._names_players = False
-
-    def _new_row(self) -> list[Legal | None]:
-        """Room for the moves of each card, and then for `stuck`."""
-        return [None] * (len(self.rules.cards) + 1)
-
-    def at(self, table: Table) -> Legal:
-        if table.over:
-            return ()
-        hand, cache = table.mover.hand, self._cache
-        row = cache.row(table, 0)
-        legal: Legal = ()
-        previous = NO_CARD
-        for place in range(hand.size):
-            card = hand.cards[place]
-            if card != previous:  # Hands are in order, so copies are neighbours.
-                previous = card
-                if cache.reads_copies:
-                    row = cache.row(table, hand.count(card))
-                moves = row[card]
-                if moves is None:
-                    moves = row[card] = self._of_card(table, card)
-                legal += moves
-        if len(legal) == 0:
-            return self._stuck(table)
-        return self._with_targets(table, legal) if self._names_players else legal
-
-    def _of_card(self, table: Table, number: int) -> Legal:
-        card, moves = self.rules.cards[number], []
-        situation = table.situation(table.mover.hand.count(number))
-        for choice, outcome in kernel.legal_plays(self.rules, card, situation):
-            moves.append(LegalMove.of(card.name, choice, None, outcome, Play(number, outcome)))
-            self._names_players = self._names_players or outcome.names_player
-        self._cache.grow(1 + len(moves))
-        return tuple(moves)
-
-    def _stuck(self, table: Table) -> Legal:
-        row, place = self._cache.row(table, 0), len(self.rules.cards)
-        if row[place] is None:
-            outcome = kernel.resolve(self.rules, None, None, table.situation(0))
-            row[place] = (LegalMove.of(STUCK, None, None, outcome, Play(NO_CARD, outcome)),)
-        stuck: Legal = row[place]
-        return stuck
-
-    def _with_targets(self, table: Table, legal: Legal) -> Legal:
-        moves = []
-        for move in legal:
-            if move._outcome.names_player:
-                for seat in table.seats:
-                    if table.may_name(seat):
-                        moves.append(move.naming(seat.number))
-            else:
-                moves.append(move)
-        return tuple(moves)
+_new, _set_fields = object.__new__, vars(View)["__dict__"].__set__
 
 
 class NamedTable:
     """`history` holds the moves as (earlier history, last move), which copies can share."""
 
-    def __init__(self, table: Table, setup: Setup, move_lists: MoveLists) -> None:
-        self.table, self.setup, self._move_lists = table, setup, move_lists
+    def __init__(self, table: Table, setup: Setup, moves: MoveCache) -> None:
+        self.table, self.setup, self._moves = table, setup, moves
         self.history: tuple[Any, Move] | None = None
         self._list_moves()
 
     def _list_moves(self) -> None:
-        self.legal = self._move_lists.at(self.table)
+        self.legal = self._moves.legal(self.table)
         self.turn = None if self.table.over else self.table.mover.number
 
     def copy(self) -> "NamedTable":
-        twin = NamedTable(self.table.copy(), self.setup, self._move_lists)
+        twin = NamedTable(self.table.copy(), self.setup, self._moves)
         twin.history = self.history
         return twin
 
@@ -114,8 +49,10 @@ class NamedTable:
         self.history = (self.history, move)
         table.move_number += 1
         if table.log is not None:
-            table.record(events.Played, (self.turn, move, table.total, move._outcome))
-        table.play(move._play, NOBODY if target is None else target)
+            outcome = move.outcome_at(table.total)
+            table.record(events.Played, (self.turn, move, table.total, outcome))
+        option = move._option
+        table.play(option.play, NOBODY if target is None else target)
         self._list_moves()
         return True
 
@@ -126,55 +63,68 @@ class NamedTable:
         self._list_moves()
 
     def view(self, viewer: int | None) -> View:
-        """Lists what is visible, rather than deleting what is not."""
-        table = self.table
         if viewer is not None and viewer is not self.turn:  # The mover's own needs no check.
-            viewer = check_seat(viewer, len(table.seats))
-        sizes, tokens, points, players_in = [], [], [], []
-        sitting_out: tuple[int, ...] = ()
-        winners: tuple[int, ...] = ()
-        for seat in table.seats:
-            sizes.append(seat.hand.size)
-            tokens.append(seat.tokens)
-            points.append(seat.points)
-            if seat.is_in:
-                players_in.append(seat.number)
-            if seat.sitting_out:
-                sitting_out += (seat.number,)
-            if table.over and table.is_winner(seat):
-                winners += (seat.number,)
-        # A position of format 1 cannot hold what was laid, so its view does not show that either.
-        shows_laid, names = table.settings.format > 1, table.settings.names
-        return _new_view(
-            View,
-            rules=table.settings.rules,
-            seat=viewer,
-            hand=() if viewer is None else table.names_of(table.seats[viewer].hand),
-            hand_sizes=tuple(sizes),
-            stock_size=table.stock.size,
-            discards=table.names_of(table.discards),
-            total=table.total,
-            tokens=tuple(tokens),
-            players_in=tuple(players_in),
-            turn=self.turn,
-            direction=table.direction,
-            owed=table.owed,
-            round=table.round,
-            starter=table.starter,
-            played=table.played,
-            skip=table.skip,
-            force=table.force,
-            picked=None if table.picked == NOBODY else table.picked,
-            over=table.over,
-            winners=winners,
-            move_number=table.move_number,
-            legal_moves=self.legal if viewer == self.turn else (),
-            points=tuple(points),
-            sitting_out=sitting_out,
-            previous=table.previous if shows_laid and table.previous != NOBODY else None,
-            last_card=names[table.last_card] if shows_laid and table.last_card != NO_CARD else None,
-            cards_laid=table.cards_laid if shows_laid else 0,
-        )
+            viewer = check_seat(viewer, len(self.table.seats))
+        if viewer is None or viewer != self.turn:
+            return view_of(self.table, viewer, (), ())
+        return view_of(self.table, viewer, self.legal, self._moves.safe(self.table, None))
+
+    def costs(self) -> list[int]:
+        """What each legal move would cost the mover, as `Trials.cost` gives it."""
+        trials = Trials(self.table)
+        return [trials.cost_of(move) for move in self.legal]
+
+
+def view_of(table: Table, viewer: int | None, legal: Legal, safe: Legal) -> View:
+    """Lists what is visible, rather than deleting what is not."""
+    sizes, tokens, points, players_in = [], [], [], []
+    sitting_out: tuple[int, ...] = ()
+    winners: tuple[int, ...] = ()
+    for seat in table.seats:
+        sizes.append(seat.hand.size)
+        tokens.append(seat.tokens)
+        points.append(seat.points)
+        if seat.is_in:
+            players_in.append(seat.number)
+        if seat.sitting_out:
+            sitting_out += (seat.number,)
+        if table.over and table.is_winner(seat):
+            winners += (seat.number,)
+    # A position of format 1 cannot hold what was laid, so its view does not show that either.
+    shows_laid, names = table.settings.format > 1, table.settings.names
+    fields = {
+        "rules": table.settings.rules,
+        "seat": viewer,
+        "hand": () if viewer is None else table.names_of(table.seats[viewer].hand),
+        "hand_sizes": tuple(sizes),
+        "stock_size": table.stock.size,
+        "discards": table.names_of(table.discards),
+        "total": table.total,
+        "tokens": tuple(tokens),
+        "players_in": tuple(players_in),
+        "turn": None if table.over else table.mover.number,
+        "direction": table.direction,
+        "owed": table.owed,
+        "round": table.round,
+        "starter": table.starter,
+        "played": table.played,
+        "skip": table.skip,
+        "force": table.force,
+        "picked": None if table.picked == NOBODY else table.picked,
+        "over": table.over,
+        "winners": winners,
+        "move_number": table.move_number,
+        "legal_moves": legal,
+        "points": tuple(points),
+        "sitting_out": sitting_out,
+        "previous": table.previous if shows_laid and table.previous != NOBODY else None,
+        "last_card": names[table.last_card] if shows_laid and table.last_card != NO_CARD else None,
+        "cards_laid": table.cards_laid if shows_laid else 0,
+        "safe_moves": safe,
+    }
+    view = _new(View)
+    _set_fields(view, fields)
+    return view
 
 
 def set_up(rules: Ruleset, setup: Setup, logged: bool) -> NamedTable:
@@ -188,7 +138,7 @@ def set_up(rules: Ruleset, setup: Setup, logged: bool) -> NamedTable:
     elif setup.dealer is not None:
         dealer = table.seats[setup.dealer]
         table.start(dealer.left.number)
-    return NamedTable(table, setup, rules.derived(MoveLists))
+    return NamedTable(table, setup, rules.derived(MoveCache))
 
 
 def lay_out(table: Table, position: dict[str, Any]) -> None:

@@ -24,5 +24,5 @@ def sample_position(deck: Deck, view: View, seed: str) -> dict[str, Any]:
         list(view.hand) if seat == view.seat else deck.in_order(hidden.pop() for _ in range(size))
         for seat, size in enumerate(view.hand_sizes)
     ]
-    fields = [field for field in position_fields(deck.rules) if field in View._fields]
+    fields = [field for field in position_fields(deck.rules) if field in vars(view)]
     return {"hands": hands, "stock": hidden, **as_json({f: getattr(view, f) for f in fields})}

@@ -7,16 +7,31 @@ from .containers import Dealer, Pile
 
 
 class SeededDealer(Dealer):
-    """`orders` stacks the deck: for each shuffle in turn, the cards to put on top, or None."""
+    """For each shuffle in turn, `orders` has the cards to put on top, or None, and `starters` has
+    the seat to start in place of a random one, or None.
+    """
 
-    def __init__(self, seed: str, orders: Sequence[Sequence[int] | None] = ()) -> None:
+    def __init__(
+        self,
+        seed: str,
+        orders: Sequence[Sequence[int] | None] = (),
+        starters: Sequence[int | None] = (),
+    ) -> None:
         super().__init__()
-        self._seed, self._orders = seed, orders
+        self._seed, self._orders, self._starters = seed, orders, starters
 
     def copy(self) -> Dealer:
-        twin = SeededDealer(self._seed, self._orders)
+        twin = SeededDealer(self._seed, self._orders, self._starters)
         twin.shuffles = self.shuffles
         return twin
+
+    def pick_starter(self, seats_in: list[int]) -> int:
+        number = self.shuffles
+        starter = self._starters[number] if number < len(self._starters) else None
+        if starter is not None:
+            return starter
+        bits = shake_128(f"{self._seed}:{number}:starter".encode()).digest(8)
+        return seats_in[int.from_bytes(bits, "big") % len(seats_in)]
 
     def shuffle(self, stock: Pile) -> None:
         number = self.shuffles

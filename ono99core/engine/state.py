@@ -95,7 +95,7 @@ class State:
 
     def position(self) -> dict[str, Any]:
         """The whole position, as JSON data that `Game.at` takes until the game is over."""
-        values = self._named.view(None)._asdict() | {"hands": self.hands, "stock": self.stock}
+        values = vars(self._named.view(None)) | {"hands": self.hands, "stock": self.stock}
         return as_json({field: values[field] for field in position_fields(self.rules)})
 
 

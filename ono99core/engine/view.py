@@ -1,6 +1,7 @@
 """All that one seat may know."""
 
-from typing import Any, NamedTuple, get_type_hints
+from collections.abc import Iterator
+from typing import Any, get_type_hints
 
 from ..common import fold
 from ..common.json_schemas import object_shape, schema_of
@@ -8,15 +9,16 @@ from ..rules import Ruleset
 from .events import as_json
 from .kernel import Outcome, Situation
 from .legality import find_move
-from .moves import LegalMove, Move
+from .moves import LegalMove
 from .position import FIELDS_OF_FORMAT_2
 from .refusals import refusal
 
 
-class View(NamedTuple):
+class View:
     """A snapshot that holds no secret, nor any way back to the game. Read it by field name.
 
-    `legal_moves` is empty out of turn.
+    `legal_moves` is empty out of turn. `safe_moves` are those of them that do not bust, and cost
+    the mover neither a token nor the game.
     """
 
     rules: Ruleset
@@ -46,26 +48,37 @@ class View(NamedTuple):
     previous: int | None
     last_card: str | None
     cards_laid: int
-
-    @property
-    def safe_moves(self) -> tuple[Move, ...]:
-        """The legal moves that do not bust."""
-        return tuple([move for move in self.legal_moves if not move._outcome.bust])
+    safe_moves: tuple[LegalMove, ...]
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
         """The outcome of each legal move."""
-        return tuple([move._outcome for move in self.legal_moves])
+        return tuple([move.outcome_at(self.total) for move in self.legal_moves])
 
     def preview(self, move: str) -> Outcome:
         """The outcome of a legal move; `IllegalMove` for any other."""
-        return legal_move(self, move)._outcome
+        return legal_move(self, move).outcome_at(self.total)
 
     def to_dict(self) -> dict[str, Any]:
         """The view as JSON data, less the ruleset."""
         left_out = ("rules", *(FIELDS_OF_FORMAT_2 if self.rules.format == 1 else ()))
-        names = (*self._fields, "safe_moves", "outcomes")
+        names = (*vars(self), "outcomes")
         return as_json({name: getattr(self, name) for name in names if name not in left_out})
+
+    def __iter__(self) -> Iterator[tuple[str, Any]]:
+        """FastAPI writes an object that it does not know as `dict()` of it."""
+        return iter(self.to_dict().items())
+
+    def __setattr__(self, name: str, value: object = None) -> None:
+        raise AttributeError("a View cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
 
     def __repr__(self) -> str:
         return f"<View of seat {self.seat}: total {self.total}, hand {self.hand}>"
@@ -75,21 +88,26 @@ class View(NamedTuple):
         def refuse(data: object) -> View:
             raise ValueError("a view's JSON has no ruleset, so only game.view() can make a View")
 
-        fields = get_type_hints(cls)
-        fields |= {"safe_moves": tuple[Move, ...], "outcomes": tuple[Outcome, ...]}
+        fields = get_type_hints(cls) | {"outcomes": tuple[Outcome, ...]}
         del fields["rules"]
         return schema_of(cls, handler, object_shape(cls, fields, FIELDS_OF_FORMAT_2), refuse)
 
 
 def legal_move(view: View, text: object) -> LegalMove:
     """The seat's legal move that the text spells; `IllegalMove` if there is none."""
-    if text in view.legal_moves:
+    try:
         return view.legal_moves[view.legal_moves.index(text)]
+    except ValueError:
+        check_turn(view)
+    return find_move(view.rules, text, view.legal_moves, view.hand, situation_in(view, copies=0))
+
+
+def check_turn(view: View) -> None:
+    """Raises `IllegalMove` unless the view is the mover's."""
     if view.turn is None:
         raise refusal("game_over")
     if view.seat != view.turn:
         raise refusal("not_your_turn", turn=view.turn)
-    return find_move(view.rules, text, view.legal_moves, view.hand, situation_in(view, copies=0))
 
 
 def situation_in(view: View, copies: int) -> Situation:

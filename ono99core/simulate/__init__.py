@@ -1,13 +1,13 @@
 """Bots, and many games of them. Importing this loads no numpy or matplotlib."""
 
-from .bots import Bot
+from ..play import BOTS, Bot
 from .calls import compare, simulate
 from .cards import CardFigures
 from .combinations import as_text, read_settings
 from .plan import SECONDS_A_MOVE
 from .planning import GAMES, MAX_MOVES, PATHS, USUAL_BOTS
 from .report import Difference, Report
-from .roster import BOTS, BotError, get_bot
+from .roster import BotError, get_bot
 from .run import Lengths, Run, Wins
 from .statistics import Estimate
 from .tuning import Refused, Tuning, tune

@@ -7,12 +7,12 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 from ..common import listed, quote
+from ..play import BOTS
 from .batches import Job, Progress, play_all
 from .cluster import Cluster, client_of
 from .plan import SECONDS_A_MOVE, BotSpec, Plan
 from .planning import GAMES, MAX_MOVES, USUAL_BOTS, Planner, Rules, check_number, load_all
 from .report import Report
-from .roster import BOTS
 from .run import Run, summarise
 from .workers import Workers, WorkersError, processes
 

@@ -1,22 +1,43 @@
-"""Watches games at a table, and counts what a tally keeps of them."""
+"""Plays a plan's games on one bare table, and counts what a tally keeps of them."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from ..engine.containers import Numbers, Pile
+from ..engine.containers import Numbers, Pile, QuickDealer
+from ..engine.inputs import Settings
+from ..engine.move_cache import Option
 from ..engine.table import Table
+from ..play.loop import Loop, Watcher
 from ..rules import STUCK
+from .plan import Plan
 from .tally import CardSums, GameCounts, Tally
-
-if TYPE_CHECKING:
-    from .plan import Plan
 
 COUNTS, SUMS = len(GameCounts._fields), len(CardSums._fields)
 
 
-class Counts:
-    """Call `start_game`, then `count_move` before each move, then `end_game`."""
+def count_games(
+    plan: Plan, numbers: range, bots: Sequence[Any], begin: Callable[[int], object] | None
+) -> Tally:
+    """`bots` are the plan's contenders, as `Loop.seat` takes them. `begin` gets each number."""
+    dealer, counts = QuickDealer(), Counts(plan)
+    table = Table(plan.rules.derived(Settings), dealer, plan.players)
+    loop, key, max_moves = Loop(table, dealer), plan.key, plan.max_moves
+    lineups = [loop.seat([bots[bot] for bot in lineup]) for lineup in plan.lineups]
+    for number in range(numbers.start, numbers.stop):
+        if begin is not None:
+            begin(number)
+        dealer.restart(key, number)
+        table.start(0)
+        counts.start_game(table)
+        loop.run(lineups[number % len(lineups)], max_moves, counts)
+        counts.end_game(table, number % len(lineups))
+    return counts.tally()
 
-    def __init__(self, plan: "Plan") -> None:
+
+class Counts(Watcher):
+    """Watches each game between `start_game` and `end_game`."""
+
+    def __init__(self, plan: Plan) -> None:
         self._plan, self._kinds = plan, len(plan.rules.cards)
         self._game, self._products = Numbers(COUNTS), Numbers(COUNTS * COUNTS)
         self._game_lengths = Numbers(plan.max_moves + 1)
@@ -38,16 +59,15 @@ class Counts:
             hand = self._first_hands[seat.number]
             hand.fill_from(seat.hand)
 
-    def count_move(self, table: Table, card: int, bust: bool) -> None:
-        """Counts the move that is about to be made."""
+    def before(self, table: Table, option: Option, target: int) -> None:
         if table.round != self._round:
             self._end_round(table)
         cards, held = table.mover.hand.cards, self._held.at
         for place in range(table.held):
             held[cards[place]] += 1
-        self._plays.at[card + 1] += 1
-        if bust:
-            self._busts.at[card + 1] += 1
+        self._plays.at[option.card + 1] += 1
+        if option.play.bust:
+            self._busts.at[option.card + 1] += 1
             self._game_busts += 1
 
     def _end_round(self, table: Table) -> None:

@@ -27,7 +27,7 @@ class Plan:
     bots: tuple[BotSpec, ...]
     seed: str
     max_moves: int
-    path: Path = "plain"
+    path: Path = "compiled"
     # These two are only for the report.
     seconds_a_move: float = SECONDS_A_MOVE
     settings: dict[str, Any] = field(default_factory=dict)

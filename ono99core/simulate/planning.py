@@ -1,19 +1,17 @@
-"""From a caller's arguments to plans: the checks, the defaults and the choice of path."""
+"""From a caller's arguments to plans: the checks and the defaults."""
 
 import operator
 import os
 import secrets
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from ..common import OnoError, listed, quote, suggest
+from ..common import OnoError, quote, suggest
 from ..engine import Game
+from ..play import BOTS
 from ..rules import Ruleset, load_rules, usual_players
-from . import plain
-from .bots import RANKS
 from .plan import SECONDS_A_MOVE, BotSpec, Path, Plan
-from .roster import BOTS, bot_name, get_bot
+from .roster import bot_name, get_bot
 
 Rules = Ruleset | str | os.PathLike[str]
 
@@ -24,8 +22,6 @@ PATHS = ("auto", "plain", "compiled")
 
 _MOST_GAMES = 10**12
 _HIGHEST_CAP = 1_000_000
-_MOVES_THAT_PAY = 200_000  # Fewer take only a moment on the plain path, which deals real games.
-_PILOT_MOVES = 1_000
 
 
 class Planner:
@@ -46,7 +42,7 @@ class Planner:
         self._max_moves = check_number("moves at which to stop a game", max_moves, _HIGHEST_CAP)
         self._seed = secrets.randbelow(10**9) if seed is None else seed
         self._seconds_a_move = check_positive("seconds a move", seconds_a_move)
-        self._path = _check_path(path, self._bots)
+        self._path = _check_path(path)
 
     def plan(self, rules: Ruleset, among: Sequence[Ruleset], players: int | None = None) -> Plan:
         bots, players = self._bots, self._players if players is None else players
@@ -55,11 +51,11 @@ class Planner:
         if len(bots) > seats:
             message = f"{len(bots)} bots do not fit in {seats} seats of {quote(rules.name)}"
             raise OnoError("bad_bot", f"{message}; name fewer bots, or ask for more players")
-        plan = Plan(rules, seats, self._games, bots, str(self._seed), self._max_moves)
-        # The figures depend on the path, so it depends on no clock, compiler or count of cores.
-        is_bulk = self._path == "compiled" or (self._path == "auto" and _is_long(plan))
-        path: Path = "compiled" if is_bulk else "plain"
-        return replace(plan, path=path, seconds_a_move=self._seconds_a_move)
+        return Plan(
+            *(rules, seats, self._games, bots, str(self._seed), self._max_moves),
+            path=self._path,
+            seconds_a_move=self._seconds_a_move,
+        )
 
 
 def load_all(rulesets: object) -> list[Ruleset]:
@@ -113,27 +109,7 @@ def _common_table(rules: Ruleset, rulesets: Sequence[Ruleset], bots: int) -> int
     return usual_players(max(bots, least), most)
 
 
-def _check_path(wanted: str, bots: Sequence[BotSpec]) -> str:
+def _check_path(wanted: str) -> Path:
     if wanted not in PATHS:
         raise OnoError("bad_path_name", f"no path is {quote(wanted)}{suggest(str(wanted), PATHS)}")
-    others = [bot for bot in bots if not isinstance(bot, str) or bot not in RANKS]
-    if others and wanted == "compiled":
-        message = f"the compiled path has only {listed(list(RANKS))}"
-        raise OnoError("bad_bot", f"{message}, not {quote(bot_name(others[0]))}")
-    return "plain" if others else wanted
-
-
-def _is_long(plan: Plan) -> bool:
-    """Judged by a few games, which are the same whatever the caller's seed."""
-    if plan.games * plan.max_moves < _MOVES_THAT_PAY:
-        return False
-    # Ten games of the length that would just pay are enough to tell.
-    most = min(_PILOT_MOVES, 1 + 10 * _MOVES_THAT_PAY // plan.games)
-    pilot = replace(plan, seed="pilot", max_moves=min(plan.max_moves, most))
-    games = moves = 0
-    while moves < most and games < plan.games:
-        length = plain.play_games(pilot, range(games, games + 1)).total("moves")
-        if length == most:  # It may well go on to the cap.
-            return True
-        games, moves = games + 1, moves + length
-    return moves * plan.games >= _MOVES_THAT_PAY * games
+    return "plain" if wanted == "plain" else "compiled"

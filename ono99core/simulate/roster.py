@@ -12,17 +12,8 @@ from random import Random
 from typing import Any
 
 from ..common import OnoError, fold, printable, quote, suggest
-from ..engine import IllegalMove, View
-from . import bots
-from .bots import Bot
-from .search import search
-
-BOTS: dict[str, Bot] = {
-    "random": bots.random,
-    "safe": bots.safe,
-    "greedy": bots.greedy,
-    "search": search,
-}
+from ..engine import IllegalMove, View, check_turn, legal_move
+from ..play import BOTS, Bot, built_in
 
 
 class BotError(OnoError):
@@ -41,10 +32,7 @@ def get_bot(name: str | Callable[..., str]) -> Bot:
         raise _bad_bot(f"a bot is a name or a callable, not {quote(name)}")
     if ":" in name:
         return _checked(name, _find(name))
-    if fold(name) not in BOTS:
-        advice = suggest(name, [*BOTS, "module:callable"])
-        raise _bad_bot(f"there is no bot {quote(name)}{advice}")
-    return BOTS[fold(name)]
+    return built_in(name, other_names=["module:callable"])
 
 
 def bot_name(bot: str | Callable[..., str]) -> str:
@@ -63,6 +51,7 @@ class _UsersBot:
     takes_rng: bool
 
     def __call__(self, view: View, rng: Random) -> str:
+        check_turn(view)
         try:
             move = self.choose(view, rng) if self.takes_rng else self.choose(view)
         except (Exception, SystemExit) as error:
@@ -71,10 +60,9 @@ class _UsersBot:
         if not isinstance(move, str):
             raise self._illegal(view, move, "A move is text.")
         try:
-            view.preview(move)
+            return legal_move(view, move)
         except IllegalMove as error:
             raise self._illegal(view, move, str(error)) from error
-        return move
 
     def _illegal(self, view: View, move: object, reason: str) -> BotError:
         legal = ", ".join(view.legal_moves[:8]) + (", ..." if len(view.legal_moves) > 8 else "")

@@ -15,8 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..common import OnoError, quote
 from ..rules import Ruleset
-from . import plain
-from .forms import bulk
+from .games import play_games
 from .plan import BotSpec, Plan
 from .roster import bot_name
 from .tally import Tally
@@ -43,10 +42,7 @@ class WorkersError(OnoError):
 
 def play_batch(plan: Plan, numbers: range, since: MutableSequence[float] | None) -> Played:
     start = time.perf_counter()
-    if plan.path == "compiled":
-        tally = bulk.play_games(plan, numbers)
-    else:
-        tally = plain.play_games(plan, numbers, since)
+    tally = play_games(plan, numbers, since)
     return tally, time.perf_counter() - start
 
 

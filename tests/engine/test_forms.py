@@ -17,10 +17,7 @@ from hypothesis import strategies as st
 import ono99core as ono
 from ono99core.common import compiled
 from ono99core.engine import Situation, cache, forms, named_table, situation_in, table_of
-from ono99core.engine.situations import Distinctions
-from ono99core.simulate import bulk, get_bot
-from ono99core.simulate import forms as bulk_forms
-from ono99core.simulate.plan import Plan
+from ono99core.simulate import get_bot, simulate
 from ono99core.verify.strategies import games, rulesets
 from tests.simulate.games import HUGE
 from tests.support import CLASSIC, needs_compiled, play_on, variant
@@ -88,17 +85,20 @@ def test_at_the_limits_a_game_is_the_same_compiled_or_not(name):
     rules, players, moves = AT_THE_LIMITS[name]
     fastest, plain = in_both_forms(rules, players, 1, moves)
     assert fastest == plain
-    plan = Plan(rules, players, 2, ("random", "greedy"), "1", moves, "compiled")
-    assert bulk_forms.bulk.play_games(plan, range(2)) == bulk.play_games(plan, range(2))
+    options = {"players": players, "games": 2, "bots": "safe,greedy", "max_moves": moves, "seed": 1}
+    fastest, plain = (simulate(rules, path=path, **options) for path in ("compiled", "plain"))
+    assert fastest.to_dict() == plain.to_dict() | {"path": "compiled"}
     view = ono.Game(rules, players, 1)
     view = view.view(view.turn)
     assert get_bot("search")(view, random.Random(1)) in view.legal_moves
 
 
-@pytest.mark.parametrize("name", [name for name in Situation._fields if name != "copies"])
+@pytest.mark.parametrize(
+    "name", [name for name in Situation._fields if name not in ("copies", "total")]
+)
 def test_the_memo_tells_apart_the_ends_of_every_variable(name):
     containers = compiled.fastest("engine.containers")
-    spans = Distinctions(AT_THE_LIMITS["10,000 cards, all turned up"][0], False).spans
+    spans = cache.Kinds(AT_THE_LIMITS["10,000 cards, all turned up"][0]).spans
     memo, variables = containers.Memo(spans), containers.Variables()
     for each in spans:
         setattr(variables, each, 0)
@@ -114,21 +114,13 @@ def test_a_view_gives_the_situation_that_the_table_does(game):
     assert situation_in(game.view(None), 2) == table_of(game).situation(2)
 
 
-def test_the_cache_is_bounded_and_forgetting_changes_no_game(monkeypatch):
-    expected = play_on(ono.Game(CLASSIC, 4, 1)).moves
-    monkeypatch.setattr(forms, "set_up", named_table.set_up)
-    monkeypatch.setattr(cache, "MOST_ENTRIES", 50)
-    rules = variant("name: forgetful")
-    assert play_on(ono.Game(rules, 4, 1)).moves == expected
-    assert 0 < rules.derived(named_table.MoveLists)._cache.entries <= 50
-
-
 def test_a_variable_that_is_only_compared_has_a_row_for_each_side():
     rules = variant("cards: {hold: {playable_if: cards_laid > 5 or last_card == '99'}}")
-    kind_of, start = Distinctions(rules, False).kind_of, Situation(0, 3, 1, 0, 1, 4, 3, 3, 0, "")
-    assert len({kind_of(start._replace(cards_laid=n)) for n in range(100)}) == 3
-    assert len({kind_of(start._replace(last_card=card.name)) for card in rules.cards}) == 2
-    assert len({kind_of(start._replace(owed=n, held=n)) for n in range(1, 9)}) == 1
+    kinds, start = cache.Kinds(rules), table_of(ono.Game(rules, 3, 1)).situation(1)
+    assert len({kinds.for_all(start._replace(cards_laid=n)) for n in range(100)}) == 3
+    assert len({kinds.for_all(start._replace(last_card=card.name)) for card in rules.cards}) == 2
+    assert len({kinds.for_all(start._replace(owed=n, held=n)) for n in range(1, 9)}) == 1
+    assert len({kinds.for_card(0, start._replace(cards_laid=n)) for n in range(100)}) == 1
 
 
 def test_what_is_worked_out_for_a_ruleset_dies_with_it():

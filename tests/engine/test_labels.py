@@ -43,9 +43,9 @@ def test_a_move_that_costs_a_token_or_the_game_is_not_safe(effects, tokens, safe
     assert label(effects, tokens=tokens)[2:] == (safe, notes)
 
 
-def test_safe_moves_still_means_only_that_they_do_not_bust():
+def test_a_move_that_costs_a_token_is_not_labelled_safe():
     view = at(ono.load_rules("lobo-77"), "2 3 / 4", total=9).view(0)
-    assert view.safe_moves == ("2", "3")
+    assert view.safe_moves == ("3",)
     assert [each.safe for each in label_moves(view).values()] == [False, True]
 
 

@@ -41,7 +41,7 @@ def test_games_that_differ_only_in_what_a_seat_cannot_see_look_the_same_to_it(ga
     assume(not game.over)
     seat = data.draw(st.none() | st.sampled_from(range(game.players)))
     twin = ono.Game.sample(game.view(seat), data.draw(st.integers()))
-    assert twin.view(seat) == game.view(seat)._replace(move_number=0)
+    assert vars(twin.view(seat)) == vars(game.view(seat)) | {"move_number": 0}
     assert all_cards(twin) == Counter(game.rules.deck)
     assert ono.Game.from_json(twin.to_json()).position() == twin.position()
 

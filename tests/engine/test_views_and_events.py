@@ -233,7 +233,9 @@ def test_a_sample_plays_on_into_later_rounds_as_its_seed_says():
 
 
 def test_a_view_that_shows_more_cards_than_the_deck_has_is_not_sampled():
-    error = refusal(ono.Game.sample, at(CLASSIC, "9 / 5").view(0)._replace(discards=("9",) * 3))
+    view = at(CLASSIC, "9 / 5").view(0)
+    vars(view)["discards"] = ("9",) * 3
+    error = refusal(ono.Game.sample, view)
     assert (error.code, error.params) == ("bad_position", {"card": "9"})
     assert str(error) == "the view has 4 of '9', but the deck holds only 3"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from ono99core import shipped_rulesets
+from ono99core import load_rules, shipped_rulesets
 from ono99core.common import package
 from ono99core.frontends.cli import simulate as command
 
@@ -51,9 +51,9 @@ def test_json_has_a_run_for_each_ruleset(simulate):
     result = simulate("classic", "ninety-eight", "--json")
     runs = json.loads(result.stdout)["runs"]
     assert (result.exit_code, result.stderr) == (0, "")
-    assert [(r["ruleset"], r["games"], r["unfinished"], r["path"]) for r in runs] == [
-        ("O'NO 99", 40, 0, "plain"),
-        ("Ninety-Eight", 40, 0, "plain"),
+    assert [(r["ruleset"], r["games"], r["unfinished"]) for r in runs] == [
+        ("O'NO 99", 40, 0),
+        ("Ninety-Eight", 40, 0),
     ]
     assert type(runs[0]["moves"]) is int
     assert runs[0]["moves"] > runs[1]["moves"] > 40
@@ -74,7 +74,7 @@ def test_many_rulesets_fit_a_narrow_terminal_whole(simulate, monkeypatch):
     text = simulate(*shipped_rulesets(), "--games", 2).stdout
     assert max(map(len, text.splitlines())) <= 60
     assert "…" not in text
-    assert text.count("plain") == len(shipped_rulesets())
+    assert all(load_rules(name).name.split()[0] in text for name in shipped_rulesets())
 
 
 def test_games_stopped_at_the_cap_are_reported(simulate):

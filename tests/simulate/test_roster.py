@@ -52,7 +52,7 @@ def test_our_bots_are_found_in_any_letter_case():
         ("mine:player.move", "2"),
         ("mine:optional", "99"),
         ("mine:deep", "9"),
-        ("mine:shouting", "HOLD"),
+        ("mine:shouting", "hold"),
         ("mine:any_move", Random(0).choice(VIEW.legal_moves)),
     ],
 )

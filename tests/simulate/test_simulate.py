@@ -9,18 +9,15 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 import pytest
 
 import ono99core as ono
-from ono99core.simulate import BOTS, batches, compare, planning, simulate, workers
+from ono99core.simulate import batches, compare, simulate, workers
 from ono99core.simulate.plan import Plan
 from ono99core.simulate.workers import Workers
 from tests.simulate.games import CLASSIC, ENDLESS, FIRST_WINS
 
-both_paths = pytest.mark.parametrize("path", ["plain", "compiled"])
 
-
-@both_paths
-def test_the_figures_add_up(path):
-    run = simulate(CLASSIC, players=3, games=40, seed=1, path=path)
-    assert (run.games, run.unfinished, run.interrupted, run.path) == (40, 0, False, path)
+def test_the_figures_add_up():
+    run = simulate(CLASSIC, players=3, games=40, seed=1)
+    assert (run.games, run.unfinished, run.interrupted, run.path) == (40, 0, False, "compiled")
     for lengths, count in ((run.game_length, 40), (run.round_length, run.rounds)):
         assert sum(times for _, times in lengths.histogram) == count
         assert sum(length * times for length, times in lengths.histogram) == run.moves
@@ -35,9 +32,8 @@ def test_the_figures_add_up(path):
     assert json.loads(json.dumps(run.to_dict())) == run.to_dict()
 
 
-@both_paths
-def test_seats_count_from_the_first_starter_and_bots_rotate_through_them(path):
-    run = simulate(FIRST_WINS, players=4, games=60, bots="random,safe,greedy", path=path)
+def test_seats_count_from_the_first_starter_and_bots_rotate_through_them():
+    run = simulate(FIRST_WINS, players=4, games=60, bots="random,safe,greedy")
     assert [(each.wins, each.beyond_chance) for each in run.wins_by_seat] == [
         (60, True),
         *[(0, True)] * 3,
@@ -64,9 +60,8 @@ def test_two_functions_of_one_name_are_two_bots():
     assert [each.name for each in run.wins_by_bot] == ["<lambda>", "<lambda> (2)"]
 
 
-@both_paths
-def test_several_winners_split_a_game(path):
-    run = simulate("ninety-eight", players=4, games=100, seed=1, path=path)
+def test_several_winners_split_a_game():
+    run = simulate("ninety-eight", players=4, games=100, seed=1)
     assert sum(each.wins for each in run.wins_by_seat) == 300
     assert [each.share.value for each in run.wins_by_seat] == [
         each.wins / 300 for each in run.wins_by_seat
@@ -75,9 +70,8 @@ def test_several_winners_split_a_game(path):
     assert sum(each.share.value for each in run.wins_by_bot) == pytest.approx(1)
 
 
-@both_paths
-def test_a_game_stopped_at_the_cap_has_no_winner_and_no_length(path):
-    run = simulate(ENDLESS, players=4, games=5, max_moves=20, path=path)
+def test_a_game_stopped_at_the_cap_has_no_winner_and_no_length():
+    run = simulate(ENDLESS, players=4, games=5, max_moves=20)
     assert (run.games, run.moves, run.unfinished, run.rounds) == (5, 100, 5, 0)
     assert run.reshuffles == 5 * 9  # A stock lasts two moves, so at moves 3, 5 ... 19.
     assert run.game_length.mean.value is run.game_length.median is None
@@ -85,14 +79,12 @@ def test_a_game_stopped_at_the_cap_has_no_winner_and_no_length(path):
     json.dumps(run.to_dict(), allow_nan=False)
 
 
-@both_paths
-def test_a_game_won_on_the_last_move_allowed_is_finished(path):
-    assert simulate(FIRST_WINS, games=3, max_moves=1, path=path).unfinished == 0
+def test_a_game_won_on_the_last_move_allowed_is_finished():
+    assert simulate(FIRST_WINS, games=3, max_moves=1).unfinished == 0
 
 
-@both_paths
-def test_a_seed_gives_the_same_figures_wherever_the_games_are_played(path, monkeypatch):
-    options = {"games": 30, "seed": "x", "path": path}
+def test_a_seed_gives_the_same_figures_wherever_the_games_are_played(monkeypatch):
+    options = {"games": 30, "seed": "x"}
     alone = simulate(CLASSIC, **options)
     assert simulate(CLASSIC, jobs=3, **options) == alone
     with ThreadPoolExecutor(2) as threads:
@@ -108,12 +100,10 @@ def test_a_run_with_no_seed_says_which_it_used():
     assert simulate(CLASSIC, games=3, seed=run.seed) == run
 
 
-def test_the_path_is_compiled_when_the_run_is_long_enough():
-    def path(rules=CLASSIC, games=10_000, bots="safe"):
-        return planning.Planner(games=games, bots=bots).plan(rules, [rules]).path
-
-    assert path() == path(bots=BOTS["greedy"]) == path(ENDLESS, 50) == "compiled"
-    assert path(games=100) == path(FIRST_WINS) == path(bots="search,safe") == "plain"
+def test_a_longer_run_begins_with_the_games_of_a_shorter_one():
+    few, many = (simulate(CLASSIC, games=games, seed=1).game_length for games in (5, 5000))
+    assert not Counter(dict(few.histogram)) - Counter(dict(many.histogram))
+    assert (few.min, few.max) == (few.histogram[0][0], few.histogram[-1][0])
 
 
 def players_of(*ranges, bots="safe"):
@@ -144,7 +134,6 @@ def test_the_usual_table_suits_the_rulesets():
         ({"seed": 1.5}, "a seed is"),
         ({"bots": ""}, "one or more bots"),
         ({"bots": "safe,safe,safe", "players": 2}, "3 bots do not fit in 2 seats"),
-        ({"bots": "search", "path": "compiled"}, "has only random, safe and greedy"),
         ({"bots": lambda view: view.legal_moves[0], "jobs": 2}, "cannot be sent"),
         ({"path": "compile"}, "did you mean 'compiled'"),
     ],
@@ -203,7 +192,7 @@ def test_an_interrupt_reports_what_was_finished_of_each_ruleset():
         if done > 4:
             raise KeyboardInterrupt
 
-    runs = compare([CLASSIC, FIRST_WINS], seed=1, path="plain", progress=interrupt).runs
+    runs = compare([CLASSIC, FIRST_WINS], seed=1, progress=interrupt).runs
     assert all(run.interrupted and 0 < run.games < 100 for run in runs)
     assert runs[0].moves == simulate(CLASSIC, games=runs[0].games, seed=1).moves
 

@@ -66,7 +66,6 @@ def sections(report: Report) -> list[Section]:
         "players": plain(lambda run: run.players),
         "games": plain(lambda run: f"{run.games:,}"),
         "moves": plain(lambda run: f"{run.moves:,}"),
-        "path": plain(lambda run: run.path),
         "stopped at the cap": plain(lambda run: f"{run.unfinished:,}"),
         "shared wins": [_cell(run.shared_wins, percent) for run in runs],
     }

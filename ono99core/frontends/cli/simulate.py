@@ -52,7 +52,7 @@ _GAMES_THAT_ARE_SLOW = 1000
     "--path",
     type=click.Choice(PATHS),
     default="auto",
-    help="Through Game, or in bulk on the bare table; auto takes the latter for a long run.",
+    help="plain plays without the compiled core: slower, with the same figures.",
 )
 @click.option("--set", "fixed", metavar="KEY=VALUE", multiple=True, help="As in hand_size=5.")
 @click.option(

@@ -120,7 +120,7 @@ def balance(text: str, file_name: str, players: int, seconds: float) -> Balance:
         sources = {name: parent, **sources}
     else:
         notes.append(f"{parent.name} is not for {players} players, so it is left out.")
-    options: dict[str, Any] = {"players": players, "seed": _SEED, "path": "compiled"}
+    options: dict[str, Any] = {"players": players, "seed": _SEED}
     report = _as_many_as_fit(
         lambda games: compare([*sources.values()], games=games, **options), seconds
     )

@@ -151,7 +151,7 @@ class Referee:
                     self._require(VIEWS, is_hidden, f"seat {seat} was shown a swap")
             if not game.over:
                 twin = self._with_hidden_cards_moved(seat).view(seat)
-                same = twin._replace(move_number=game.move_number) == game.view(seat)
+                same = vars(twin) | {"move_number": game.move_number} == vars(game.view(seat))
                 self._require(VIEWS, same, f"the view of seat {seat} depends on hidden cards")
 
     def check_save(self) -> None:

@@ -1,19 +1,16 @@
-"""Bots that look no further than this move. Each picks at random among the moves it ranks best."""
+"""The simple bots, which look no further than this move."""
 
 from collections.abc import Callable
 from operator import attrgetter
 from random import Random
 
-from ..engine import Move, Outcome, Situation, View, legal_plays
+from ..engine import Outcome, Situation, View, legal_plays
 from ..rules import Ruleset
+from .forms import choosers
 
 Bot = Callable[[View, Random], str]
 
-# How a bot ranks a move, from its outcome and whether its card is a way out. Higher is better.
-Rank = Callable[[Ruleset, Outcome, bool], int]
-
-_DECISIVE = 8_000  # Any other stake is held below this, so that a rank fits in 37 bits.
-_FURTHEST_TOTAL = 2**21 - 1  # Twice as far as any limit, and totals beyond it rank alike.
+_DECISIVE = 8_000  # Any other stake is held below this, so that greedy's rank is within bounds.
 _AMOUNTS = {
     field: attrgetter(
         field, *(f"{who}_{field}" for who in ("others", "previous", "next", "chosen"))
@@ -22,40 +19,21 @@ _AMOUNTS = {
 }
 
 
-def random(view: View, rng: Random) -> Move:
-    """Any legal move."""
-    return rng.choice(view.legal_moves)
+def _all_alike(rules: Ruleset, card: str, outcome: Outcome) -> int:
+    return 0
 
 
-def safe(view: View, rng: Random) -> Move:
-    """Any move that does not bust, if there is one."""
-    return rng.choice(view.safe_moves or view.legal_moves)
+def _does_not_bust(rules: Ruleset, card: str, outcome: Outcome) -> int:
+    return not outcome.bust
 
 
-def greedy(view: View, rng: Random) -> Move:
-    """Saves its tokens or scores, then keeps its ways out, and leaves the highest total."""
-    ranks = greedy_ranks(view)
-    best = max(ranks)
-    return rng.choice([m for m, rank in zip(view.legal_moves, ranks, strict=True) if rank == best])
+def _stake_then_ways_out(rules: Ruleset, card: str, outcome: Outcome) -> int:
+    return 2 * stake(rules, outcome) - (card in ways_out(rules))
 
 
-def greedy_ranks(view: View) -> list[int]:
-    kept = ways_out(view.rules)
-    moves = zip(view.legal_moves, view.outcomes, strict=True)
-    return [greedy_rank(view.rules, outcome, move.card in kept) for move, outcome in moves]
-
-
-def greedy_rank(rules: Ruleset, outcome: Outcome, is_way_out: bool) -> int:
-    """It is one integer, so that bulk play can keep it in a row of numbers."""
-    total = min(max(outcome.total, -_FURTHEST_TOTAL), _FURTHEST_TOTAL)
-    return (2 * stake(rules, outcome) - is_way_out) * 2**22 + total
-
-
-RANKS: dict[str, Rank] = {
-    "random": lambda rules, outcome, is_way_out: 0,
-    "safe": lambda rules, outcome, is_way_out: not outcome.bust,
-    "greedy": greedy_rank,
-}
+RANDOM = choosers.SimpleBot("random", _all_alike)
+SAFE = choosers.SimpleBot("safe", _does_not_bust, avoids_costs=True)
+GREEDY = choosers.SimpleBot("greedy", _stake_then_ways_out, total_weight=1)
 
 
 def stake(rules: Ruleset, outcome: Outcome) -> int:

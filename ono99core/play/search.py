@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from math import sqrt
 from random import Random
 
-from ..engine import Move, View
+from ..engine import View, check_turn
 from ..rules import Branch, Effect, Ruleset, walk_effects
-from .bots import greedy_ranks, stake
-from .forms import bulk
+from .bots import GREEDY, stake
+from .forms import choosers, loop
 
 # Weighing one plain card is two units of work.
 _WORK = 32_000
@@ -25,12 +25,14 @@ _HORIZON = 40
 _CHARACTERS_A_UNIT = 40
 _STANDARD_ERRORS = 1.75
 
+_STAKE = choosers.SimpleBot("stake", lambda rules, card, outcome: stake(rules, outcome))
+
 
 @dataclass
 class _Candidate:
-    """A move, and how much better than greedy's it has done over the deals so far."""
+    """A move, by its place among the legal ones, and how much better than greedy's it has done."""
 
-    move: Move
+    move: int
     lead: float = 0.0
     squares: float = 0.0
 
@@ -38,14 +40,16 @@ class _Candidate:
         return self.lead - standard_errors * sqrt(self.squares)
 
 
-def search(view: View, rng: Random) -> Move:
+def search(view: View, rng: Random) -> str:
     """The move that does best over many guesses at the hidden cards."""
+    check_turn(view)
     usual, *others = _worth_trying(view, rng)
     if not others:
-        return usual
+        return view.legal_moves[usual]
     rivals, deals = [_Candidate(move) for move in others], 0
-    playouts = bulk.Playouts(view, rng.getrandbits(64), _WORK, *view.rules.derived(_work), _HORIZON)
-    while rivals and (shares := playouts.on_a_new_deal([usual, *(r.move for r in rivals)])):
+    card_work, deal_work = view.rules.derived(_work)
+    ahead = loop.Lookahead(view, GREEDY, rng.getrandbits(64), _WORK, card_work, deal_work, _HORIZON)
+    while rivals and (shares := ahead.on_a_new_deal([usual, *(r.move for r in rivals)])):
         for rival, share in zip(rivals, shares[1:], strict=True):
             rival.lead += share - shares[0]
             rival.squares += (share - shares[0]) ** 2
@@ -55,20 +59,21 @@ def search(view: View, rng: Random) -> Move:
         elif deals % _DEALS_BETWEEN_CUTS == 0:
             rivals = [rival for rival in rivals if rival.lead > 0]
     # The usual move stands first with no lead, so it takes any tie.
-    return max([_Candidate(usual), *rivals], key=lambda each: each.lead_less(_STANDARD_ERRORS)).move
+    best = max([_Candidate(usual), *rivals], key=lambda each: each.lead_less(_STANDARD_ERRORS))
+    return view.legal_moves[best.move]
 
 
-def _worth_trying(view: View, rng: Random) -> list[Move]:
+def _worth_trying(view: View, rng: Random) -> list[int]:
     """The moves worth a look, `greedy`'s own first: the best of each card, then any others."""
-    ranks, stakes = greedy_ranks(view), [stake(view.rules, each) for each in view.outcomes]
+    scores = GREEDY.scores(view.rules, view.legal_moves, view.total)
+    stakes = _STAKE.scores(view.rules, view.legal_moves, view.total)
     least = min(max(stakes), 0)
     places = [place for place, each in enumerate(stakes) if each >= least]
     rng.shuffle(places)
     best_of_card: dict[str, int] = {}
-    for place in sorted(places, key=ranks.__getitem__, reverse=True):
+    for place in sorted(places, key=scores.__getitem__, reverse=True):
         best_of_card.setdefault(view.legal_moves[place].card, place)
-    chosen = list(dict.fromkeys([*best_of_card.values(), *places]))[:_MOST_CANDIDATES]
-    return [view.legal_moves[place] for place in chosen]
+    return list(dict.fromkeys([*best_of_card.values(), *places]))[:_MOST_CANDIDATES]
 
 
 def _work(rules: Ruleset) -> tuple[list[int], int]:

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 
 import ono99core as ono
-from ono99core.engine import forms, named_table
-from ono99core.simulate import BOTS, bulk, get_bot, simulate
-from ono99core.simulate.bots import ways_out
-from ono99core.simulate.choosers import Chooser
+from ono99core.play import BOTS, loop
+from ono99core.play.bots import ways_out
+from ono99core.play.choosers import Chooser
+from ono99core.simulate import get_bot, simulate
 from ono99core.verify.strategies import rulesets
 from tests.simulate.games import CLASSIC, ENDLESS, HUGE, SHIPPED, options_of, view_at
 
@@ -42,6 +42,24 @@ def test_random_may_bust_and_safe_does_so_only_when_it_must():
     assert options_of(get_bot("random"), view) == ["2", "10", "hold"]
     assert options_of(get_bot("safe"), view) == ["2", "hold"]
     assert options_of(get_bot("safe"), view_at(["9", "10", "10", "10"], 95)) == ["9", "10"]
+
+
+def test_safe_prefers_a_free_move_to_a_cost_and_a_cost_to_a_bust():
+    rules = ono.load_rules("lobo-77")
+    assert options_of(get_bot("safe"), view_at(["4", "6"], 7, rules)) == ["6"]
+    assert options_of(get_bot("safe"), view_at(["4", "76"], 7, rules)) == ["4"]
+
+
+@pytest.mark.parametrize("bot", [*BOTS, lambda view: view.legal_moves[0]])
+def test_a_bot_refuses_a_view_out_of_turn(bot):
+    game = ono.Game(CLASSIC, 2, 1, dealer=1)
+    for seat in (1, None):
+        with pytest.raises(ono.IllegalMove) as caught:
+            get_bot(bot)(game.view(seat), Random(0))
+        assert (caught.value.code, caught.value.params) == ("not_your_turn", {"turn": 0})
+    game.play("forfeit@0")
+    with pytest.raises(ono.IllegalMove, match="game is over"):
+        get_bot(bot)(game.view(1), Random(0))
 
 
 def test_the_ways_out_are_the_cards_that_cost_nothing_at_the_limit():
@@ -115,16 +133,14 @@ cards: {a: {count: 60, effects: [pick_next]}, b: {count: 60, effects: [reverse]}
 def test_search_weighs_a_bounded_number_of_cards(rules, monkeypatch):
     game, weighed = ono.Game(rules, rules.players.max, seed=2), []
 
-    def counting(self, table, ranking):
-        cards = [rules.cards[card] for card in table.mover.hand.cards]
+    def counting(self, ranking):
+        cards = [rules.cards[card] for card in self._table.mover.hand.cards]
         weighed.append(sum(len(card.choices or [None]) for card in cards))
-        return choose(self, table, ranking)
+        return choose(self, ranking)
 
     choose = Chooser.choose
     monkeypatch.setattr(Chooser, "choose", counting)
-    monkeypatch.setattr(sys.modules["ono99core.simulate.search"], "bulk", bulk)
-    monkeypatch.setattr(forms, "set_up", named_table.set_up)
-    game = game.rewind(0)
+    monkeypatch.setattr(sys.modules["ono99core.play.search"], "loop", loop)
     assert search(game.view(game.turn), Random(0)) in game.legal_moves()
     assert sum(weighed) < 32_000
 

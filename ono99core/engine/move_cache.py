@@ -1,0 +1,194 @@
+"""The one cache of legal moves, for games, bots and searches, and what those moves would cost."""
+
+from typing import Any
+
+from ..rules import STUCK, Ruleset
+from . import kernel
+from .cache import Shelf, StretchCache
+from .containers import Dealer, Stretch
+from .deck import NO_CARD, NOBODY
+from .inputs import Play
+from .moves import LegalMove
+from .situations import situation_of
+from .sliding import Reach, fixed
+from .table import Table
+
+Legal = tuple[LegalMove, ...]
+
+COSTS_A_TOKEN, COSTS_THE_GAME = 1, 2
+
+_BYTES_AN_OPTION, _BYTES_A_CARD = 1500, 300
+
+
+class Option(Stretch):
+    """A card with one of its choices, or `stuck`. Its `move` names no player yet.
+
+    Where it is not legal, it has no move and no play.
+    """
+
+    move: LegalMove
+    play: Play
+
+    def __init__(self, rules: Ruleset, number: int, choice: Any, table: Table, copies: int) -> None:
+        reach, card = Reach(table.total), None if number == NO_CARD else rules.cards[number]
+        situation = situation_of(rules, table, copies)._replace(total=reach.stand_in())
+        outcome: kernel.Outcome | None
+        if card is None:
+            outcome = kernel.resolve(rules, None, None, situation)
+        else:
+            outcome = kernel.legal_outcome(rules, card, choice, situation)
+        self.card, self.is_legal = number, outcome is not None
+        if outcome is not None:
+            asked = dict(vars(outcome))
+            total, slope = reach.settle(asked.pop("total"))
+            attempted, attempted_slope = reach.settle(asked.pop("attempted_total"))
+            asked = {name: fixed(value) for name, value in asked.items()}
+            asks = kernel.Outcome(total=total, attempted_total=attempted, **asked)
+            parts = (card.name if card else STUCK, choice, None)
+            self.move = LegalMove.of(parts, asks, (slope, attempted_slope), self)
+            self.play = Play(number, asks, is_relative=slope == 1)
+        self.lowest, self.highest = reach.ends()
+
+
+class CardMoves(Stretch):
+    """A card's legal `options`, and their `moves`, over the totals at which none changes."""
+
+    def __init__(self, options: list[Option]) -> None:
+        self._gather(options)
+
+    def _gather(self, options: list[Option]) -> None:
+        option = options[0]
+        self.lowest, self.highest = option.lowest, option.highest
+        self.names_player = self.may_cost = False
+        legal, moves, not_busting = [], [], []
+        for option in options:
+            self.lowest = max(self.lowest, option.lowest)
+            self.highest = min(self.highest, option.highest)
+            if option.is_legal:
+                legal.append(option)
+                moves.append(option.move)
+                self.names_player |= option.play.names_player
+                if not option.play.bust:
+                    not_busting.append(option.move)
+                    self.may_cost |= _may_cost(option.play)
+        self.options, self.moves = tuple(legal), tuple(moves)
+        self.not_busting = self.moves if len(not_busting) == len(moves) else tuple(not_busting)
+
+
+class MoveCache:
+    """Get it with `rules.derived(MoveCache)`."""
+
+    def __init__(self, rules: Ruleset) -> None:
+        self._rules = rules
+        self.cache = StretchCache(rules, self._work_out)
+
+    def of_card(self, table: Table, card: int, copies: int) -> CardMoves:
+        """Those of a card, if the mover held so many of it. `NO_CARD` has the move `stuck`."""
+        moves: CardMoves = self.cache.find(table, card, copies)
+        return moves
+
+    def legal(self, table: Table) -> Legal:
+        """The mover's moves. Their hand must be in order."""
+        return self._listed(table, False, None)
+
+    def safe(self, table: Table, trials: "Trials | None") -> Legal:
+        """Those that do not bust, and cost the mover neither a token nor the game.
+
+        Whoever asks often brings `trials` of their own for the table.
+        """
+        return self._listed(table, True, trials)
+
+    def _listed(self, table: Table, only_safe: bool, trials: "Trials | None") -> Legal:
+        if table.over:
+            return ()
+        hand, row = table.mover.hand, self.cache.row(table, 0)
+        listed: Legal = ()
+        previous, names_player, is_doubtful = NO_CARD, False, _is_last_round(table)
+        for place in range(hand.size):
+            card = hand.cards[place]
+            if card != previous:  # Copies are neighbours.
+                previous = card
+                of_card = row.get(card, table.total)
+                if of_card is None:
+                    of_card = self.of_card(table, card, hand.count(card))
+                listed += of_card.not_busting if only_safe else of_card.moves
+                names_player |= of_card.names_player
+                is_doubtful |= of_card.may_cost
+        if names_player:
+            listed = _with_targets(table, listed)
+        if not only_safe:
+            return listed or self.of_card(table, NO_CARD, 0).moves
+        if is_doubtful and trials is None:
+            trials = Trials(table)
+        return listed if trials is None else trials.without_cost(listed)
+
+    def _work_out(self, table: Table, number: int, copies: int, shelf: Shelf) -> CardMoves:
+        """Each choice has stretches of its own, so a new total asks the kernel about few."""
+        choices = (number != NO_CARD and self._rules.cards[number].choices) or (None,)
+        if not shelf.parts:
+            shelf.parts = [Shelf() for _ in choices]
+        options = []
+        for place, part in enumerate(shelf.parts):
+            option = part.get(table.total)
+            if option is None:
+                option = Option(self._rules, number, choices[place], table, copies)
+                part.put(option)
+                self.cache.grow(_BYTES_AN_OPTION)
+            options.append(option)
+        self.cache.grow(_BYTES_A_CARD + 24 * len(options))
+        return CardMoves(options)
+
+
+def _with_targets(table: Table, moves: Legal) -> Legal:
+    """The moves, with any that names a player once for each whom it could name."""
+    named = []
+    for move in moves:
+        option = move._option
+        if option.play.names_player:
+            for seat in table.seats:
+                if table.may_name(seat):
+                    named.append(move.naming(seat.number))
+        else:
+            named.append(move)
+    return tuple(named)
+
+
+def _may_cost(play: Play) -> bool:
+    """Before the last round, no other move can take a token, put a player out or end the game."""
+    return play.settles or play.game_ends
+
+
+def _is_last_round(table: Table) -> bool:
+    return 0 < table.settings.last_round <= table.round
+
+
+class Trials:
+    """Tries moves on a copy of a table. What they cost depends on no hidden card."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._copy = table, Table(table.settings, Dealer(), len(table.seats))
+
+    def cost(self, play: Play, target: int) -> int:
+        """`COSTS_A_TOKEN` and `COSTS_THE_GAME`, as bits."""
+        may_end_round = play.round_ends or play.discards_copies or self._table.held == 1
+        if _may_cost(play) or (may_end_round and _is_last_round(self._table)):
+            return self._try(play, target)
+        return 0
+
+    def _try(self, play: Play, target: int) -> int:
+        table, after = self._table, self._copy
+        after.set_from(table)
+        after.log = None
+        after.play(play, target)
+        seat = after.seats[table.mover.number]
+        cost = COSTS_A_TOKEN if seat.tokens < table.mover.tokens else 0
+        if not (after.is_winner(seat) if after.over else seat.is_in):
+            cost |= COSTS_THE_GAME
+        return cost
+
+    def cost_of(self, move: LegalMove) -> int:
+        option = move._option
+        return self.cost(option.play, NOBODY if move.target is None else move.target)
+
+    def without_cost(self, moves: Legal) -> Legal:
+        return tuple([move for move in moves if not self.cost_of(move)])
