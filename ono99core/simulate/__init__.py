@@ -2,16 +2,14 @@
 
 from ..play import BOTS, Bot
 from .calls import compare, simulate
-from .cards import CardFigures
 from .combinations import as_text, read_settings
-from .plan import SECONDS_A_MOVE
-from .planning import GAMES, MAX_MOVES, PATHS, USUAL_BOTS
-from .report import Difference, Report
+from .plan import GAMES, MAX_MOVES, PATHS, SECONDS_A_MOVE, USUAL_BOTS
+from .pool import Pool
+from .report import CardFigures, Difference, Lengths, Report, Run, Wins
 from .roster import BotError, get_bot
-from .run import Lengths, Run, Wins
 from .statistics import Estimate
 from .tuning import Refused, Tuning, tune
-from .workers import WorkersError, exit_with_parent
+from .workers import WorkersError
 
 __all__ = [
     "BOTS",
@@ -26,6 +24,7 @@ __all__ = [
     "Difference",
     "Estimate",
     "Lengths",
+    "Pool",
     "Refused",
     "Report",
     "Run",
@@ -34,7 +33,6 @@ __all__ = [
     "WorkersError",
     "as_text",
     "compare",
-    "exit_with_parent",
     "get_bot",
     "read_settings",
     "simulate",

@@ -1,20 +1,27 @@
 """The calls that play many games."""
 
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import closing
 from typing import Any, TypeVar
 
-from ..common import listed, quote
-from ..play import BOTS
-from .batches import Job, Progress, play_all
 from .cluster import Cluster, client_of
-from .plan import SECONDS_A_MOVE, BotSpec, Plan
-from .planning import GAMES, MAX_MOVES, USUAL_BOTS, Planner, Rules, check_number, load_all
-from .report import Report
-from .run import Run, summarise
-from .workers import Workers, WorkersError, processes
+from .plan import (
+    GAMES,
+    MAX_MOVES,
+    SECONDS_A_MOVE,
+    USUAL_BOTS,
+    BotSpec,
+    Plan,
+    Planner,
+    Rules,
+    check_number,
+    load_all,
+)
+from .report import Report, Run, summarise
+from .workers import Here, Job, Processes, Workers, WorkersError
+
+Progress = Callable[[int, int], object]
 
 _MOST_JOBS = 1024
 _UNKNOWN_WORKERS = 32
@@ -60,47 +67,32 @@ def play_plans(
     executor: Executor | None,
     progress: Progress | None,
 ) -> AnyReport:
-    work, workers = [Job(plan) for plan in plans], None
+    work = [Job(plan) for plan in plans]
+    done, games = 0, sum(plan.games for plan in plans)
 
     def report() -> AnyReport:
         return make_report([summarise(job.plan, job.tally) for job in work])
 
-    try:
-        with _workers(plans[0].contenders, jobs, executor) as workers:
-            play_all(work, workers, progress)
-    except WorkersError as error:
-        error.report = report()
-        raise
-    except KeyboardInterrupt:
-        note = workers and _bots_at_work(plans[0], workers)
-        so_far = report()
-        so_far.note = note or None
-        return so_far
+    with closing(_workers(plans[0], jobs, executor)) as workers:
+        try:
+            for job, (tally, seconds) in workers.play(work):
+                job.add(tally, seconds)
+                done += tally.total("games")
+                if progress:
+                    progress(done, games)
+        except WorkersError as error:
+            error.report = report()
+            raise
+        except KeyboardInterrupt as interruption:
+            note, so_far = workers.note(), report()
+            so_far.note, so_far.interruption = note, interruption.with_traceback(None)
+            return so_far
     return report()
 
 
-def _workers(
-    bots: Sequence[BotSpec], jobs: int | None, executor: Executor | None
-) -> AbstractContextManager[Workers]:
+def _workers(plan: Plan, jobs: int | None, executor: Executor | None) -> Here:
     count = None if jobs is None else check_number("jobs", jobs, _MOST_JOBS)
     if executor is not None:
         kind = Cluster if client_of(executor) else Workers
-        return nullcontext(kind(len(bots), executor, count or _UNKNOWN_WORKERS))
-    return processes(count, bots) if count and count > 1 else nullcontext(Workers(len(bots)))
-
-
-def _bots_at_work(plan: Plan, workers: Workers) -> str | None:
-    """Names the user's bot that had been choosing its move the longest, since it may be hung."""
-    names = plan.names
-    own = [place for place, bot in enumerate(plan.contenders) if bot not in list(BOTS)]
-    times = enumerate(workers.thinking_since)
-    if thinking := [
-        (at, place % len(names)) for place, at in times if at and place % len(names) in own
-    ]:
-        since, bot = min(thinking)
-        seconds = time.time() - since
-        return f"The bot {quote(names[bot])} had been choosing one move for {seconds:.1f} s."
-    if own and isinstance(workers, Cluster):
-        bots = listed([quote(names[bot]) for bot in own], "or")
-        return f"If the bot {bots} hangs, it still holds its Dask workers; restart them."
-    return None
+        return kind(plan, executor, count or _UNKNOWN_WORKERS)
+    return Processes(plan, count) if count and count > 1 else Here(plan)

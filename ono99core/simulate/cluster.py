@@ -10,6 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import cloudpickle  # type: ignore[import-untyped]
+
 from ..common import printable
 from .plan import Plan
 from .workers import Played, Workers, WorkersError, play_sent_batch
@@ -29,7 +31,7 @@ def client_of(executor: Executor) -> Any:
 @cache
 def source_digest() -> str:
     """Two installs from git can have one version number, and yet play differently."""
-    layers = ("rules", "engine", "simulate")
+    layers = ("rules", "engine", "play", "simulate")
     paths = sorted(path for layer in layers for path in (_PACKAGE / layer).rglob("*.py*"))
     texts = (path.read_text(encoding="utf-8") for path in paths if path.suffix != ".pyc")
     return hashlib.sha256("".join(sorted(texts)).encode()).hexdigest()
@@ -59,19 +61,23 @@ def _task() -> Callable[[str, bytes], Any]:
 
 
 class Cluster(Workers):
-    def __init__(self, bots: int, executor: Executor, count: int) -> None:
-        super().__init__(bots, executor, count)
+    def __init__(self, plan: Plan, executor: Executor, count: int) -> None:
+        super().__init__(plan, executor, count)
         self._client, self._task = client_of(executor), _task()
         self._had_workers = time.monotonic()
 
-    def submit(self, plan: Plan, numbers: range) -> Future[Any]:
-        assert self.executor is not None
+    def note(self) -> str | None:
+        if not self._own:
+            return None
+        return f"If the bot {self._own_bots()} hangs, it holds its Dask workers; restart them."
+
+    def _submit(self, plan: Plan, numbers: range) -> Future[Any]:
         if self._client.status != "running":
             raise _scheduler_lost()
-        batch = import_module("cloudpickle").dumps((self.run, plan, numbers))
-        return self.executor.submit(self._task, source_digest(), batch)
+        batch = cloudpickle.dumps((self._run, plan, numbers))
+        return self._executor.submit(self._task, source_digest(), batch)
 
-    def result(self, future: Future[Any]) -> Played:
+    def _result(self, future: Future[Any]) -> Played:
         self._had_workers = time.monotonic()
         try:
             kind, value = future.result()
@@ -87,7 +93,7 @@ class Cluster(Workers):
         message = f"the Dask worker at {printable(value)} {has}; install this one, and restart it"
         raise WorkersError("bad_worker", message, worker=value)
 
-    def check(self) -> None:
+    def _check(self) -> None:
         client = self._client
         try:
             workers = client.sync(client.scheduler.ncores, callback_timeout=SECONDS_FOR_AN_ANSWER)

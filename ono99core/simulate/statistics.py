@@ -149,6 +149,16 @@ def quantile(counts: Mapping[int, int], part: float) -> int | None:
     return None
 
 
+def median(counts: Mapping[int, int]) -> float | None:
+    """The middle value, or half way between the middle two."""
+    lower = quantile(counts, 0.5)
+    upper = quantile({-value: count for value, count in counts.items()}, 0.5)
+    if lower is None or upper is None:
+        return None
+    twice = lower - upper
+    return twice / 2 if twice % 2 else twice // 2
+
+
 def _two_sided(gap: float, variance: float) -> float:
     if gap <= 0:
         return 1.0

@@ -9,13 +9,10 @@ from typing import Any
 
 from ..common import OnoError, printable
 from ..rules import RulesError, Ruleset
-from .batches import Progress
-from .calls import play_plans
+from .calls import Progress, play_plans
 from .combinations import PLAYERS, Settings, as_text, as_yaml, changes_of, combinations
-from .plan import Plan, told_apart
-from .planning import Planner, Rules, check_positive, load_all
-from .report import Report
-from .run import Run, as_data
+from .plan import Plan, Planner, Rules, check_positive, load_all, told_apart
+from .report import Report, Run, as_data
 
 
 @dataclass(frozen=True)
@@ -64,7 +61,7 @@ class Tuning(Report):
     def label(self, each: Run | Refused) -> str:
         varied = as_text({key: each.settings[key] for key in self.varied})
         named = self.names_rulesets or not varied
-        return ", ".join(part for part in (each.ruleset * named, varied) if part)
+        return ", ".join(part for part in (each.ruleset if named else "", varied) if part)
 
     def to_dict(self) -> dict[str, Any]:
         more = {"refused": as_data(self.refused), "minutes": self.minutes, "best": self.best}
@@ -109,7 +106,7 @@ def tune(
         except OnoError as error:
             refused.append(Refused(variant.rules.name, variant.settings, str(error)))
     if not planned:
-        where = f"with {as_text(refused[0].settings)}, " * bool(refused[0].settings)
+        where = f"with {as_text(refused[0].settings)}, " if refused[0].settings else ""
         raise OnoError("bad_setting", printable(where + refused[0].reason))
 
     def report(runs: Sequence[Run]) -> Tuning:

@@ -1,7 +1,6 @@
 import json
 import math
 import os
-import signal
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -159,6 +158,25 @@ def test_a_page_that_cannot_be_written_is_refused_before_the_run(simulate, no_ru
     ]
 
 
+def test_only_a_page_of_its_own_is_replaced(simulate):
+    Path("index.html").write_text(mine := "<!doctype html><title>My site</title>")
+    assert simulate("--report", "index.html").exit_code == 2
+    assert Path("index.html").read_text() == mine
+    Path("ends.yaml").write_text(ENDLESS)
+    for _ in range(2):
+        assert simulate("ends.yaml", "--max-moves", 1, "--report", "r.html").exit_code == 0
+
+
+def test_workers_that_die_leave_the_run_undecided(ono99):
+    Path("late.py").write_text(
+        "import os\ngames = 0\ndef bot(view):\n    global games\n"
+        "    games += view.move_number == 0\n"
+        "    return view.legal_moves[0] if games < 9 else os._exit(1)\n"
+    )
+    result = ono99("simulate", "--bots", "late:bot", "--jobs", 2, "--json")
+    assert (result.exit_code, json.loads(result.stdout)["runs"][0]["interrupted"]) == (3, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "extra"),
     [
@@ -221,17 +239,17 @@ def bot(view):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
-@pytest.mark.parametrize(("jobs", "send"), [("1", "kill"), ("2", "kill"), ("2", "killpg")])
-def test_one_sigint_reports_what_was_finished_and_names_a_bot_that_hangs(tmp_path, jobs, send):
+@pytest.mark.parametrize(("jobs", "send", "number"), [("1", "kill", 15), ("2", "killpg", 2)])
+def test_a_signal_reports_what_was_finished_and_names_a_hung_bot(tmp_path, jobs, send, number):
     with start(tmp_path, STALLING_BOT, "--json", "--jobs", jobs) as process:
         try:
             assert process.stderr.readline().startswith("stalled")
-            getattr(os, send)(process.pid, signal.SIGINT)
+            getattr(os, send)(process.pid, number)
             output, errors = process.communicate(timeout=120)
         finally:
             process.kill()
     (run,) = json.loads(output)["runs"]
-    assert (process.returncode, run["interrupted"]) == (130, True)
+    assert (process.returncode, run["interrupted"]) == (128 + number, True)
     assert 0 < run["games"] <= 40
     assert "Traceback" not in errors
     assert "The bot 'mine:bot' had been choosing one move for" in errors

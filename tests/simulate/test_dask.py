@@ -136,6 +136,6 @@ def test_a_cluster_that_dies_leaves_the_finished_games(
     )
     result = ono99("simulate", "--games", 10**9, "--json", "--scheduler", address_in(tmp_path))
     (run,) = json.loads(result.stdout)["runs"]
-    assert (result.exit_code, run["interrupted"], run["games"] > 0) == (2, True, True)
+    assert (result.exit_code, run["interrupted"], run["games"] > 0) == (3, True, True)
     assert words in result.stderr.splitlines()[-1]
     assert "Traceback" not in result.stderr

@@ -3,16 +3,18 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from collections import Counter
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 
 import ono99core as ono
-from ono99core.simulate import batches, compare, simulate, workers
+from ono99core.simulate import compare, simulate, workers
 from ono99core.simulate.plan import Plan
-from ono99core.simulate.workers import Workers
 from tests.simulate.games import CLASSIC, ENDLESS, FIRST_WINS
+
+LOCK = threading.Lock()
 
 
 def test_the_figures_add_up():
@@ -86,11 +88,12 @@ def test_a_game_won_on_the_last_move_allowed_is_finished():
 def test_a_seed_gives_the_same_figures_wherever_the_games_are_played(monkeypatch):
     options = {"games": 30, "seed": "x"}
     alone = simulate(CLASSIC, **options)
-    assert simulate(CLASSIC, jobs=3, **options) == alone
+    monkeypatch.setattr(workers, "_SECONDS_THAT_PAY", 0)
+    monkeypatch.setattr(workers, "_SECONDS_A_BATCH", 0)
+    assert simulate(CLASSIC, jobs=2, **options) == alone
     with ThreadPoolExecutor(2) as threads:
         assert simulate(CLASSIC, executor=threads, **options) == alone
     assert compare([FIRST_WINS, CLASSIC], **options).runs[1] == alone
-    monkeypatch.setattr(batches, "_MOST_GAMES_A_BATCH", 1)
     assert simulate(CLASSIC, **options) == alone
     assert simulate(CLASSIC, **options | {"seed": "y"}).moves != alone.moves
 
@@ -134,7 +137,7 @@ def test_the_usual_table_suits_the_rulesets():
         ({"seed": 1.5}, "a seed is"),
         ({"bots": ""}, "one or more bots"),
         ({"bots": "safe,safe,safe", "players": 2}, "3 bots do not fit in 2 seats"),
-        ({"bots": lambda view: view.legal_moves[0], "jobs": 2}, "cannot be sent"),
+        ({"bots": lambda view, lock=LOCK: view.legal_moves[0], "jobs": 2}, "cannot be sent"),
         ({"path": "compile"}, "did you mean 'compiled'"),
     ],
 )
@@ -143,27 +146,20 @@ def test_a_bad_call_is_refused_by_name(options, words):
         simulate(CLASSIC, **{"games": 1} | options)
 
 
-def dies(view):
-    os._exit(3)
-
-
 def test_a_worker_that_dies_is_reported():
     with pytest.raises(ono.OnoError, match="a worker process died"):
-        simulate(CLASSIC, games=4, bots=dies, jobs=2)
+        simulate(CLASSIC, games=1, bots=lambda view: os._exit(3), jobs=2)
 
 
-def test_a_script_that_spawns_with_no_guard_is_told_so_once(tmp_path):
+def test_a_script_needs_no_guard_and_no_file_beside_it_is_run(tmp_path):
+    (tmp_path / "signal.py").write_text("raise SystemExit('a stray file was run')")
     (tmp_path / "study.py").write_text(
-        "import multiprocessing, ono99core as ono, ono99core.simulate as s\n"
-        "multiprocessing.set_start_method('spawn', force=True)\n"
-        "try: s.simulate('classic', games=4, jobs=2)\n"
-        "except ono.OnoError as error: print(error)\n"
+        "from ono99core.simulate import simulate\n"
+        "def first(view): return view.legal_moves[0]\n"
+        "print(simulate('classic', games=4, bots=first, jobs=2).games)\n"
     )
-    done = subprocess.run(
-        [sys.executable, "study.py"], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert done.stdout.count('if __name__ == "__main__":') == 1
-    assert "Traceback" not in done.stderr
+    done = subprocess.run([sys.executable, "-P", "study.py"], cwd=tmp_path, capture_output=True)
+    assert (done.stdout.split(), done.stderr) == ([b"4"], b"")
 
 
 def test_a_worker_keeps_what_it_has_worked_out_for_each_of_many_rulesets():
@@ -215,13 +211,13 @@ class Queue(Executor):
 
 
 def test_what_is_kept_does_not_grow_with_the_games(monkeypatch):
-    monkeypatch.setattr(batches, "_MOST_GAMES_A_BATCH", 500)
+    monkeypatch.setattr(workers, "_MOST_GAMES_A_BATCH", 500)
     sizes = []
     for games in (10_000, 100_000):
-        job, queue = batches.Job(Plan(FIRST_WINS, 4, games, ("safe",), "", 9, "compiled")), Queue()
-        batches.play_all([job], Workers(1, queue, 2), queue.take_back)
-        assert (job.tally.total("games"), queue.most) == (games, 4)
-        sizes.append(len(pickle.dumps(job.tally)))
+        queue = Queue()
+        run = simulate(FIRST_WINS, games=games, executor=queue, jobs=2, progress=queue.take_back)
+        assert (run.games, queue.most) == (games, 4)
+        sizes.append(len(pickle.dumps(run)))
     assert sizes[1] < 1.2 * sizes[0]
 
 
@@ -240,6 +236,6 @@ def test_rules_that_play_alike_are_seldom_told_apart():
     # A cap on tokens that nobody can reach makes other rules, and so other deals, of the same game.
     rules = ono.load_rules("ninety-nine-taiwan")
     twin = ono.parse_rules("extends: ninety-nine-taiwan\ntokens: {max: 9}")
-    reports = [compare([rules, twin], games=200, seed=seed, path="compiled") for seed in range(60)]
+    reports = [compare([rules, twin], games=200, seed=seed) for seed in range(60)]
     assert all(report.runs[0].moves != report.runs[1].moves for report in reports[:3])
     assert sum(any(each.beyond_chance for each in r.differences) for r in reports) <= 6

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from ono99core.simulate.statistics import Estimate, holm, mean, quantile, share, wilson
+from ono99core.simulate.statistics import Estimate, holm, mean, median, quantile, share, wilson
 from ono99core.simulate.tally import GameCounts, Tally
 
 WHOLE = Fraction(1)
@@ -114,3 +114,8 @@ def test_quantiles_are_lengths_that_were_seen():
     counts = {30: 1, 10: 5, 20: 4}
     assert [quantile(counts, part) for part in (0, 0.5, 0.51, 0.9, 1)] == [10, 10, 20, 20, 30]
     assert quantile({}, 0.5) is None
+
+
+def test_the_median_of_an_even_count_is_half_way_between_the_middle_two():
+    assert (median({168: 1, 243: 1}), median({10: 5, 20: 4, 30: 1})) == (205.5, 15)
+    assert (median({1: 1, 2: 1, 9: 1}), median({7: 2}), median({})) == (2, 7, None)

@@ -28,7 +28,15 @@ from ...simulate import (
     tune,
 )
 from ..balance.page import html_page, is_report_page, require_charts
-from .output import BAD_CALL, INTERRUPTED, console, json_option, print_json, read_rules
+from .output import (
+    UNDECIDED,
+    console,
+    json_option,
+    print_json,
+    read_rules,
+    stopping_on_sigterm,
+    tell_fault,
+)
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_WORKERS = 20
@@ -105,18 +113,24 @@ def command(
         click.echo(f"This will be slow, since the core is not compiled: {why}.", err=True)
     try:
         # What a user's bot prints must not get into the report.
-        with _workers(jobs, scheduler) as workers, _progress() as show, redirect_stdout(sys.stderr):
+        with (
+            _workers(jobs, scheduler) as workers,
+            _progress() as show,
+            redirect_stdout(sys.stderr),
+            stopping_on_sigterm(),
+        ):
             report = play(progress=show, **workers, **options)
     except WorkersError as error:
-        if error.report and any(run.games for run in error.report.runs):
-            _show(error.report, as_json, page)
-        click.echo(f"ono99: {printable(str(error))}", err=True)
-        context.exit(BAD_CALL)
+        if not (error.report and any(run.games for run in error.report.runs)):
+            raise
+        _show(error.report, as_json, page)
+        tell_fault(error, as_json=False)
+        context.exit(UNDECIDED)
     _show(report, as_json, page)
     if report.note:
         click.echo(printable(report.note), err=True)
-    if any(run.interrupted for run in report.runs):
-        context.exit(INTERRUPTED)
+    if report.interruption:
+        raise report.interruption
 
 
 def _show(report: Report, as_json: bool, page: Path | None) -> None:
@@ -163,7 +177,7 @@ def _workers(jobs: int | None, address: str | None) -> Iterator[dict[str, Any]]:
 def _usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
-    return min(os.cpu_count() or 1, 61)  # Windows allows a pool no more.
+    return os.cpu_count() or 1
 
 
 @contextmanager
@@ -173,7 +187,6 @@ def _progress() -> Iterator[Callable[[int, int], None] | None]:
         return
     from rich.progress import MofNCompleteColumn, Progress
 
-    # It has no thread of its own and leaves the streams alone, since workers may be forked.
     bar = Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
