@@ -254,3 +254,26 @@ def test_without_the_extra_the_import_says_how_to_get_it(monkeypatch):
     monkeypatch.delitem(sys.modules, "ono99core.frontends.pettingzoo")
     with pytest.raises(ImportError, match=r"\.\[rl\]"):
         importlib.import_module("ono99core.frontends.pettingzoo")
+
+
+def test_copies_deal_their_own_games_until_the_environment_is_seeded():
+    def next_deals(table):
+        copies = [pickle.loads(pickle.dumps(table)) for _ in range(2)]
+        return {copy.reset() or copy.game.stock for copy in copies}
+
+    table = env()
+    table.reset()
+    assert len(next_deals(table)) == 2
+    table.reset(seed=1)
+    assert len(next_deals(table)) == 1
+
+
+def test_the_cards_that_a_position_does_not_place_are_shuffled_by_the_seed():
+    table, position = env(players=2), {"hands": [["9"], ["2"]], "stock": ["99", "hold"]}
+
+    def stock(seed):
+        table.reset(seed, {"position": position})
+        return table.game.stock
+
+    assert stock(1) == stock(1) != stock(2)
+    assert (stock(3)[:2], sorted(stock(3))) == (("99", "hold"), sorted(stock(4)))

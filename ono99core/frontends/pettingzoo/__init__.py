@@ -76,20 +76,22 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._features = Features(game.rules, game.players)
         self.action_spaces = {agent: spaces.Discrete(self._actions.count) for agent in self._seats}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
-        self._seeds = Random()
+        # None until it is seeded, so that copies of it, as in other processes, deal other games.
+        self._seeds: Random | None = None
         self._begin(game)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """A seed deals the game that `Game` deals from it, and fixes the games after it too.
 
-        The option `position` starts this one game from a position, as `Game.at` does.
+        The option `position` starts this one game from a position. The cards that it does not
+        place are shuffled.
         """
         position = _position_in(options or {})
-        deal = self._seeds.getrandbits(128) if seed is None else seed
+        deal = self._seeds.getrandbits(128) if seed is None and self._seeds else seed
         if position is None:
             self._begin(Game(self.game.rules, self.game.players, deal))
         else:
-            self._begin(self._fitting(Game.at(self.game.rules, position, deal)))
+            self._begin(self._fitting(_shuffled_at(self.game.rules, position, deal)))
         if seed is not None:
             self._seeds = Random(str(seed))
         if self.render_mode == "human":
@@ -204,6 +206,15 @@ class Environment(AECEnv):  # type: ignore[misc]
         if game.turn is not None:
             lines.append(f"{names[game.turn]} holds {', '.join(game.view(game.turn).hand)}.")
         return lines
+
+
+def _shuffled_at(rules: Ruleset, position: Any, seed: int | None) -> Game:
+    """`Game.at` puts the cards that are not placed under the stock, in the ruleset's order."""
+    stock = Game.at(rules, position, seed).stock
+    placed = len(position.get("stock") or ())
+    rest = list(stock[placed:])
+    Random(None if seed is None else f"{seed}:stock").shuffle(rest)
+    return Game.at(rules, {**position, "stock": [*stock[:placed], *rest]}, seed)
 
 
 def _position_in(options: object) -> Any:
