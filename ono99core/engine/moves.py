@@ -9,6 +9,7 @@ from ..rules import FORFEIT, STUCK, Choice
 from .kernel import Outcome
 
 _MOVE = re.compile(r"([^:@]+)(?::([^:@]+))?(?:@([^:@]+))?")
+_OUTCOMES_KEPT = 100
 
 
 class Move(str):
@@ -72,12 +73,13 @@ class LegalMove(Move):
     game trusts only the text of a move that it is given, and plays its own.
     """
 
-    __slots__ = ("_asks", "_named", "_option", "_scores", "_slopes")
+    __slots__ = ("_asks", "_named", "_option", "_outcomes", "_scores", "_slopes")
 
     _asks: Outcome
     _slopes: tuple[int, int]
     _scores: dict[Any, tuple[int, int]]
     _option: Any
+    _outcomes: dict[int, Outcome]
     _named: dict[int, "LegalMove"]
 
     @classmethod
@@ -89,17 +91,23 @@ class LegalMove(Move):
         option: object = None,
     ) -> Self:
         move = cls(*parts)
-        kept = {"_asks": asks, "_slopes": slopes, "_option": option, "_scores": {}, "_named": {}}
-        for name, value in kept.items():
+        for name, value in (("_asks", asks), ("_slopes", slopes), ("_option", option)):
             object.__setattr__(move, name, value)
+        for name in ("_outcomes", "_scores", "_named"):
+            object.__setattr__(move, name, {})
         return move
 
     def outcome_at(self, total: int) -> Outcome:
-        asks, (slope, attempted_slope) = self._asks, self._slopes
-        return asks._replace(
-            total=asks.total + slope * total,
-            attempted_total=asks.attempted_total + attempted_slope * total,
-        )
+        outcome = self._outcomes.get(total)
+        if outcome is None:
+            if len(self._outcomes) > _OUTCOMES_KEPT:
+                self._outcomes.clear()
+            asks, (slope, attempted_slope) = self._asks, self._slopes
+            outcome = self._outcomes[total] = asks._replace(
+                total=asks.total + slope * total,
+                attempted_total=asks.attempted_total + attempted_slope * total,
+            )
+        return outcome
 
     def naming(self, seat: int) -> "LegalMove":
         """This move, which must name a player and does not yet, with that seat."""

@@ -107,7 +107,8 @@ def test_a_game_starts_from_a_position_and_the_next_from_a_deal():
     table = env(CLASSIC, 3, render_mode="ansi")
     position = {"hands": [[], ["2"], ["9"]], "players_in": [1, 2], "turn": 2, "total": 95}
     table.reset(seed=1, options={"position": position})
-    assert table.game.position() == ono.Game.at(CLASSIC, position, 1).position()
+    placed = position | {"stock": table.game.stock}
+    assert table.game.position() == ono.Game.at(CLASSIC, placed, 1).position()
     assert (table.agents, table.agent_selection) == (["player_1", "player_2"], "player_2")
     assert "player_2 holds 9." in table.render()
     assert sorted(ending[1] for ending in play_out(table, Random(1)).values()) == [-1, 1]
