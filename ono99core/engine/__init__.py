@@ -43,7 +43,7 @@ from .moves import LegalMove, Move
 from .outcome_words import outcome_phrase
 from .sampling import sample_position
 from .saves import is_save
-from .seats import REFEREE
+from .seats import REFEREE, Actor
 from .sentences import describe
 from .situations import situation_of
 from .state import table_of
@@ -56,6 +56,7 @@ __all__ = [
     "NOBODY",
     "NO_CARD",
     "REFEREE",
+    "Actor",
     "Amounts",
     "AnyEvent",
     "CopiesDiscarded",

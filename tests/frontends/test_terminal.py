@@ -259,7 +259,7 @@ def test_bad_input_is_told_in_a_line_or_two(ono99, arguments, status, said):
 def test_replay_tells_each_move_and_a_seat_sees_only_its_own_cards(ono99):
     ono99(*PLAY, "--save", "game.json", input=FIRST_CARD)
     assert "   1. Seat 0 played 10: the total is 10.\n" in ono99("replay", "game.json").stdout
-    assert "Seat 1 got 4, 5, 5 and 99." in ono99("replay", "game.json").stdout
+    assert "Seat 1 got 4, 5, 5 and 99." in ono99("replay", "game.json", "--all-hands").stdout
     assert "Seat 1 got 4 cards." in ono99("replay", "game.json", "--seat", 0).stdout
     assert json.loads(ono99("replay", "game.json", "--json").stdout)["moves"] == list(saved().moves)
 
