@@ -1,13 +1,16 @@
 """Puts the engine's sentences into a language, through a gettext catalogue."""
 
 import gettext
+import io
 import re
-from collections.abc import Sequence
+import struct
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from .errors import OnoError
+from .files import file_error
 from .text import quote
 
 DOMAIN = "ono99core"
@@ -69,17 +72,46 @@ def _filled(english: str, translated: str, values: dict[str, object]) -> str:
 def _catalogue(language: object) -> Catalogue:
     if language is None:
         return _shipped("en")
-    if isinstance(language, str):
-        # A region or an encoding, as in en-GB or eo.UTF-8, makes no difference.
-        code = re.split(r"[-_.@]", language.strip().lower())[0]
-        if code in shipped_languages():
-            return _shipped(code)
-    elif isinstance(language, Catalogue):
+    if isinstance(language, (gettext.NullTranslations, Catalogue)):  # The first test is quicker.
         return language
-    codes = list(shipped_languages())
-    advice = f"use {', '.join(codes)}, or from Python a gettext catalogue of your own"
-    message = f"there is no catalogue for the language {quote(language)}; {advice}"
+    return find_catalogue(language, {})
+
+
+def find_catalogue(code: object, added: Mapping[str, Catalogue]) -> Catalogue:
+    """The added or shipped catalogue for a code such as `pt-BR`, or else one for its language."""
+    options = {_parts(name): catalogue for name, catalogue in added.items()}
+    wanted = _parts(code) if isinstance(code, str) else ("",)
+    for parts in sorted(options, key=lambda parts: (parts[:2] != wanted[:2], len(parts))):
+        if parts[0] == wanted[0]:
+            return options[parts]
+    if wanted[0] in shipped_languages():
+        return _shipped(wanted[0])
+    codes = list(dict.fromkeys([*shipped_languages(), *added]))
+    advice = f"use {', '.join(codes)}, or add a gettext catalogue of your own"
+    message = f"there is no catalogue for the language {quote(code)}; {advice}"
     raise OnoError("bad_language", message, languages=codes)
+
+
+def _parts(code: str) -> tuple[str, ...]:
+    """The language, then any region and encoding, as in en-GB or eo_US.UTF-8."""
+    return tuple(re.split(r"[-_.@]", code.strip().lower()))
+
+
+def read_catalogue(path: Path) -> tuple[str, Catalogue]:
+    """The code of a compiled catalogue's language, and the catalogue."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise file_error("read", path, error) from None
+    try:
+        catalogue = gettext.GNUTranslations(io.BytesIO(data))
+    except (OSError, ValueError, LookupError, struct.error):
+        advice = "make one from a .po file with: msgfmt --check --output-file NAME.mo NAME.po"
+        raise OnoError("bad_language", f"{path} is not a compiled catalogue; {advice}") from None
+    if not (code := catalogue.info().get("language")):
+        advice = 'add a line such as "Language: es\\n" to the head of its .po file, and compile it'
+        raise OnoError("bad_language", f"{path} does not name its language; {advice}")
+    return code, catalogue
 
 
 @cache

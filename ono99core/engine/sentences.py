@@ -4,15 +4,19 @@ from ..common.languages import Language
 from ..rules import STUCK
 from . import events
 from .errors import IllegalMove
+from .kernel import Outcome
 from .narrator import Names, Narrator
 from .outcome_words import outcome_phrases
 from .refusals import word_refusal
 
 
 def describe(
-    event: events.Event | IllegalMove, names: Names | None = None, *, language: Language = None
+    event: events.Event | Outcome | IllegalMove,
+    names: Names | None = None,
+    *,
+    language: Language = None,
 ) -> str:
-    """An event, or the refusal of a move, as a sentence.
+    """An event, what a move would do, or the refusal of a move, as a sentence.
 
     `names` gives a name for each seat; the default is "Seat 0". `language` is the code of a shipped
     catalogue, or a gettext catalogue; the default is English.
@@ -20,7 +24,7 @@ def describe(
     words = _EventNarrator(language, names)
     if isinstance(event, IllegalMove):
         return word_refusal(event.code, event.params, words) or str(event)
-    return words.event(event)
+    return words.outcome(event) if isinstance(event, Outcome) else words.event(event)
 
 
 class _EventNarrator(Narrator):
@@ -91,6 +95,19 @@ class _EventNarrator(Narrator):
                     "{names} won the game.", "{names} won the game.", len(winners), names=names
                 )
         raise TypeError(f"not an event: {event!r}")
+
+    def outcome(self, outcome: Outcome) -> str:
+        made = outcome.attempted_total
+        if outcome.bust:
+            clauses = [self.say("That move is a bust, at {total}", total=made)]
+        else:
+            clauses = [self.say("That move makes {total}", total=made)]
+        if phrases := outcome_phrases(outcome, self, None):
+            # Translators: {does} lists phrases such as "reverses play" and "costs 1 token".
+            clauses.append(self.say("it {does}", does=self.all_of(phrases)))
+        if outcome.total != made and not (outcome.round_ends or outcome.game_ends or outcome.wins):
+            clauses.append(self.say("the total is then {total}", total=outcome.total))
+        return self.say("{clauses}.", clauses=self.say("; ").join(clauses))
 
     def _going_out(self, name: str, cause: events.Cause | None) -> str:
         match cause:

@@ -2,12 +2,21 @@
 
 import json
 from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
+from random import Random
+from typing import Annotated, Any, Literal
 
-from ..common import OnoError, quote, suggest
+from pydantic import Field
+
+from ..common import OnoError, quote
+from ..common import suggest as advise
+from ..common.languages import Language
 from ..engine import REFEREE, Game, Move, SetupError, describe
+from ..play import built_in
 from ..rules import FORFEIT, Ruleset, load_rules, parse_rules, rules_from_dict, shipped_rulesets
+from ..rules import rulebook as write_rulebook
 from .errors import INVALID_PARAMS, RpcError
 
 VERSION = 1
@@ -16,48 +25,57 @@ FEATURES = (
     *("yaml", "views", "events", "saves", "errors", "format_2"),
 )
 MOST_GAMES = 10_000
-LONGEST_KEY = 200
+_UNSET = object()  # Null is a value that notes may have.
 
 Json = dict[str, Any]
 Games = dict[str, Game]
+Name = Annotated[str, Field(max_length=200)]
 
 
-def hello(games: Games) -> Json:
+@dataclass(slots=True)
+class Client:
+    """Whoever makes a request: their games, and the language that they asked for."""
+
+    games: Games
+    language: Language
+
+
+def hello(client: Client) -> Json:
     return {"protocol": VERSION, "rulesets": list(shipped_rulesets()), "features": list(FEATURES)}
 
 
-def check(games: Games, *, ruleset: str | Json) -> Json:
+def check(client: Client, *, ruleset: str | Json) -> Json:
     return _rules(ruleset).to_dict()
 
 
 def setup(
-    games: Games,
+    client: Client,
     *,
     ruleset: str | Json,
     position: Json,
     seed: int | str | None = None,
     shuffles: list[Any] | None = None,
-    game: str = "",
+    game: Name = "",
 ) -> Json:
-    return _keep(games, game, Game.at(_rules(ruleset), position, seed, shuffles=shuffles))
+    return _keep(client, game, Game.at(_rules(ruleset), position, seed, shuffles=shuffles))
 
 
 def new_game(
-    games: Games,
+    client: Client,
     *,
     ruleset: str | Json,
     players: int,
     seed: int | str | None = None,
     dealer: int | None = None,
     shuffles: list[Any] | None = None,
-    game: str = "",
+    game: Name = "",
 ) -> Json:
     dealt = Game(_rules(ruleset), players, seed, dealer=dealer, shuffles=shuffles)
-    return _keep(games, game, dealt)
+    return _keep(client, game, dealt)
 
 
 def play(
-    games: Games,
+    client: Client,
     *,
     seat: int,
     card: str | None = None,
@@ -65,69 +83,91 @@ def play(
     target: int | None = None,
     move: str | None = None,
     move_number: int | None = None,
-    game: str = "",
+    game: Name = "",
 ) -> Json:
     if move is None and card is not None:
         move = Move(card, choice, target)
     elif move is None or (card, choice, target) != (None, None, None):
         message = "'play' needs either 'card', with any 'choice' and 'target', or 'move'"
         raise RpcError(INVALID_PARAMS, message)
-    _find(games, game).play(move, seat, move_number)
-    return state(games, game=game)
+    _find(client, game).play(move, seat, move_number)
+    return state(client, game=game)
 
 
-def forfeit(games: Games, *, seat: int, move_number: int | None = None, game: str = "") -> Json:
-    return play(games, seat=seat, card=FORFEIT, target=seat, move_number=move_number, game=game)
+def forfeit(client: Client, *, seat: int, move_number: int | None = None, game: Name = "") -> Json:
+    return play(client, seat=seat, card=FORFEIT, target=seat, move_number=move_number, game=game)
 
 
-def state(games: Games, *, game: str = "") -> Json:
-    found = _find(games, game)
+def state(client: Client, *, game: Name = "") -> Json:
+    found = _find(client, game)
     return {**found.position(), "over": found.over, "winners": list(found.winners)}
 
 
-def legal_moves(games: Games, *, game: str = "") -> Json:
-    return {"moves": [str(move) for move in _find(games, game).legal_moves()]}
+def legal_moves(client: Client, *, game: Name = "") -> Json:
+    return {"moves": [str(move) for move in _find(client, game).legal_moves()]}
 
 
-def view(games: Games, *, seat: int | None, game: str = "") -> Json:
-    return _find(games, game).view(seat).to_dict()
+def view(client: Client, *, seat: int | None, game: Name = "") -> Json:
+    return _find(client, game).view(seat).to_dict()
 
 
 def events(
-    games: Games,
+    client: Client,
     *,
     since: int = 0,
-    seat: int | str | None = None,
-    names: list[Any] | None = None,
-    language: str = "en",
-    game: str = "",
+    seat: int | Literal["referee"] | None = None,
+    names: list[Name] | None = None,
+    game: Name = "",
 ) -> Json:
-    if isinstance(seat, str) and seat != REFEREE.value:
-        raise RpcError(INVALID_PARAMS, f"'seat' must be an integer, null or \"{REFEREE.value}\"")
-    if not all(isinstance(name, str) and len(name) <= LONGEST_KEY for name in names or ()):
-        message = f"each of 'names' must be a string of up to {LONGEST_KEY} characters"
-        raise RpcError(INVALID_PARAMS, message)
-    found = _find(games, game)
+    found = _find(client, game)
     seen = found.events(since, REFEREE if isinstance(seat, str) else seat)
     by_seat = dict(zip(range(found.players), names or (), strict=False))
     return {
         "events": [event.to_dict() for event in seen],
-        "sentences": [describe(event, by_seat, language=language) for event in seen],
+        "sentences": [describe(event, by_seat, language=client.language) for event in seen],
     }
 
 
-def save(games: Games, *, game: str = "") -> Json:
-    saved: Json = json.loads(_find(games, game).to_json())
+def suggest(
+    client: Client,
+    *,
+    seat: int,
+    bot: str = "search",
+    seed: int | str | None = None,
+    game: Name = "",
+) -> Json:
+    seen = _find(client, game).view(seat)
+    move = built_in(bot)(seen, Random(None if seed is None else ascii(str(seed))))
+    return {"move": str(move), "sentence": describe(seen.preview(move), language=client.language)}
+
+
+def rewind(client: Client, *, moves: int, game: Name = "") -> Json:
+    return _keep(client, game, _find(client, game).rewind(moves))
+
+
+def rulebook(client: Client, *, ruleset: str | Json, markdown: bool = False) -> Json:
+    return {"text": write_rulebook(_rules(ruleset), markdown)}
+
+
+def notes(client: Client, *, set: Any = _UNSET, game: Name = "") -> Json:
+    found = _find(client, game)
+    if set is not _UNSET:
+        found.notes = set
+    return {"notes": deepcopy(found.notes)}
+
+
+def save(client: Client, *, game: Name = "") -> Json:
+    saved: Json = json.loads(_find(client, game).to_json())
     return saved
 
 
-def load(games: Games, *, save: str | Json, game: str = "") -> Json:
-    return _keep(games, game, Game.from_json(save if isinstance(save, str) else json.dumps(save)))
+def load(client: Client, *, save: str | Json, game: Name = "") -> Json:
+    return _keep(client, game, Game.from_json(save if isinstance(save, str) else json.dumps(save)))
 
 
-def close(games: Games, *, game: str = "") -> Json:
-    _find(games, game)
-    del games[game]
+def close(client: Client, *, game: Name = "") -> Json:
+    _find(client, game)
+    del client.games[game]
     return {}
 
 
@@ -136,6 +176,7 @@ METHODS: dict[str, Callable[..., Json]] = {
     for method in (
         *(hello, check, setup, new_game, play, forfeit, state),
         *(legal_moves, view, events, save, load, close),
+        *(suggest, rewind, rulebook, notes),
     )
 }
 
@@ -144,39 +185,36 @@ def _rules(ruleset: str | Json) -> Ruleset:
     """Never takes a name as a path: the client may be someone who must not read our files."""
     if isinstance(ruleset, str):
         return _shipped(ruleset)
-    if ruleset.keys() == {"yaml"}:
-        return parse_rules(ruleset["yaml"])
     try:
-        return _resolved(json.dumps(ruleset))
+        return _sent(json.dumps(ruleset))
     except (TypeError, RecursionError):  # A caller in Python may pass what JSON cannot hold.
         return rules_from_dict(ruleset)
 
 
 @lru_cache(maxsize=64)
-def _resolved(text: str) -> Ruleset:
+def _sent(text: str) -> Ruleset:
     """A client sends the same ruleset for game after game, and they can share its work."""
-    return rules_from_dict(json.loads(text))
+    ruleset = json.loads(text)
+    return parse_rules(ruleset["yaml"]) if ruleset.keys() == {"yaml"} else rules_from_dict(ruleset)
 
 
 @cache
 def _shipped(name: str) -> Ruleset:
     if name not in shipped_rulesets():
-        message = f"there is no shipped ruleset {quote(name)}{suggest(name, shipped_rulesets())}"
+        message = f"there is no shipped ruleset {quote(name)}{advise(name, shipped_rulesets())}"
         raise SetupError("bad_ruleset", message)
     return load_rules(name)
 
 
-def _find(games: Games, key: str) -> Game:
-    if key not in games:
+def _find(client: Client, key: str) -> Game:
+    if key not in client.games:
         which = f"game {quote(key)}" if key else "game"
         raise OnoError("no_game", f"there is no {which}; call 'new_game', 'setup' or 'load' first")
-    return games[key]
+    return client.games[key]
 
 
-def _keep(games: Games, key: str, game: Game) -> Json:
-    if len(key) > LONGEST_KEY:
-        raise RpcError(INVALID_PARAMS, f"'game' must be at most {LONGEST_KEY} characters")
-    if key not in games and len(games) >= MOST_GAMES:
+def _keep(client: Client, key: str, game: Game) -> Json:
+    if key not in client.games and len(client.games) >= MOST_GAMES:
         raise OnoError("too_many_games", f"{MOST_GAMES:,} games are open; 'close' some of them")
-    games[key] = game
-    return state(games, game=key)
+    client.games[key] = game
+    return state(client, game=key)

@@ -2,83 +2,79 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from inspect import Parameter, signature
-from types import NoneType, UnionType
-from typing import Any, NamedTuple, get_args, get_origin
+from inspect import signature
+from typing import Any
+
+from pydantic import ConfigDict, ValidationError, validate_call
 
 from ..common import OnoError, listed, quote, suggest
-from ..engine import IllegalMove
-from ..rules import RulesError
-from .errors import ILLEGAL_MOVE, INVALID_PARAMS, METHOD_NOT_FOUND, REFUSED, RpcError
-from .methods import METHODS, Games, Json
+from ..common.languages import Catalogue, find_catalogue
+from .errors import INVALID_PARAMS, METHOD_NOT_FOUND, RpcError
+from .methods import METHODS, Client, Games, Json
+from .refusals import refusal
 from .wire import with_integers
 
 _JSON_NAMES = {
-    int: "an integer",
-    str: "a string",
-    list: "a list",
-    dict: "an object",
-    NoneType: "null",
+    "int_type": "an integer",
+    "string_type": "a string",
+    "bool_type": "true or false",
+    "list_type": "a list",
+    "dict_type": "an object",
 }
 
 
 class Server:
-    """The games of one client. Threads that share it need a lock of their own."""
+    """The games of one client. Threads that share it need a lock of their own.
 
-    def __init__(self) -> None:
+    `catalogues` adds translations to the shipped ones, by the code of their language.
+    """
+
+    def __init__(self, catalogues: Mapping[str, Catalogue] | None = None) -> None:
         self._games: Games = {}
+        self._catalogues = catalogues or {}
 
     def call(self, method: str, params: Mapping[str, Any] | None = None) -> Json:
         """Returns the result, or raises `RpcError` and changes nothing."""
         if method not in METHODS:
             message = f"there is no method {quote(method)}{suggest(method, METHODS)}"
             raise RpcError(METHOD_NOT_FOUND, message)
-        params = with_integers(params or {})
-        _check_params(method, params)
+        if not isinstance(params or {}, Mapping):
+            raise RpcError(INVALID_PARAMS, "give 'params' by name, as an object")
+        given, language = with_integers(dict(params or {})), None
         try:
-            return METHODS[method](self._games, **params)
+            if (code := given.pop("language", None)) is not None:
+                if not isinstance(code, str):
+                    raise RpcError(INVALID_PARAMS, "'language' must be a string")
+                language = find_catalogue(code, self._catalogues)
+            return _checking(method)(Client(self._games, language), **given)
+        except ValidationError as error:
+            raise RpcError(INVALID_PARAMS, _fault_in_params(method, error)) from None
         except OnoError as error:
-            raise _refusal(error) from error
-
-
-class _Param(NamedTuple):
-    kinds: tuple[type, ...]
-    required: bool
+            raise refusal(error, language) from error
 
 
 @cache
-def _params_of(function: Callable[..., Json]) -> dict[str, _Param]:
-    return {
-        name: _Param(_kinds(parameter.annotation), parameter.default is Parameter.empty)
-        for name, parameter in signature(function).parameters.items()
-        if parameter.kind is Parameter.KEYWORD_ONLY
-    }
+def _checking(method: str) -> Callable[..., Json]:
+    config = ConfigDict(strict=True, arbitrary_types_allowed=True)
+    return validate_call(config=config)(METHODS[method])
 
 
-def _kinds(annotation: Any) -> tuple[type, ...]:
-    options = get_args(annotation) if isinstance(annotation, UnionType) else [annotation]
-    return tuple(get_origin(option) or option for option in options)
-
-
-def _check_params(method: str, params: object) -> None:
-    if not isinstance(params, Mapping):
-        raise RpcError(INVALID_PARAMS, "give 'params' by name, as an object")
-    known = _params_of(METHODS[method])
-    for name, value in params.items():
-        if name not in known:
-            message = f"'{method}' has no param {quote(name)}{suggest(name, known)}"
-            raise RpcError(INVALID_PARAMS, message)
-        if isinstance(value, bool) or not isinstance(value, known[name].kinds):
-            wanted = listed([_JSON_NAMES[kind] for kind in known[name].kinds], "or")
-            advice = "; send a seed past 2^53 as a string" if name == "seed" else ""
-            raise RpcError(INVALID_PARAMS, f"'{name}' must be {wanted}{advice}")
-    for name, param in known.items():
-        if param.required and name not in params:
-            raise RpcError(INVALID_PARAMS, f"'{method}' needs the param '{name}'")
-
-
-def _refusal(error: OnoError) -> RpcError:
-    data: Json = {"code": error.code, "params": error.params}
-    if isinstance(error, RulesError):
-        data["problems"] = [problem.to_dict() for problem in error.problems]
-    return RpcError(ILLEGAL_MOVE if isinstance(error, IllegalMove) else REFUSED, str(error), data)
+def _fault_in_params(method: str, error: ValidationError) -> str:
+    known = [*signature(METHODS[method]).parameters, "language"][1:]
+    # A misspelt param explains a missing one, so it comes first.
+    faults = sorted(error.errors(), key=lambda fault: fault["loc"][0] in known)
+    name, *inside = faults[0]["loc"]
+    if name not in known:
+        return f"'{method}' has no param {quote(name)}{suggest(str(name), known)}"
+    if faults[0]["type"].startswith("missing"):
+        return f"'{method}' needs the param '{name}'"
+    wanted = [
+        _JSON_NAMES.get(fault["type"]) or fault["msg"].partition(" should be ")[2]
+        for fault in faults
+        if fault["loc"][0] == name
+    ]
+    what = f"each of '{name}'" if inside and isinstance(inside[0], int) else f"'{name}'"
+    if not all(wanted):
+        return f"{what} is not allowed: {faults[0]['msg'].lower()}"
+    advice = "; send a seed past 2^53 as a string" if name == "seed" else ""
+    return f"{what} must be {listed(list(dict.fromkeys(wanted)), 'or')}{advice}"

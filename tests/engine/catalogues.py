@@ -16,6 +16,7 @@ TRANSLATIONS = sorted(LOCALE.glob(f"*/LC_MESSAGES/{DOMAIN}.po"))
 _KEYWORDS = {"say": (1,), "fact": (1,), "count": (1, 2), "quantity": (1, 2)}
 _SOURCES = [
     LOCALE.parent / "common/languages.py",
+    LOCALE.parent / "protocol/refusals.py",
     LOCALE.parent / "rules/models/outcome.py",
     *sorted(LOCALE.parent.glob("engine/*.py")),
 ]

@@ -93,3 +93,19 @@ def test_a_wrong_placeholder_is_named(text):
 def test_an_unknown_language_is_refused(language):
     error = refusal(ono.describe, ono.Forfeited(0, 1, 0), language=language)
     assert (error.code, error.params) == ("bad_language", {"languages": ["en", "eo"]})
+
+
+@pytest.mark.parametrize(
+    ("game", "move", "sentence"),
+    [
+        (at(CLASSIC, "9 / 5", total=40), "9", "That move makes 49."),
+        (at(CLASSIC, "reverse / 5 / 2"), "reverse", "That move makes 0; it reverses play."),
+        (
+            *(at(CLASSIC, "9 / 5", total=95), "9"),
+            "That move is a bust, at 104; it costs 1 token and ends the round.",
+        ),
+    ],
+)
+def test_an_outcome_is_told_as_what_the_move_would_do(game, move, sentence):
+    assert ono.describe(game.preview(move)) == sentence
+    assert ono.describe(game.preview(move), language="eo").startswith("Tiu movo")

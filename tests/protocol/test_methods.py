@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ono99core import Game, load_rules
+from ono99core import Game, load_rules, rulebook
 from ono99core.protocol import RpcError, Server, methods
 from tests.conformance.suite import JSON
 
@@ -21,6 +21,10 @@ GOOD = {
     "view": {"seat": 0},
     "events": {"since": 0, "seat": 0, "names": []},
     "load": {"save": "{}"},
+    "suggest": {"seat": 0, "bot": "safe", "seed": 1, "language": "eo"},
+    "rewind": {"moves": 0},
+    "rulebook": {"ruleset": "classic", "markdown": True},
+    "notes": {"set": {}},
 }
 
 
@@ -76,6 +80,65 @@ def test_events_come_with_sentences_that_keep_secrets(call):
     call("play", seat=0, card="9")
     told = call("events", since=4, seat=1, names=["Ann", "Bo"])["sentences"]
     assert told == ["Ann played 9: the total is 9.", "Ann drew a card.", "Bo to play."]
+
+
+def test_a_suggestion_follows_from_the_view_alone_and_changes_nothing(call):
+    def suggested(other_hand):
+        position = {"hands": [["9", "hold", "2"], other_hand], "total": 92}
+        call("setup", ruleset="classic", position=position, seed=other_hand[0])
+        return [call("suggest", seat=0, bot=bot, seed=3) for bot in ("random", "search")]
+
+    assert suggested(["3", "3"]) == suggested(["99", "-10"])
+    hint = call("suggest", seat=0, bot="greedy")
+    assert hint == {"move": "2", "sentence": "That move makes 94."}
+    assert call("view", seat=0)["move_number"] == 0
+
+
+def test_a_suggestion_is_only_for_the_mover_and_runs_no_code(call):
+    assert refusal(call, "suggest", seat=1).data["code"] == "not_your_turn"
+    assert refusal(call, "suggest", seat=0, bot="json:dumps").data["code"] == "bad_bot"
+
+
+@pytest.mark.parametrize("notes", [{"users": ["Ann"]}, None, [1.5]])
+def test_notes_outlast_a_rewind_and_a_save(call, notes):
+    start = call("state")
+    assert (call("notes"), call("notes", set=notes)) == ({"notes": {}}, {"notes": notes})
+    call("play", seat=0, card="9")
+    assert refusal(call, "rewind", moves=2).data["params"] == {"least": 0, "most": 1}
+    assert call("rewind", moves=0) == start
+    call("load", save=call("save"), game="b")
+    assert call("notes", game="b") == {"notes": notes}
+
+
+def test_the_rulebook_is_the_librarys(call):
+    assert call("rulebook", ruleset="neu", markdown=True) == {
+        "text": rulebook(load_rules("neu"), markdown=True)
+    }
+
+
+@pytest.mark.parametrize(
+    ("method", "params", "message"),
+    [
+        ("play", {"seat": 0, "card": "x"}, "Ĉi tiu ludo ne havas la karton 'x'."),
+        ("suggest", {"seat": 1}, "Ne estas via vico: ludanto 0 devas movi."),
+        ("new_game", {**NEW, "players": 1}, "Ĉi tiu ludo bezonas de 2 ĝis 8 ludantojn."),
+        ("check", {"ruleset": {"yaml": "["}}, "La regularo havas eraron."),
+        ("load", {"save": "{}"}, "Tio ne estas konservita ludo, aŭ ĝi estas difektita."),
+        ("close", {"game": "b"}, "Neniu ludo estas komencita."),
+    ],
+)
+def test_a_refusal_is_in_the_language_asked_for(call, method, params, message):
+    english, error = (refusal(call, method, **params, language=code) for code in ("en", "eo"))
+    assert error.message == message
+    assert error.data == {**english.data, "english": english.message}
+    assert english.message == refusal(call, method, **params).message
+
+
+def test_games_from_one_text_share_its_ruleset():
+    server = Server()
+    for key in "ab":
+        server.call("new_game", {**NEW, "ruleset": {"yaml": "extends: classic"}, "game": key})
+    assert server._games["a"].rules is server._games["b"].rules
 
 
 def test_a_save_loads_as_text_too(call):

@@ -1,12 +1,23 @@
 """`ono99 engine`: serves the protocol on standard input and output."""
 
 import sys
+from pathlib import Path
 
 import click
 
+from ...common.languages import read_catalogue
+
 
 @click.command()
-def command() -> None:
+@click.option(
+    "--catalogue",
+    "files",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Add the translation in this compiled gettext catalogue (.mo). It may be repeated.",
+)
+def command(files: tuple[Path, ...]) -> None:
     """Serve the engine as JSON-RPC, for a frontend in any language.
 
     Reads one JSON-RPC 2.0 message a line, and answers until its input ends. specs/protocol.md
@@ -17,6 +28,7 @@ def command() -> None:
     """
     from ...protocol import Server, serve
 
+    server = Server(dict(map(read_catalogue, files)))
     if sys.stdin.isatty():
         click.echo("Waiting for JSON-RPC requests, one a line. Ctrl-C stops.", err=True)
-    serve(Server().call, sys.stdin.buffer, sys.stdout.buffer)
+    serve(server.call, sys.stdin.buffer, sys.stdout.buffer)
