@@ -4,6 +4,7 @@ ONO99_COMPILE is `try` (the default), `never` or `must`. To build for a checkout
 run `python hatch_build.py FOLDER`, and put the folder on PYTHONPATH.
 """
 
+import ast
 import os
 import re
 import runpy
@@ -63,6 +64,30 @@ class CompileHook(BuildHookInterface):  # type: ignore[type-arg]
         shutil.rmtree(self._folder)
 
 
+def _fields(record: str) -> dict[str, str]:
+    """A record's fields and their types, read from its source: the build cannot import it."""
+    tree = ast.parse((SOURCES / LISTING["RECORDS"][record]).read_bytes())
+    (body,) = (c.body for c in tree.body if isinstance(c, ast.ClassDef) and c.name == record)
+    lines = (line for line in body if isinstance(line, ast.AnnAssign))
+    found = {ast.unparse(line.target): ast.unparse(line.annotation) for line in lines}
+    return {name: kind for name, kind in found.items() if not name.startswith("_")}
+
+
+def _filled_in(template: str) -> str:
+    from Cython import Tempita
+
+    variables = [name for name in _fields("Situation") if name != "copies"]
+    states = [
+        ("TableState", "Variables", variables, _fields("TableState")),
+        ("SeatState", "object", [], _fields("SeatState")),
+    ]
+    outcome = _fields("Outcome")
+    by_who = tuple(name for name in outcome if f"chosen_{name}" in outcome)
+    left_out = (*by_who, "attempted_total", "format")
+    requests = {name: kind for name, kind in outcome.items() if not name.endswith(left_out)}
+    return str(Tempita.sub(template, variables=variables, states=states, requests=requests))
+
+
 def _copy_sources(package: Path) -> None:
     """The copies import one another, and all else from the package itself."""
 
@@ -75,6 +100,8 @@ def _copy_sources(package: Path) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         (copy.parent / "__init__.py").touch()
         text = re.sub(r"(?m)^from (\.\S*) import", redirect, path.read_text(encoding="utf-8"))
+        if path.name == "records.pxd":
+            text = _filled_in(text)
         copy.write_text(text, encoding="utf-8")
     (package / "__init__.py").write_text(f'SOURCE_DIGEST = "{LISTING["source_digest"]()}"\n')
 

@@ -9,9 +9,17 @@ from types import ModuleType
 
 # Each is compiled from the source of that name, with the C types of the .pxd beside it.
 MODULES = (
+    "engine.records",
     *("engine.containers", "engine.cache", "engine.shuffle", "engine.inputs", "engine.table"),
     *("engine.move_cache", "engine.named_table", "play.choosers", "play.loop", "simulate.counts"),
 )
+# The build reads the fields of these classes, to write their C types.
+RECORDS = {
+    "Outcome": "rules/models/outcome.py",
+    "Situation": "rules/models/variables.py",
+    "TableState": "engine/records.py",
+    "SeatState": "engine/records.py",
+}
 PACKAGE = "ono99core_compiled"
 SETTING = "ONO99_COMPILE"
 
@@ -25,7 +33,8 @@ def source_files() -> list[Path]:
 
 
 def source_digest() -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in source_files())).hexdigest()
+    paths = [*source_files(), *(_SOURCES / path for path in RECORDS.values())]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 @cache

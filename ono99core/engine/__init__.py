@@ -41,6 +41,8 @@ from .labels import Label, label_moves
 from .move_cache import COSTS_A_TOKEN, COSTS_THE_GAME, MoveCache, Option
 from .moves import LegalMove, Move
 from .outcome_words import outcome_phrase
+from .position import position_fields
+from .records import SEAT_STATE, TABLE_STATE
 from .sampling import sample_position
 from .saves import is_save
 from .seats import REFEREE, Actor
@@ -56,6 +58,8 @@ __all__ = [
     "NOBODY",
     "NO_CARD",
     "REFEREE",
+    "SEAT_STATE",
+    "TABLE_STATE",
     "Actor",
     "Amounts",
     "AnyEvent",
@@ -107,6 +111,7 @@ __all__ = [
     "legal_plays",
     "outcome_phrase",
     "playable",
+    "position_fields",
     "resolve",
     "sample_position",
     "situation_in",

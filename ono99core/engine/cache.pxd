@@ -1,7 +1,8 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from .containers cimport Memo, Slots, Stretch, Variables
+from .containers cimport Memo, Slots, Stretch
+from .records cimport Variables
 
 
 @cython.final

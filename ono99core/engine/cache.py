@@ -5,9 +5,10 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from ..rules import Branch, Effect, Ruleset, constants_compared, walk_effects
-from .containers import Memo, Slots, Stretch, Variables
+from .containers import Memo, Slots, Stretch
 from .deck import NO_CARD
 from .kernel import Situation
+from .records import Variables
 from .situations import Distinctions, _span, situation_of
 
 MOST_ENTRIES = 200_000

@@ -6,6 +6,8 @@ from libc.math cimport pow
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
+from .records cimport VARIABLES, Variables
+
 cdef enum:
     LOT_BITS = 17
 
@@ -140,15 +142,6 @@ cdef class QuickDealer(Dealer):
         stock.cards[place] = stock.cards[stock.size]
         return card
 
-
-# Memo reads these as an array, so they have one type, and nothing stands between them.
-cdef class Variables:
-    cdef public int64_t total, players_in, owed, played, held
-    cdef public int64_t players_present, players_active, cards_laid, last_card
-
-
-cdef enum:
-    VARIABLES = 9
 
 # A variable's place among the others, and its weight in each word of a key.
 cdef struct Digit:

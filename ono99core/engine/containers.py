@@ -11,7 +11,7 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from .situations import ON_THE_TABLE
+from .records import Variables
 
 LOT_BITS = 17
 
@@ -216,23 +216,6 @@ def _mixed(bits: int) -> int:
 
 
 _MULTIPLIERS = [_mixed((card + 1) * _GOLDEN_RATIO & _WORD) | 1 for card in range(256)]
-
-
-class Variables:
-    """The part of a table that a card can read: a `Situation`, less `copies`, in numbers."""
-
-    total: int
-    players_in: int
-    owed: int
-    played: int
-    held: int
-    players_present: int
-    players_active: int
-    cards_laid: int
-    last_card: int
-
-    # With these among its own attributes, a table has more than the 29 that Python reads quickly.
-    __slots__ = ON_THE_TABLE
 
 
 class Memo:

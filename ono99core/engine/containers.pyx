@@ -205,10 +205,6 @@ cdef class QuickDealer(Dealer):
         return card
 
 
-cdef class Variables:
-    pass
-
-
 cdef int _place_of(str name) except -1:
     cdef Variables probe = Variables()
     setattr(probe, name, 1)

@@ -18,7 +18,16 @@ from .position import placed_setup
 from .refusals import refusal
 from .sampling import sample_position
 from .seats import MOVER, REFEREE, Actor, Mover, check_seat, in_range, whole
-from .setup import Seed, Setup, Shuffles, check_rules, check_seed, dealt_setup
+from .setup import (
+    Seed,
+    Setup,
+    Shuffles,
+    Starters,
+    check_rules,
+    check_seed,
+    check_starters,
+    dealt_setup,
+)
 from .spelling import read_move
 from .state import State
 from .view import View
@@ -43,6 +52,7 @@ class Game(State):
     """One game, from the deal to the winner. Threads that share it need a lock of their own.
 
     `shuffles` stacks the deck: for each shuffle in turn, the cards to put on top, or None.
+    Likewise `starters` has a seat, or None, for each deal whose starter is drawn by lot.
     """
 
     __slots__ = ("__weakref__", "_logged", "_notes")
@@ -58,8 +68,9 @@ class Game(State):
         *,
         dealer: int | None = None,
         shuffles: Shuffles = None,
+        starters: Starters = None,
     ) -> None:
-        setup = dealt_setup(check_rules(rules), players, seed, dealer, shuffles)
+        setup = dealt_setup(check_rules(rules), players, seed, dealer, shuffles, starters)
         self._named = forms.set_up(rules, setup, False)
         self._notes, self._logged = {}, None
 
@@ -169,9 +180,11 @@ class Game(State):
         seed: Seed = None,
         *,
         shuffles: Shuffles = None,
+        starters: Starters = None,
     ) -> Self:
         """A game from a described position. Its next shuffle is number 0."""
-        return cls._replay(rules, placed_setup(check_rules(rules), position, seed, shuffles))
+        setup = placed_setup(check_rules(rules), position, seed, shuffles, starters)
+        return cls._replay(rules, setup)
 
     @classmethod
     def sample(cls, view: View, seed: Seed = None) -> Self:
@@ -180,7 +193,9 @@ class Game(State):
             raise SetupError("bad_position", f"expected a view from game.view(), not {quote(view)}")
         deck, text = check_rules(view.rules), check_seed(seed)
         position = sample_position(deck, view, text)
-        return cls._replay(view.rules, Setup(len(view.tokens), text, (), position=position))
+        players = len(view.tokens)
+        starters = check_starters(view.rules, None, players)
+        return cls._replay(view.rules, Setup(players, text, (), None, position, starters))
 
     def copy(self) -> Self:
         """An independent game, in a time that does not grow with the game's length."""

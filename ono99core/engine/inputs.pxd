@@ -2,7 +2,8 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from .cache cimport SituationCache
-from .containers cimport Numbers, Pile, Variables
+from .containers cimport Numbers, Pile
+from .records cimport Requests, Variables
 
 
 @cython.final
@@ -11,10 +12,11 @@ cdef class Settings:
     cdef readonly tuple names
     cdef Pile deck
     cdef Numbers hand_sizes
-    cdef int format, hand_size, turn_up, fewest_tokens_to_stay
+    cdef int teams, refill_size, turn_up, fewest_tokens_to_stay
     cdef int64_t start_total, start_tokens, most_tokens, goal, last_round
     cdef bint draws_after_card, draws_after_turn, reshuffles, loser_starts, starter_rotates
-    cdef bint has_most_tokens, fewest_points_win, all_stay_active
+    cdef bint has_most_tokens, fewest_points_win, reshuffles_all, starter_is_random, keeps_direction
+    cdef bint shows_laid
     cdef SituationCache _turned_up
 
     @cython.locals(totals=dict)
@@ -31,9 +33,7 @@ cdef class Amounts:
 
 @cython.final
 @cython.no_gc
-cdef class Play:
-    cdef int card, total, turns, skipped, forced
-    cdef char is_relative, bust, names_player, picks_next, goes_again, turn_ends, discards_copies
-    cdef char resets_cards_laid, eliminates, wins, round_ends, game_ends, sits_out, refills
-    cdef char swaps_hands, draws, scores, settles, reaches_players, is_unusual
+cdef class Play(Requests):
+    cdef int card, turns
+    cdef char is_relative, scores, draws, settles, reaches_players
     cdef Amounts gained, lost, scored, drawn

@@ -90,8 +90,7 @@ def view_of(table: Table, viewer: int | None, legal: Legal, safe: Legal) -> View
             sitting_out += (seat.number,)
         if table.over and table.is_winner(seat):
             winners += (seat.number,)
-    # A position of format 1 cannot hold what was laid, so its view does not show that either.
-    shows_laid, names = table.settings.format > 1, table.settings.names
+    shows_laid, names = table.settings.shows_laid, table.settings.names
     fields = {
         "rules": table.settings.rules,
         "seat": viewer,
@@ -131,7 +130,8 @@ def set_up(rules: Ruleset, setup: Setup, logged: bool) -> NamedTable:
     """A table that is ready for its first move."""
     deck = rules.derived(Deck)
     orders = [None if order is None else deck.numbered(order) for order in setup.shuffles]
-    table = Table(rules.derived(Settings), SeededDealer(setup.seed, orders), setup.players)
+    shuffler = SeededDealer(setup.seed, orders, setup.starters or ())
+    table = Table(rules.derived(Settings), shuffler, setup.players)
     table.log = () if logged else None
     if setup.position is not None:
         lay_out(table, setup.position)
@@ -160,7 +160,7 @@ def lay_out(table: Table, position: dict[str, Any]) -> None:
     table.last_card = deck.numbers.get(position.get("last_card") or "", NO_CARD)
     table.cards_laid = position.get("cards_laid", 0)
     table.mover = table.seats[position["turn"]]
-    table.held = table.mover.hand.size
+    table.held, table.stock_size = table.mover.hand.size, table.stock.size
     table.players_in = len(position["players_in"])
     table.players_present = table.players_in - len(sitting_out)
     table.count_active()

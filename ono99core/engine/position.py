@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..common import counted, quote, suggest
-from ..rules import MOST_CARDS_LAID, MOST_HELD, MOST_PER_EFFECT, TOTAL_BOUND, Ruleset
+from ..rules import MOST_CARDS_LAID, MOST_PER_EFFECT, TOTAL_BOUND, Ruleset
 from .deck import Deck
 from .errors import SetupError
 from .seats import in_range
@@ -15,6 +15,7 @@ from .setup import (
     check_players,
     check_seed,
     check_shuffles,
+    check_starters,
     unplaced,
 )
 
@@ -30,10 +31,13 @@ def position_fields(rules: Ruleset) -> tuple[str, ...]:
     return _FIELDS if rules.format == 1 else _FIELDS + FIELDS_OF_FORMAT_2
 
 
-def placed_setup(deck: Deck, position: object, seed: object, shuffles: object) -> Setup:
+def placed_setup(
+    deck: Deck, position: object, seed: object, shuffles: object, starters: object
+) -> Setup:
     whole = _completed(deck, position)
-    orders = check_shuffles(deck, shuffles)
-    return Setup(len(whole["hands"]), check_seed(seed), orders, position=whole)
+    players, orders = len(whole["hands"]), check_shuffles(deck, shuffles)
+    seats = check_starters(deck.rules, starters, players)
+    return Setup(players, check_seed(seed), orders, position=whole, starters=seats)
 
 
 def _completed(deck: Deck, position: object) -> dict[str, Any]:
@@ -57,6 +61,8 @@ def _completed(deck: Deck, position: object) -> dict[str, Any]:
         return number(key, 0, 0, players - 1) if key in given else None
 
     players_in = _seats("players_in", given.get("players_in", list(range(players))), players, 2)
+    if len({rules.team_of(each) for each in players_in}) < 2:
+        raise _impossible("'players_in' must list players of two or more teams")
     sitting_out = _seats("sitting_out", given.get("sitting_out", []), players, 0)
     present = [each for each in players_in if each not in sitting_out]
     if len(present) < 2 or len(present) + len(sitting_out) > len(players_in):
@@ -106,13 +112,14 @@ def _seats(key: str, value: object, players: int, fewest: int) -> list[int]:
     listed = check_list(f"'{key}'", value, _CODE)
     seats = sorted(in_range(f"a seat in '{key}'", s, 0, players - 1, _CODE) for s in listed)
     if len(seats) < fewest or len(set(seats)) < len(seats):
-        raise _impossible(f"'{key}' must list {'two or more ' * bool(fewest)}seats, each once")
+        wanted = "two or more seats" if fewest else "seats"
+        raise _impossible(f"'{key}' must list {wanted}, each once")
     return seats
 
 
 def _cards(deck: Deck, given: Mapping[str, Any], present: Sequence[int]) -> dict[str, Any]:
     hands, is_format_1 = [], deck.rules.format == 1
-    most = deck.rules.hand_size_for(len(present)) if is_format_1 else MOST_HELD
+    most = deck.rules.most_held
     for seat, cards in enumerate(given["hands"]):
         hand = check_cards(deck, f"the hand of seat {seat}", cards, _CODE)
         holds = f"seat {seat} holds {counted(len(hand), 'card')}"

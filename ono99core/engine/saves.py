@@ -8,14 +8,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..common import quote
-from ..rules import RulesError, Ruleset, rules_from_dict
+from ..rules import NEWEST_FORMAT, RulesError, Ruleset, rules_from_dict
 from .deck import Deck
 from .errors import SaveError, SetupError
 from .position import placed_setup
 from .setup import Setup, dealt_setup
 
 KIND = "ono99-save"
-NEWEST_FORMAT = 2
 
 _PARTS: dict[str, type] = {"rules": dict, "setup": dict, "moves": list}
 _KEYS = {"kind", "format", "checksum", *_PARTS}
@@ -103,12 +102,12 @@ def read_save(text: object) -> Save:
 
 
 def _read_setup(deck: Deck, given: dict[str, Any]) -> Setup:
-    players, seed, shuffles, dealer, position = map(given.get, Setup._fields)
+    players, seed, shuffles, dealer, position, starters = map(given.get, Setup._fields)
     if seed is None or (dealer is None) == (position is None):
         raise damaged("its 'setup' needs a 'seed', and either a 'dealer' or a 'position'")
     if position is None:
-        return dealt_setup(deck, players, seed, dealer, shuffles)
-    setup = placed_setup(deck, position, seed, shuffles)
+        return dealt_setup(deck, players, seed, dealer, shuffles, starters)
+    setup = placed_setup(deck, position, seed, shuffles, starters)
     if players != setup.players:
         raise damaged(f"its position has {setup.players} hands for {quote(players)} players")
     return setup

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hashlib import shake_128
 from typing import Any, NamedTuple
 
-from ..common import fold, printable, quote, suggest
+from ..common import fold, listed, printable, quote, suggest
 from ..rules import Ruleset
 from .deck import Deck
 from .errors import SetupError
@@ -14,18 +14,23 @@ from .seats import check_seat, in_range, whole
 
 Seed = int | str | None
 Shuffles = Sequence[Sequence[str] | None] | None
+Starters = Sequence[int | None] | None
 
 _LONGEST_SEED = 1000
 
 
 class Setup(NamedTuple):
-    """A game starts from a deal by `dealer`, or else from `position`."""
+    """A game starts from a deal by `dealer`, or else from `position`.
+
+    It has `starters` only if the ruleset draws them by lot.
+    """
 
     players: int
     seed: str
     shuffles: tuple[tuple[str, ...] | None, ...]
     dealer: int | None = None
     position: dict[str, Any] | None = None
+    starters: tuple[int | None, ...] | None = None
 
 
 def check_rules(rules: object) -> Deck:
@@ -36,19 +41,28 @@ def check_rules(rules: object) -> Deck:
 
 
 def dealt_setup(
-    deck: Deck, players: object, seed: object, dealer: object, shuffles: object
+    deck: Deck, players: object, seed: object, dealer: object, shuffles: object, starters: object
 ) -> Setup:
     count, text = check_players(deck.rules, players), check_seed(seed)
     if dealer is None:
         dealer = int.from_bytes(shake_128(f"{text}:dealer".encode()).digest(8), "big") % count
-    return Setup(
-        count, text, check_shuffles(deck, shuffles), check_seat(dealer, count, "the dealer")
-    )
+    orders, seat = check_shuffles(deck, shuffles), check_seat(dealer, count, "the dealer")
+    return Setup(count, text, orders, seat, starters=check_starters(deck.rules, starters, count))
 
 
 def check_players(rules: Ruleset, players: object) -> int:
-    what = f"the number of players for {printable(rules.name[:60])}"
-    return in_range(what, players, rules.players.min, rules.players.max, "bad_players")
+    what, sizes = f"the number of players for {printable(rules.name[:60])}", rules.table_sizes
+    if rules.teams and whole(players) not in sizes:
+        allowed = listed([str(size) for size in sizes], "or")
+        message = f"{what} must be {allowed}, to make {rules.teams} teams, not {quote(players)}"
+        raise SetupError("bad_players", message, least=sizes[0], most=sizes[-1])
+    return in_range(what, players, sizes[0], sizes[-1], "bad_players")
+
+
+def check_starters(rules: Ruleset, starters: object, players: int) -> tuple[int | None, ...] | None:
+    given = check_list("starters", () if starters is None else starters, "bad_seat")
+    seats = [None if seat is None else check_seat(seat, players, "a starter") for seat in given]
+    return tuple(seats) if rules.next_starter == "random" else None
 
 
 def check_seed(seed: object) -> str:

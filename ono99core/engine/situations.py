@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..common import fold
-from ..rules import VARIABLES, Ruleset, all_effects, constants_compared, count_naming
+from ..rules import ON_THE_TABLE, VARIABLES, Ruleset, all_effects, constants_compared, count_naming
 from .deck import NO_CARD
 from .kernel import Situation
-
-ON_THE_TABLE = tuple(name for name in Situation._fields if name != "copies")
 
 
 def situation_of(rules: Ruleset, table: object, copies: int) -> Situation:

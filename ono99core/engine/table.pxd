@@ -1,19 +1,18 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from .containers cimport Dealer, Pile, Variables
+from .containers cimport Dealer, Pile
 from .inputs cimport Amounts, Play, Settings
+from .records cimport SeatState, TableState
 
 cdef int MOST_CARDS_LAID, MOST_HELD, NO_CARD, NOBODY
 
 
 @cython.final
-cdef class Seat:
-    cdef readonly int number
+cdef class Seat(SeatState):
+    cdef readonly int number, team
     cdef readonly Pile hand
     cdef Seat left, right
-    cdef readonly int64_t tokens, points
-    cdef readonly bint is_in, sitting_out
 
     cdef inline bint is_present(self) noexcept
     cdef inline Seat next_in(self, int direction)
@@ -21,7 +20,7 @@ cdef class Seat:
 
 
 @cython.final
-cdef class Table(Variables):
+cdef class Table(TableState):
     cdef readonly Settings settings
     cdef readonly Dealer dealer
     cdef readonly Pile stock, discards
@@ -29,10 +28,6 @@ cdef class Table(Variables):
     cdef readonly Seat mover
     cdef readonly object log
     cdef readonly int64_t move_number, events_logged
-    cdef public int64_t round, skip
-    cdef public int direction, force, picked, previous, starter
-    cdef readonly int dealt_by
-    cdef readonly bint over
     cdef int _previous, _next, _chosen
 
     @cython.locals(seat=Seat, right=Seat)
@@ -43,8 +38,10 @@ cdef class Table(Variables):
     @cython.locals(seat=Seat)
     cdef int forfeit(self, int number) except -1
     cdef bint may_name(self, Seat seat) noexcept
+    @cython.locals(other=Seat, is_in=bint, merit=int64_t)
+    cpdef bint is_winner(self, Seat seat) except -1
     @cython.locals(other=Seat)
-    cdef bint is_winner(self, Seat seat) except -1
+    cdef inline int64_t team_points(self, Seat seat) except? -1
     @cython.locals(seat=Seat)
     cdef inline int count_active(self) except -1
     cdef int record(self, event, tuple facts) except -1
@@ -55,17 +52,21 @@ cdef class Table(Variables):
     cdef int set_from(self, Table other) except -1
 
     cdef inline int _lay_card(self, Seat mover, Play play, int target) except -1
-    cdef int _do_the_unusual(self, Seat mover, Play play, int target) except -1
+    cdef int _discard_copies(self, Seat mover, int card) except -1
+    cdef inline int _choose_who_is_next(self, Seat mover, Play play, int target) except -1
     cdef int _settle(self, Seat mover, Play play) except -1
     @cython.locals(seat=Seat)
     cdef inline bint _is_won(self) except -1
     @cython.locals(seat=Seat)
+    cdef bint _is_one_team_in(self) except -1
+    @cython.locals(seat=Seat)
     cdef int _end_game(self) except -1
-    @cython.locals(before=Seat)
     cdef int _end_round(self, Seat mover) except -1
+    @cython.locals(first=Seat)
+    cdef Seat _next_starter(self, Seat mover)
     cdef inline int _pay_and_draw(self, Seat mover, Play play) except -1
     @cython.locals(seat=Seat, turn_ends=bint)
-    cdef inline int _pass_turn(self, Seat mover) except -1
+    cdef inline int _pass_turn(self, Seat mover, bint may_change_hands) except -1
     cdef inline int _start_turn(self, Seat seat, int owed) except -1
 
     cdef int _find_whom_it_reaches(self, Seat mover, int target) except -1

@@ -8,26 +8,27 @@ It checks nothing: whoever calls it has made sure of the move.
 
 from typing import Any
 
-from ..rules import MOST_CARDS_LAID, MOST_HELD
+from ..rules import MOST_CARDS_LAID, MOST_HELD, Situation
 from . import events
-from .containers import Dealer, Pile, Variables
+from .containers import Dealer, Pile
 from .deck import NO_CARD, NOBODY
 from .inputs import Amounts, Play, Settings
-from .kernel import Situation
+from .records import SeatState, TableState
 from .situations import situation_of
 
 
-class Seat:
+class Seat(SeatState):
     """One player. `left` is the next seat clockwise, and `right` the one before, in or out.
 
     Those who are out or sit out hold no cards, so a seat is active just if its hand is not empty.
+    In a game without teams, each seat is a team of its own.
     """
 
     left: "Seat"
     right: "Seat"
 
-    def __init__(self, number: int, hand: Pile) -> None:
-        self.number, self.hand = number, hand
+    def __init__(self, number: int, team: int, hand: Pile) -> None:
+        self.number, self.team, self.hand = number, team, hand
         self.tokens = self.points = 0
         self.is_in, self.sitting_out = True, False
 
@@ -48,30 +49,24 @@ class Seat:
         return seat
 
 
-class Table(Variables):
-    """The cards, the players and the turn. `starter`, `picked` and the like are seats' numbers.
+class Table(TableState):
+    """The cards, the players and the turn.
 
     `log` holds the events as (earlier log, class, move number, *facts), which copies can share.
     It is None if nobody wants them, and () before the first. The caller counts `move_number`.
     """
 
     mover: Seat
-    direction: int
-    skip: int
-    force: int
-    picked: int
-    previous: int
-    starter: int
-    dealt_by: int
 
     def __init__(self, settings: Settings, dealer: Dealer, players: int) -> None:
         self.settings, self.dealer = settings, dealer
         room = self.settings.deck.size
         self.stock, self.discards = self.dealer.new_pile(room), self.dealer.new_pile(room)
-        self.seats = [Seat(number, self.dealer.new_pile(room)) for number in range(players)]
+        teams = self.settings.teams or players
+        self.seats = [Seat(n, n % teams, self.dealer.new_pile(room)) for n in range(players)]
         self._link_seats()
         self.log: tuple[Any, ...] | None = None
-        self.move_number = self.round = self.events_logged = 0
+        self.move_number = self.round = self.events_logged = self.cards_laid = 0
         self.over = False
         # Whom `who` reaches in the move that is being made.
         self._previous = self._next = self._chosen = NOBODY
@@ -87,6 +82,7 @@ class Table(Variables):
         for seat in self.seats:
             seat.tokens, seat.points, seat.is_in = self.settings.start_tokens, 0, True
         self.players_in, self.move_number, self.round, self.over = len(self.seats), 0, 0, False
+        self.direction = 1
         self._deal(self.seats[starter])
 
     def play(self, play: Play, target: int) -> None:
@@ -101,7 +97,7 @@ class Table(Variables):
             self._end_round(mover)  # Step 5
         else:
             self._pay_and_draw(mover, play)  # Step 6
-            self._pass_turn(mover)  # Step 7
+            self._pass_turn(mover, play.reaches_players)  # Step 7
 
     def forfeit(self, number: int) -> None:
         seat = self.seats[number]
@@ -124,20 +120,29 @@ class Table(Variables):
         return seat is not self.mover and seat.is_present()
 
     def is_winner(self, seat: Seat) -> bool:
-        """Whether the seat is in, and no other who is has better points."""
+        """Whether the seat's team is in, and no other team that is has better points."""
         sign = -1 if self.settings.fewest_points_win else 1
+        merit, is_in = sign * self.team_points(seat), seat.is_in
         for other in self.seats:
-            if other.is_in and sign * other.points > sign * seat.points:
+            if other.is_in and sign * self.team_points(other) > merit:
                 return False
-        return seat.is_in
+            if self.settings.teams and other.is_in and other.team == seat.team:
+                is_in = True
+        return is_in
+
+    def team_points(self, seat: Seat) -> int:
+        """Those of members who are out count too."""
+        points = seat.points
+        if self.settings.teams:
+            for other in self.seats:
+                if other is not seat and other.team == seat.team:
+                    points += other.points
+        return points
 
     def count_active(self) -> None:
-        if self.settings.all_stay_active:
-            self.players_active = self.players_in
-        else:
-            self.players_active = 0
-            for seat in self.seats:
-                self.players_active += seat.hand.size > 0
+        self.players_active = 0
+        for seat in self.seats:
+            self.players_active += seat.hand.size > 0
 
     def record(self, event: type[events.Event], facts: tuple[Any, ...]) -> None:
         if self.log is not None:
@@ -158,19 +163,11 @@ class Table(Variables):
         for seat in self.seats:
             source = other.seats[seat.number]
             seat.hand.fill_from(source.hand)
-            seat.tokens, seat.points = source.tokens, source.points
-            seat.is_in, seat.sitting_out = source.is_in, source.sitting_out
+            seat.copy_state(source)
         self.stock.fill_from(other.stock)
         self.discards.fill_from(other.discards)
-        self.mover, self.held = self.seats[other.mover.number], other.held
-        self.total, self.direction, self.over = other.total, other.direction, other.over
-        self.players_in, self.players_present = other.players_in, other.players_present
-        self.players_active, self.previous = other.players_active, other.previous
-        self.cards_laid, self.last_card = other.cards_laid, other.last_card
-        self.owed, self.played = other.owed, other.played
-        self.skip, self.force, self.picked = other.skip, other.force, other.picked
-        self.round, self.starter, self.dealt_by = other.round, other.starter, other.dealt_by
-        self.move_number = other.move_number
+        self.copy_state(other)
+        self.mover, self.move_number = self.seats[other.mover.number], other.move_number
         self.log, self.events_logged = other.log, other.events_logged
 
     # The steps of a move
@@ -188,21 +185,23 @@ class Table(Variables):
             self.previous, self.last_card = mover.number, play.card
             if self.cards_laid < MOST_CARDS_LAID:
                 self.cards_laid += 1
-        if play.is_unusual:
-            self._do_the_unusual(mover, play, target)
-        self.skip += play.skipped
-        self.force = play.forced or self.force
-
-    def _do_the_unusual(self, mover: Seat, play: Play, target: int) -> None:
         if play.resets_cards_laid:
             self.cards_laid = 0
         if play.discards_copies:
-            copies = mover.hand.lay_copies(play.card, self.discards)
-            if self.log is not None and copies:
-                card = self.settings.names[play.card]
-                self.record(events.CopiesDiscarded, (mover.number, card, copies))
+            self._discard_copies(mover, play.card)
+        self._choose_who_is_next(mover, play, target)
+
+    def _discard_copies(self, mover: Seat, card: int) -> None:
+        copies = mover.hand.lay_copies(card, self.discards)
+        if self.log is not None and copies:
+            self.record(events.CopiesDiscarded, (mover.number, self.settings.names[card], copies))
+
+    def _choose_who_is_next(self, mover: Seat, play: Play, target: int) -> None:
+        """A bust cancels what the turn's earlier cards had in store for the next player."""
         if play.bust:
             self.skip, self.force, self.picked = 0, 0, NOBODY
+        self.skip += play.skipped
+        self.force = play.forced or self.force
         if play.goes_again:
             self.picked = mover.number
         elif play.picks_next:
@@ -230,9 +229,16 @@ class Table(Variables):
     def _is_won(self) -> bool:
         if self.settings.goal:
             for seat in self.seats:
-                if seat.is_in and seat.points >= self.settings.goal:
+                if seat.is_in and self.team_points(seat) >= self.settings.goal:
                     return True
-        return self.players_in == 1
+        return self._is_one_team_in() if self.settings.teams else self.players_in == 1
+
+    def _is_one_team_in(self) -> bool:
+        team = self.mover.next_in(1).team
+        for seat in self.seats:  # noqa: SIM110 (Cython cannot inline a generator.)
+            if seat.is_in and seat.team != team:
+                return False
+        return True
 
     def _end_game(self) -> None:
         """Step 4: it is nobody's turn any more."""
@@ -247,36 +253,45 @@ class Table(Variables):
         """Step 5: deals the next round, unless this was the last."""
         if self.settings.last_round and self.round >= self.settings.last_round:
             self._end_game()
-        elif self.settings.loser_starts and mover.is_in:
-            self._deal(mover)
         else:
-            before = self.seats[self.starter] if self.settings.starter_rotates else mover
-            self._deal(before.next_in(1))
+            self._deal(self._next_starter(mover))
+
+    def _next_starter(self, mover: Seat) -> Seat:
+        if self.settings.starter_is_random:
+            seats_in = [seat.number for seat in self.seats if seat.is_in]
+            first = self.seats[self.dealer.pick_starter(seats_in)]
+        elif self.settings.starter_rotates:
+            first = self.seats[self.starter]
+            first = first.left
+        else:
+            first = mover if self.settings.loser_starts else mover.left
+        return first if first.is_in else first.next_in(1)
 
     def _pay_and_draw(self, mover: Seat, play: Play) -> None:
         """Step 6: the mover owes one card fewer, and hands are refilled, swapped and added to."""
         self.played += 1
         self.owed = 0 if play.turn_ends else self.owed - 1
         if self.settings.draws_after_card:
-            self._draw(mover, self.settings.hand_size - mover.hand.size)
+            self._draw(mover, self.settings.refill_size - mover.hand.size)
         if play.swaps_hands:
             self._swap_hands(mover, self.seats[self._chosen])
         if play.draws:
             seat = mover
             for _ in range(len(self.seats)):
                 if play.refills:
-                    self._draw(seat, self.settings.hand_size - seat.hand.size)
+                    self._draw(seat, self.settings.refill_size - seat.hand.size)
                 self._draw(seat, min(self._due(play.drawn, seat), MOST_HELD - seat.hand.size))
                 seat = seat.left
 
-    def _pass_turn(self, mover: Seat) -> None:
+    def _pass_turn(self, mover: Seat, may_change_hands: bool) -> None:
         """Step 7: the turn goes on, or passes, or finds nobody with a card."""
         turn_ends = self.owed == 0 or mover.hand.size == 0
         if turn_ends and self.settings.draws_after_turn:
-            self._draw(mover, self.settings.hand_size - mover.hand.size)
-        self.count_active()
+            self._draw(mover, self.settings.refill_size - mover.hand.size)
+        if may_change_hands or mover.hand.size == 0:
+            self.count_active()
         if not turn_ends:
-            self.held = mover.hand.size
+            self.held, self.stock_size = mover.hand.size, self.stock.size
         elif self.players_active == 0:
             self._end_round(mover)
         else:
@@ -289,7 +304,8 @@ class Table(Variables):
             self._start_turn(seat, self.force or 1)
 
     def _start_turn(self, seat: Seat, owed: int) -> None:
-        self.mover, self.owed, self.held = seat, owed, seat.hand.size
+        self.mover, self.owed = seat, owed
+        self.held, self.stock_size = seat.hand.size, self.stock.size
         self.played = self.skip = self.force = 0
         self.picked = NOBODY
         if self.log is not None:
@@ -358,7 +374,8 @@ class Table(Variables):
             if count > self.stock.size:
                 count -= self.stock.size
                 self._take(seat, self.stock.size)
-                if self.settings.reshuffles and self.discards.size > 1:
+                left_out = 0 if self.settings.reshuffles_all else 1
+                if self.settings.reshuffles and self.discards.size > left_out:
                     self._reshuffle()
                 count = min(count, self.stock.size)
             self._take(seat, count)
@@ -371,7 +388,10 @@ class Table(Variables):
         self.dealer.give(self.stock, seat.hand, count, 1)
 
     def _reshuffle(self) -> None:
-        self.stock.take_all_but_top(self.discards)
+        if self.settings.reshuffles_all:
+            self.stock.take_all(self.discards)
+        else:
+            self.stock.take_all_but_top(self.discards)
         self.dealer.shuffle(self.stock)
         if self.log is not None:
             self.record(events.Reshuffled, (self.stock.size,))
@@ -381,7 +401,9 @@ class Table(Variables):
         settings = self.settings
         self.round += 1
         self.starter, self.dealt_by = starter.number, starter.next_in(-1).number
-        self.total, self.direction = settings.start_total, 1
+        self.total = settings.start_total
+        if not settings.keeps_direction:
+            self.direction = 1
         self.players_present = self.players_active = self.players_in
         self.previous, self.last_card, self.cards_laid = NOBODY, NO_CARD, 0
         if self.log is not None:
@@ -408,6 +430,7 @@ class Table(Variables):
         self.owed, self.played, self.held = 1, 0, 1
         for _ in range(min(self.settings.turn_up, self.stock.size)):
             card = self.dealer.turn_up(self.stock, self.discards)
+            self.stock_size = self.stock.size
             self.total = self.settings.turned_up_total(self, card)
             if self.log is not None:
                 self.record(events.TurnedUp, (self.settings.names[card], self.total))

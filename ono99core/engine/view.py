@@ -124,4 +124,5 @@ def situation_in(view: View, copies: int) -> Situation:
         players_active=sum(size > 0 for size in view.hand_sizes),
         cards_laid=view.cards_laid,
         last_card=fold(view.last_card or ""),
+        stock_size=view.stock_size,
     )

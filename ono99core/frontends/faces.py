@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from ..common import read_integer
-from ..rules import EFFECTS, Action, Card, walk_effects
+from ..common import fold, read_integer
+from ..rules import COLORS, EFFECTS, Action, Card, walk_effects
+
+_SHADES = {"yellow": "gold", "purple": "violet"}
 
 
 class Face(NamedTuple):
@@ -16,6 +18,13 @@ class Face(NamedTuple):
 
 
 def face_of(card: Card) -> Face:
+    """A card's `color`, or one in its name, as in "red 10", goes before that of its effects."""
+    face, named = _by_effects(card), [word for word in fold(card.name).split() if word in COLORS]
+    color = card.color or (named[0] if len(named) == 1 else None)
+    return face._replace(colour=_SHADES.get(color, color)) if color else face
+
+
+def _by_effects(card: Card) -> Face:
     """The gravest of its effects that has a face gives the card that face."""
     actions = [each for each in walk_effects(card.effects) if isinstance(each, Action)]
     changes = [action for action in actions if action.field == "total"]

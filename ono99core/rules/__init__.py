@@ -10,7 +10,7 @@ from .english.book import (
 from .english.layout import columns
 from .errors import Fix, Problem, RulesError
 from .loading import Ruleset
-from .models.cards import Card, Choice
+from .models.cards import COLORS, Card, Choice
 from .models.claims import Claim
 from .models.declarations import WHO, EffectSpec, Told, Touch, fact
 from .models.effects import Action, Branch, Effect, count_naming, walk_effects
@@ -29,11 +29,10 @@ from .models.expressions import (
     Variable,
 )
 from .models.fields import FORFEIT, STUCK
-from .models.limits import MOST_CARDS_LAID, MOST_HELD, MOST_PER_EFFECT, TOTAL_BOUND
+from .models.limits import MOST_CARDS_LAID, MOST_HELD, MOST_PER_EFFECT, NEWEST_FORMAT, TOTAL_BOUND
 from .models.outcome import ASKED, EFFECTS, Asked, Outcome, fields_beyond, fields_touching
 from .models.parser import OPERATORS
 from .models.ruleset import (
-    USUAL_PLAYERS,
     all_effects,
     constants_compared,
     hands_stay_full,
@@ -42,7 +41,7 @@ from .models.ruleset import (
     variables_read,
 )
 from .models.schema import ruleset_schema
-from .models.settings import Points, Tokens
+from .models.settings import USUAL_PLAYERS, Points, Tokens
 from .models.variables import (
     ON_THE_TABLE,
     VARIABLES,
@@ -61,12 +60,14 @@ from .starter import starter_text
 
 __all__ = [
     "ASKED",
+    "COLORS",
     "COMPARISONS",
     "EFFECTS",
     "FORFEIT",
     "MOST_CARDS_LAID",
     "MOST_HELD",
     "MOST_PER_EFFECT",
+    "NEWEST_FORMAT",
     "ON_THE_TABLE",
     "OPERATORS",
     "STUCK",

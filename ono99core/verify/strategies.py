@@ -7,7 +7,18 @@ from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 from ..engine import REFEREE, Game, Move
-from ..rules import EFFECTS, FORFEIT, STUCK, VARIABLES, WHO, Place, Ruleset, rules_from_dict
+from ..rules import (
+    EFFECTS,
+    FORFEIT,
+    NEWEST_FORMAT,
+    STUCK,
+    VARIABLES,
+    WHO,
+    Place,
+    Ruleset,
+    Touch,
+    rules_from_dict,
+)
 
 __all__ = ["games", "rulesets"]
 
@@ -21,13 +32,8 @@ _FORMULAS = ("{}", "-{}", "{} + 1", "2 - {}", "{} * 2", "{} // 2", "{} % 3", "({
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _MARKS = ("[3]", "[-1, 2, 5]", "multiples of 2", "multiples of 3")
 # The effects that cut a game short are the rarest, so that games get somewhere.
-_ENDINGS = ("eliminate", "win", "end_round", "end_game", "sit_out")
+_CUTS_SHORT = Touch.ELIMINATION | Touch.PRESENCE | Touch.ROUND_END | Touch.GAME_END
 _USUAL_BUSTS: tuple[list[Any], ...] = (*[[{"lose": 1}, "end_round"]] * 2, ["eliminate"], [])
-_NEWER_BUSTS: tuple[list[Any], ...] = (
-    ["sit_out"],
-    [{"lose": "attempted_total % 3"}, "end_round"],
-    [{"set": 0}, "go_again"],
-)
 
 
 class _Picker:
@@ -43,7 +49,7 @@ class _Picker:
 class _Writer(_Picker):
     """Draws the expressions and effects that are in scope at one place in a ruleset.
 
-    `is_new` allows what a reader of format 1 would refuse there; `barred` names effects to avoid.
+    They keep to a `format`; `barred` names effects to avoid.
     """
 
     def __init__(
@@ -51,16 +57,17 @@ class _Writer(_Picker):
         integer: _Integers,
         place: Place,
         cards: Sequence[str],
-        is_new: bool,
+        format: int,
         barred: Sequence[str] = (),
     ) -> None:
         super().__init__(integer)
         kinds = {
             name: spec.kind
             for name, spec in VARIABLES.items()
-            if place in spec.places and (is_new or not spec.new_in_claims)
+            if place in spec.places and spec.since <= format
         }
-        self.is_new, self.has_card = is_new, "card" in kinds
+        is_new = self.is_new = format > 1
+        self.has_card = "card" in kinds
         self.numbers = [name for name, kind in kinds.items() if kind is int]
         self.truths = [name for name, kind in kinds.items() if kind is bool]
         self.has_marks = is_new and "total" in kinds
@@ -69,15 +76,16 @@ class _Writer(_Picker):
             self.truths.append(f"card not in ['{cards[0]}', '{cards[-1]}']")
         if "last_card" in kinds:
             self.truths += ["last_card == ''", f"last_card != '{cards[-1]}'"]
-            self.truths += ["card == last_card"] * self.has_card
+            self.truths += ["card == last_card"] if self.has_card else []
         names = [
             name
             for name, spec in EFFECTS.items()
             if name not in barred
-            and (is_new or spec.since == 1)
+            and spec.since <= format
             and (self.has_card or not spec.needs_card)
         ]
-        self.names = [*["add", "if"] * 6, *[n for n in names if n not in _ENDINGS], *names]
+        mild = [name for name in names if not EFFECTS[name].touches & _CUTS_SHORT]
+        self.names = [*["add", "if"] * 6, *mild, *names]
         if is_new:  # Each of these is five effects, by its `who`.
             self.names += [name for name in names if EFFECTS[name].takes_who] * 3
 
@@ -155,14 +163,14 @@ def _card(write: _Writer, name: str) -> _Data:
     }
 
 
-def _claim(integer: _Integers, cards: Sequence[_Data], is_new: bool) -> _Data:
+def _claim(integer: _Integers, cards: Sequence[_Data]) -> _Data:
     names = [card["name"] for card in cards]
-    write = _Writer(integer, Place.CLAIM, (STUCK, *names), is_new)
+    write = _Writer(integer, Place.CLAIM, (STUCK, *names), NEWEST_FORMAT)
     form = write.pick(("always", "never", "possible") * 2 + ("same",))
     card = write.pick(cards)
     if form == "same":
-        write = _Writer(integer, Place.WHEN_OF_SAME, names, is_new)
-    elif is_new and card["choices"] and write.integer(0, 2) == 2:
+        write = _Writer(integer, Place.WHEN_OF_SAME, names, NEWEST_FORMAT)
+    elif card["choices"] and write.integer(0, 2) == 2:
         write.allow_choice(card["choices"])
         return {form: write.condition(), "when": f"card == '{card['name']}'"}
     said = [card["name"], write.pick(names)] if form == "same" else write.condition()
@@ -191,7 +199,7 @@ def _settings(choose: _Picker) -> _Data:
     }
 
 
-def _newer_settings(choose: _Picker, settings: _Data) -> _Data:
+def _of_format_2(choose: _Picker, settings: _Data) -> _Data:
     pick, total = choose.pick, settings["total"]
     points = {
         "goal": pick((None, 2, 6)),
@@ -213,60 +221,83 @@ def _newer_settings(choose: _Picker, settings: _Data) -> _Data:
     }
 
 
+def _of_format_3(choose: _Picker, settings: _Data) -> _Data:
+    pick, dealt = choose.pick, settings["hand_size"]
+    teams = pick((None, None, 2, 2, 3))
+    if teams:
+        most = pick((4, 4, 5, 6)) if teams == 2 else 6
+        settings = {**settings, "players": {"min": pick((2, 4, 4)), "max": most}}
+    return {
+        **settings,
+        "teams": teams,
+        "next_starter": pick((settings["next_starter"], "random")),
+        "next_direction": pick(("clockwise", "kept")),
+        "reshuffle": pick((settings["reshuffle"], "all")),
+        "refill_to": None if dealt == "all" else pick((None, choose.integer(1, dealt))),
+    }
+
+
+def _bust(write: _Writer) -> _Data:
+    ends = _USUAL_BUSTS
+    if write.is_new:
+        bare = write.pick(
+            [name for name in write.names if name in EFFECTS and not EFFECTS[name].amount]
+        )
+        ends += ([bare], [{"set": 0}, bare], [{"lose": "attempted_total % 3"}, "end_round"])
+    return {"voluntary": write.pick((True, False)), "effects": write.effects(1) + write.pick(ends)}
+
+
 def _smallest_deck(settings: _Data) -> int:
     hand_size: int = 1 if settings["hand_size"] == "all" else settings["hand_size"]
-    needs_a_stock = settings["draw"] != "never" and settings.get("reshuffle", True)
+    needs_a_stock = settings["draw"] != "never" and bool(settings.get("reshuffle", True))
     return int(settings["players"]["max"] * hand_size + needs_a_stock)
 
 
 @st.composite
-def rulesets(
-    draw: st.DrawFn, claims: int = 0, *, format: int = 2, table_claims: bool | None = None
-) -> Ruleset:
+def rulesets(draw: st.DrawFn, claims: int = 0, *, format: int = 2) -> Ruleset:
     """Small valid rulesets that mix every effect, setting, variable and kind of choice.
 
-    `format` is the newest that they may use: with 2, most are of format 2, and the rest of 1.
-    Each has that many `claims`, which are as likely to be false as true. With `table_claims`, which
-    by default goes with format 2, these use every variable that a claim may, and without it only
-    those that an engine for format 1 knows. Its games need not end.
+    `format` is the newest that they may use; some are of each older one. Each has that many
+    `claims`, which are as likely to be false as true. Its games need not end.
     """
-    if format not in (1, 2):
-        raise InvalidArgument(f"format must be 1 or 2, not {format!r}")
+    if format not in range(1, NEWEST_FORMAT + 1):
+        raise InvalidArgument(f"format must be from 1 to {NEWEST_FORMAT}, not {format!r}")
 
     def integer(least: int, most: int) -> int:
         return draw(st.integers(least, most))
 
-    return pick_ruleset(integer, claims, format=format, table_claims=table_claims)
+    return pick_ruleset(integer, claims, format=format)
 
 
-def pick_ruleset(
-    integer: _Integers, claims: int = 0, *, format: int, table_claims: bool | None = None
-) -> Ruleset:
+def pick_ruleset(integer: _Integers, claims: int = 0, *, format: int) -> Ruleset:
     """One of `rulesets`, chosen by any source of integers, with no run of Hypothesis."""
     choose = _Picker(integer)
-    is_new = format == 2 and choose.integer(0, 4) < 4
-    settings = _newer_settings(choose, _settings(choose)) if is_new else _settings(choose)
-    barred = ["score"] * (not settings.get("points"))
-    barred += ["refill"] * (settings["hand_size"] == "all")
+    format = choose.pick((format, format, *range(format, 1, -1), format, 1)) if format > 1 else 1
+    settings = _settings(choose)
+    for added in (_of_format_2, _of_format_3)[: format - 1]:
+        settings = added(choose, settings)
+    barred = [
+        name
+        for name, spec in EFFECTS.items()
+        if (spec.needs_points and not settings.get("points"))
+        or (spec.needs_hand_size and settings["hand_size"] == "all")
+    ]
     names = _NAMES[: choose.integer(1, len(_NAMES))]
 
     def writer(place: Place) -> _Writer:
-        return _Writer(integer, place, names, is_new, barred)
+        return _Writer(integer, place, names, format, barred)
 
     cards = [_card(writer(Place.CARD), name) for name in names]
     for extra in range(_smallest_deck(settings) - sum(card["count"] for card in cards)):
         cards[extra % len(cards)]["count"] += 1
-    bust = writer(Place.BUST).effects(1) + choose.pick(_USUAL_BUSTS + _NEWER_BUSTS * is_new)
-    has_new_claims = format == 2 if table_claims is None else table_claims
     return rules_from_dict(
         {
             **settings,
-            "bust": {"voluntary": choose.pick((True, False)), "effects": bust},
+            "bust": _bust(writer(Place.BUST)),
             "cards": cards,
             "after_card": writer(Place.CARD).effects() if choose.integer(0, 2) == 2 else [],
             "claims": [
-                {"name": f"claim {number}", **_claim(integer, cards, has_new_claims)}
-                for number in range(claims)
+                {"name": f"claim {number}", **_claim(integer, cards)} for number in range(claims)
             ],
         }
     )
@@ -286,7 +317,7 @@ def games(
     """
     if not isinstance(rules, Ruleset):
         rules = draw(rulesets() if rules is None else rules)
-    players = draw(st.integers(rules.players.min, rules.players.max))
+    players = draw(st.sampled_from(rules.table_sizes))
     game = Game(rules, players, seed=draw(st.integers(0, 2**32)))
     for _ in range(max(draw(st.integers(0, max_moves)) for _ in range(2))):
         if game.over:

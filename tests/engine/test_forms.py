@@ -30,7 +30,8 @@ turn_up: %s
 total: {limit: none}
 points: {}
 after_card:
-  - score: (held + copies + owed + played + cards_laid) %% 7 + players_in - players_present
+  - score: (held + copies + owed + played + cards_laid + stock_size) %% 7
+  - score: players_in - players_present
   - {if: last_card == card or players_active < 3, then: [reverse]}
 cards:
   flood: {count: %d, effects: [draw: 100, {draw: 100, who: others}, force: 100]}
@@ -99,7 +100,7 @@ def test_at_the_limits_a_game_is_the_same_compiled_or_not(name):
 def test_the_memo_tells_apart_the_ends_of_every_variable(name):
     containers = compiled.fastest("engine.containers")
     spans = cache.Kinds(AT_THE_LIMITS["10,000 cards, all turned up"][0]).spans
-    memo, variables = containers.Memo(spans), containers.Variables()
+    memo, variables = containers.Memo(spans), compiled.fastest("engine.records").Variables()
     for each in spans:
         setattr(variables, each, 0)
     keys = [(value, copies) for value in (-1, 0, 1, spans[name] - 2) for copies in (0, 100)]

@@ -110,7 +110,7 @@ def test_a_newer_save_asks_for_an_upgrade():
     error = refusal(ono.Game.from_json, edited(lambda save: save.update(format=99, more=1)))
     assert (error.code, error.params) == ("newer_format", {"format": 99})
     assert (
-        str(error) == "the save has format 99, newer than this release reads (2); upgrade ono99core"
+        str(error) == "the save has format 99, newer than this release reads (3); upgrade ono99core"
     )
 
 

@@ -1,4 +1,4 @@
-"""The frozen samples of format 2. `test_saves.py` replays the saves too."""
+"""The frozen samples of the later formats. `test_saves.py` replays the saves too."""
 
 import json
 
@@ -10,9 +10,10 @@ from tests.support import ROOT
 FROZEN = ROOT / "tests/frozen"
 
 
-def test_a_ruleset_of_format_2_still_means_the_same():
-    resolved = json.loads((FROZEN / "ruleset-format-2.json").read_bytes())
-    assert ono.load_rules(FROZEN / "ruleset-format-2.yaml").to_dict() == resolved
+@pytest.mark.parametrize("format", [2, 3])
+def test_a_ruleset_of_a_later_format_still_means_the_same(format):
+    resolved = json.loads((FROZEN / f"ruleset-format-{format}.json").read_bytes())
+    assert ono.load_rules(FROZEN / f"ruleset-format-{format}.yaml").to_dict() == resolved
 
 
 @pytest.mark.parametrize("path", sorted(FROZEN.glob("save-*.json")), ids=lambda path: path.stem)

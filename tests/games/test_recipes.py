@@ -72,3 +72,9 @@ def test_a_countdown_must_end_on_zero():
     assert game.legal_moves() == ("stuck",)
     assert after(game, "stuck").hands[0] == ("1", "3", "5", "5")
     assert after(game, "2").winners == (1,)
+
+
+def test_suits_add_or_subtract_and_one_queen_costs_the_others():
+    position = {"hands": [["black 9", "Q♠"], ["red 4"]]}
+    game = after(ono.Game.at(RECIPES["suits"], position), "black 9", "red 4", "Q♠")
+    assert (game.total, game.tokens) == (5, (3, 2))

@@ -108,7 +108,7 @@ def test_say_replaces_the_wording_of_a_card_but_not_its_description():
     ("text", "said", "unsaid"),
     [
         ("cards: {-10: {count: 0}}", [], ["below 0", "stops the total"]),
-        ("total: {floor: 0}", ["never goes below 0"], ["may go below"]),
+        ("total: {floor: 0}", ["never goes below 0"], ["No rule stops"]),
         (
             "total: {floor: -5, below_floor: bust}",
             ["above 99 or below -5, you go bust"],
@@ -124,7 +124,7 @@ def test_say_replaces_the_wording_of_a_card_but_not_its_description():
         ("bust: {voluntary: false, effects: []}", ["If you cannot, you pass"], ["bust"]),
         ("points: {rounds: 3}", ["ends after three rounds"], ["last player", "point"]),
         ("points: {rounds: 4}", ["The last player in wins"], []),
-        ("after_card: [draw: 1]", ["Do that before any swap of hands or extra draw"], []),
+        ("after_card: [draw: 1]", ["Fill your hand before any swap of hands or extra draw"], []),
         ("after_card: [swap_hands, pick_next]", ["You choose only one player"], ["keep them"]),
         ("after_card: [add: 1]", ["above 99, it stops there"], ["does more"]),
         (
@@ -150,9 +150,25 @@ def test_an_unknown_card_is_refused():
     assert "did you mean 'hold'" in str(refusal(ono.explain_card, CLASSIC, "hld"))
 
 
-@given(rulesets())
+def check_terms_are_explained_where_they_first_come_up(rules):
+    title, *_ = ono.rulebook(rules).splitlines()
+    book = flat(rules).replace(title, "", 1).replace(rules.description, "")
+    for term in ("stock", "discards"):
+        first = re.search(rf"the {term}\b(.)(.)", book)
+        assert first is None or first[2] == "(", term
+    first = re.search(r"[^.]*\bbust[^.]*", book.replace("Going bust", ""))
+    assert first is None or re.search(r"If your card takes the total|you are stuck", first[0])
+
+
+@pytest.mark.parametrize("name", ono.shipped_rulesets())
+def test_a_shipped_rulebook_explains_stock_discards_and_bust(name):
+    check_terms_are_explained_where_they_first_come_up(ono.load_rules(name))
+
+
+@given(rulesets(format=3))
 def test_no_expression_shows_through(rules):
     assert not re.search(r"[=<>%*_]|//", ono.rulebook(rules, markdown=True))
+    check_terms_are_explained_where_they_first_come_up(rules)
 
 
 def test_users_text_stays_text():

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..models.effects import Action, Effect
+from ..models.declarations import Touch
+from ..models.effects import Action, Effect, touches
 from ..models.ruleset import Ruleset
 from ..reach import LiveAction, live_effects, reach
 from ..spans import Known, Span, assuming
+from .effects import EffectWords
 
 
 class Course:
@@ -14,10 +16,12 @@ class Course:
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules, self.reach = rules, reach(rules)
-        self.used = live_effects(rules)
-        self.has_tokens = bool(self.used & {"lose", "gain"})
-        self.has_points = "score" in self.used
-        self.draws = rules.draw != "never" or bool(self.used & {"draw", "refill"})
+        self.used, self.words = live_effects(rules), rules.derived(EffectWords)
+        self.touched = touches(live.action for live in self.reach.live)
+        self.has_tokens = bool(self.touched & (Touch.TOKEN_GAIN | Touch.TOKEN_LOSS))
+        self.has_points = Touch.POINTS in self.touched
+        self.draws = rules.draw != "never" or Touch.DRAWING in self.touched
+        self.only_passes = not rules.bust.voluntary and not self.words.told(rules.bust.effects)
         self.last_round = rules.points.rounds if rules.points else None
 
     def of(self, name: str) -> list[LiveAction]:
@@ -40,7 +44,7 @@ class Course:
 
     @cached_property
     def ways_out(self) -> list[LiveAction]:
-        return self.of("eliminate") + self.of("lose") * self.tokens_run_out
+        return self.of("eliminate") + (self.of("lose") if self.tokens_run_out else [])
 
     @cached_property
     def goes_on_without_someone(self) -> bool:
@@ -54,12 +58,12 @@ class Course:
         last_card = {"held": Span(1, 1)}
         busts_with_it = rules.bust.voluntary and self.reach.can_bust
         is_refilled = _surely_refills(rules.after_card, last_card) and not busts_with_it
-        return rules.draw == "never" and ("discard_copies" in self.used or not is_refilled)
+        return rules.draw == "never" and (Touch.DISCARDING in self.touched or not is_refilled)
 
     @cached_property
     def rounds_end(self) -> bool:
         asked = any(not live.beside & {"end_game", "win"} for live in self.of("end_round"))
-        return asked or self.hands_run_out or "sit_out" in self.used
+        return asked or self.hands_run_out or Touch.PRESENCE in self.touched
 
     def _most_times(self, live: LiveAction) -> int | None:
         """How often in a game the action can run, where an ending beside it sets a bound."""

@@ -50,8 +50,8 @@ def _card_sentences(rules: Ruleset, card: Card) -> Iterator[str]:
         yield f"May be played only if {condition(test.tree)}."
     yield words.text(card.effects)
     if card.name in reach(rules).always_busts:
-        voluntary = rules.bust.voluntary
-        yield f"That always busts{'' if voluntary else ', so it can never be played'}."
+        barred = "That always takes the total too far, so it can never be played."
+        yield "That always busts." if rules.bust.voluntary else barred
 
 
 def _choices(choices: tuple[Choice, ...]) -> str:
@@ -65,7 +65,7 @@ class EffectWords:
     """Words the effects of one ruleset, with a card or a move as the subject of each verb."""
 
     def __init__(self, rules: Ruleset) -> None:
-        self._hand = spelled(rules.hand_size_for(rules.players.min), "card")
+        self._hand = spelled(rules.refill_size, "card")
         self._amounts: dict[Action, Span] = {}
         for action, amount, _ in reach(rules).live:
             self._amounts[action] = hull([self._amounts.get(action), amount]) or amount
@@ -75,7 +75,8 @@ class EffectWords:
         kept: list[Effect] = []
         for effect in effects:
             if isinstance(effect, Action):
-                kept += [effect] * (effect in self._amounts or effect.field == "total")
+                if effect in self._amounts or effect.field == "total":
+                    kept.append(effect)
             elif effect.say:
                 kept.append(effect)
             elif not effect.condition.variables:
@@ -164,11 +165,13 @@ class EffectWords:
         assert action.amount is not None
         # A count of cards or players does not come near the upper end in a game at a table.
         is_large = action.amount.variables & {"total", "total_before", "attempted_total", "choice"}
-        is_raised, is_cut = span.least < (spec.least or 0), span.most > spec.most
+        is_raised, is_cut = span.least < (spec.least or 0), is_large and span.most > spec.most
         if spec.words_below_zero:
-            return f" (at most {spec.most} either way)" * bool(is_large and (is_raised or is_cut))
-        ends = [f"at least {spec.least}"] * is_raised
-        ends += [f"at most {spec.most}"] * bool(is_large and is_cut)
+            return (
+                f" (at most {spec.most} either way)" if is_cut or (is_large and is_raised) else ""
+            )
+        ends = [f"at least {spec.least}"] if is_raised else []
+        ends += [f"at most {spec.most}"] if is_cut else []
         return f" ({listed(ends)})" if ends else ""
 
 

@@ -19,11 +19,6 @@ class Section(NamedTuple):
     cards: tuple[tuple[str, int, str], ...] = ()
 
 
-def paragraph(*sentences: str) -> str:
-    """Joins those that are not empty."""
-    return " ".join(filter(None, sentences))
-
-
 def columns(text: str) -> int:
     """How wide the text is, in letters: a mark adds nothing, and an ideograph or emoji is two."""
     return sum(

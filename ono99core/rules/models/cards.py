@@ -15,16 +15,19 @@ from .fields import (
     Name,
     PlayableIf,
     Prose,
+    Since,
     as_integer,
     at_least,
     expected,
     integer,
     name,
     read_by,
+    word_among,
 )
 from .settings import check_order
 
 Choice = int | str
+COLORS = ("red", "orange", "yellow", "green", "blue", "purple", "black")
 
 
 class ChoiceRange(Model):
@@ -52,6 +55,10 @@ def _read_choices(value: object) -> tuple[Choice, ...] | None:
     return choices
 
 
+def _read_color(value: object) -> str | None:
+    return None if value is None else word_among(value, COLORS)
+
+
 def check_distinct(what: str, names: Iterator[str]) -> None:
     seen = set()
     for each in names:
@@ -70,10 +77,16 @@ class Card(Model):
         description="How many the deck holds; 0 removes the card."
     )
     description: Prose = Field(default="", description="A note on the card, for the rulebook.")
+    color: Annotated[str | None, read_by(_read_color, "color")] = Field(
+        default=None,
+        description="The card's colour at a table and in print. It is no part of play.",
+    )
     choices: Annotated[tuple[Choice, ...] | None, read_by(_read_choices, "choices")] = Field(
         default=None, description="What the player chooses among; effects read it as 'choice'."
     )
-    say: Prose = Field(default="", description="What the rulebook says that the card does.")
+    say: Annotated[Prose, Since(2)] = Field(
+        default="", description="What the rulebook says that the card does."
+    )
     playable_if: PlayableIf | None = Field(default=None, description="When the card may be played.")
     effects: Effects = Field(description="What the card does, in order; [] does nothing.")
 

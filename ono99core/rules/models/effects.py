@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, PlainSerializer, TypeAdapter
@@ -9,9 +11,9 @@ from pydantic import AfterValidator, Field, PlainSerializer, TypeAdapter
 from ...common import listed, quote
 from ..errors import HERE, Fault
 from . import limits
-from .declarations import WHO, EffectSpec
+from .declarations import WHO, EffectSpec, Touch
 from .expressions import Expression
-from .fields import Condition, Model, Prose, amount, expected, read_by, word_among
+from .fields import Condition, Model, Prose, Since, amount, expected, read_by, word_among
 from .outcome import EFFECTS
 from .scopes import current_scope
 
@@ -23,6 +25,7 @@ __all__ = [
     "Effect",
     "Effects",
     "count_naming",
+    "touches",
     "walk_effects",
     "write_effect",
 ]
@@ -161,7 +164,9 @@ class Branch(Model):
     otherwise: tuple[_Effect, ...] = Field(
         default=(), alias="else", description="The effects if not."
     )
-    say: Prose = Field(default="", description="What the rulebook says in place of this rule.")
+    say: Annotated[Prose, Since(2)] = Field(
+        default="", description="What the rulebook says in place of this rule."
+    )
 
 
 Effect = Action | Branch
@@ -173,6 +178,11 @@ def walk_effects(effects: Iterable[Effect]) -> Iterator[Effect]:
         yield effect
         if isinstance(effect, Branch):
             yield from walk_effects(effect.then + effect.otherwise)
+
+
+def touches(effects: Iterable[Effect]) -> Touch:
+    """All that these effects touch, but for those inside an `if`."""
+    return reduce(or_, (e.spec.touches for e in effects if isinstance(e, Action)), Touch(0))
 
 
 def count_naming(effects: Iterable[Effect]) -> int:

@@ -1,12 +1,13 @@
 """The kinds of value in a ruleset. Each arrives as text from YAML, or typed from JSON."""
 
 from collections.abc import Callable, Collection
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
     BaseModel,
-    BeforeValidator,
     ConfigDict,
+    GetCoreSchemaHandler,
     GetPydanticSchema,
     PlainSerializer,
 )
@@ -27,6 +28,29 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 
 class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", serialize_by_alias=True)
+
+
+@dataclass(frozen=True)
+class Since:
+    """Marks a field with the first format that has it, or that has these `values` of it.
+
+    `code` is what a reader of an older format refuses it with.
+    """
+
+    format: int
+    values: tuple[object, ...] = ()
+    code: str = "unknown_key"
+
+
+def check_format(value: object) -> int:
+    number = integer(value)
+    if number > limits.NEWEST_FORMAT:
+        message = f"format {number} is newer than this release reads; upgrade ono99core"
+        raise Fault("unknown_format", message, format=number)
+    if number < 1:
+        message = f"there is no format {number}; write 'format: 1' or a later one, or leave it out"
+        raise Fault("unknown_format", message, format=number)
+    return number
 
 
 def read_by(reader: Callable[[Any], Any], definition: str) -> GetPydanticSchema:
@@ -104,8 +128,14 @@ def word_among(value: object, words: Collection[str]) -> str:
     return str(value)
 
 
-def one_of(*words: str) -> BeforeValidator:
-    return BeforeValidator(lambda value: word_among(value, words))
+def _among_its_words(source: Any, handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
+    return core_schema.no_info_before_validator_function(
+        lambda value: word_among(value, get_args(source)), handler(source)
+    )
+
+
+# Marks a field whose type is a `Literal` of words.
+ONE_OF_THESE = GetPydanticSchema(_among_its_words)
 
 
 def _truth(value: object) -> bool:
@@ -114,6 +144,15 @@ def _truth(value: object) -> bool:
     if not isinstance(value, bool):
         raise expected("true or false", value)
     return value
+
+
+def _truth_or_all(value: object) -> bool | str:
+    if value == "all":
+        return "all"
+    try:
+        return _truth(value)
+    except Fault:
+        raise expected("true, false or 'all'", value) from None
 
 
 def _prose(value: object) -> str:
@@ -179,6 +218,7 @@ def _optional_integer(value: object) -> int | None:
 Integer = Annotated[int, read_by(integer, "integer")]
 OptionalInteger = Annotated[int | None, read_by(_optional_integer, "integer_or_none")]
 Truth = Annotated[bool, read_by(_truth, "truth")]
+TruthOrAll = Annotated[bool | Literal["all"], read_by(_truth_or_all, "truth_or_all")]
 Prose = Annotated[str, read_by(_prose, "text")]
 Name = Annotated[str, read_by(name, "name")]
 _AS_TEXT = PlainSerializer(lambda expression: getattr(expression, "text", expression))

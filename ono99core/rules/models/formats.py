@@ -1,83 +1,78 @@
-"""The versions of the language, and what each one added."""
+"""What each format of the JSON has, worked out from the declarations."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..errors import Fault, KeyPath
-from . import limits
-from .effects import EFFECT_LISTS
-from .fields import integer
+from .cards import Card
+from .effects import EFFECT_LISTS, Branch
+from .fields import Since, as_integer, check_format
 from .outcome import EFFECTS
 from .parser import parse_expression
+from .settings import RuleSettings, Total
 from .variables import VARIABLES
 
-# The keys that format 2 added, wherever they stand, with their defaults.
-NEW_KEYS = {
-    "reshuffle": True,
-    "turn_up": 0,
-    "below_floor": "stop",
-    "points": None,
-    "say": "",
-    "who": "mover",
-}
-# The new values of old settings, each with the code that a reader of format 1 refuses it with.
-_NEW_SETTINGS: dict[KeyPath, tuple[str | None, str]] = {
-    ("draw",): ("never", "unknown_word"),
-    ("hand_size",): ("all", "wrong_type"),
-    ("total", "limit"): (None, "wrong_type"),
-}
-_NEW_EFFECTS = {name for name, spec in EFFECTS.items() if spec.since > 1}
-_NEW_VARIABLES = {name for name, spec in VARIABLES.items() if spec.since > 1}
+__all__ = ["NEW_KEYS", "beyond_its_format", "check_format", "format_needed", "without_new_defaults"]
+
+_MARKS = [
+    (field.alias or name, mark, field.default)
+    for model in (RuleSettings, Total, Card, Branch)
+    for name, field in model.model_fields.items()
+    for mark in field.metadata
+    if isinstance(mark, Since)
+]
+_MARKS.append(("who", Since(2, code="bad_effect"), "mover"))
+# The keys that format 1 lacks, wherever they stand, each with its first format and its default.
+NEW_KEYS = {key: (mark.format, default) for key, mark, default in _MARKS if not mark.values}
+_CROSSINGS_SINCE = 2
 
 
-class Novelty(NamedTuple):
-    """Something that format 1 lacks. `code` is what a reader of format 1 refuses it with."""
+class _Novelty(NamedTuple):
+    """Something that format 1 lacks. `code` is what an older reader refuses it with."""
 
-    path: KeyPath
+    format: int
     words: str
     code: str
 
 
-def check_format(value: object) -> int:
-    number = integer(value)
-    if number > limits.FORMAT:
-        message = f"format {number} is newer than this release reads; upgrade ono99core"
-        raise Fault("unknown_format", message, format=number)
-    if number < 1:
-        message = f"there is no format {number}; write 'format: 1' or 'format: 2'"
-        raise Fault("unknown_format", message, format=number)
-    return number
+def without_new_defaults(data: Any, format: int = 1) -> Any:
+    """Part of a resolved ruleset, less each key of a later format that is at its default.
 
-
-def without_new_defaults(data: Any) -> Any:
-    """Part of a resolved ruleset, less each key of format 2 that is at its default."""
-    if isinstance(data, dict):
-        kept = (key for key in data if key not in NEW_KEYS or data[key] != NEW_KEYS[key])
-        return {key: without_new_defaults(data[key]) for key in kept}
-    return type(data)(map(without_new_defaults, data)) if isinstance(data, list | tuple) else data
-
-
-def newer_constructs(data: dict[str, Any]) -> Iterator[Novelty]:
-    """What a ruleset, checked or not, uses that format 1 lacks.
-
-    Claims do not count, since an engine may pass over them.
+    A card's `color` is in no format's JSON unless it has one.
     """
-    for path, value in _entries({key: data[key] for key in data if key != "claims"}, ()):
-        key, in_effect = path[-1], _is_effect(path[:-1])
-        if key in NEW_KEYS:
-            yield Novelty(path, str(key), "bad_effect" if key == "who" else "unknown_key")
-        elif in_effect and key in _NEW_EFFECTS:
-            yield Novelty(path, str(key), "unknown_effect")
-        elif path in _NEW_SETTINGS and value == _NEW_SETTINGS[path][0]:
-            yield Novelty(path, f"{key}: {value or 'none'}", _NEW_SETTINGS[path][1])
-        elif isinstance(value, str) and _is_effect(path) and value in _NEW_EFFECTS:
-            yield Novelty(path, str(value), "unknown_effect")
-        elif isinstance(value, str) and (in_effect or key == "playable_if"):
-            yield from _in_expression(path, value)[:1]
+    if isinstance(data, dict):
+        return {
+            key: without_new_defaults(value, format)
+            for key, value in data.items()
+            if not (key in NEW_KEYS and NEW_KEYS[key][0] > format and NEW_KEYS[key][1] == value)
+            and (key, value) != ("color", None)
+        }
+    if isinstance(data, list | tuple):
+        return type(data)(without_new_defaults(item, format) for item in data)
+    return data
 
 
-def _is_effect(path: KeyPath) -> bool:
-    return len(path) > 1 and isinstance(path[-1], int) and path[-2] in EFFECT_LISTS
+def format_needed(data: dict[str, Any]) -> int:
+    """The oldest format that has all that a ruleset, checked or not, says."""
+    return max((new.format for entry in _rules_in(data) for new in _novelties(*entry)), default=1)
+
+
+def beyond_its_format(data: dict[str, Any]) -> Iterator[Fault]:
+    """Each thing in one file, or one resolved ruleset, that its own `format` does not have."""
+    declared = as_integer(data.get("format"))
+    if declared is None or declared < 1 or (needed := format_needed(data)) <= declared:
+        return
+    advice = f"change 'format: {declared}' to 'format: {needed}'"
+    for path, value in _rules_in(data):
+        if newer := [new for new in _novelties(path, value) if new.format > declared]:
+            message = f"'{newer[0].words}' needs format {newer[0].format}; {advice}"
+            rewrite = (str(declared), str(needed))
+            yield Fault(newer[0].code, message, at=path, rewrite=rewrite, needs="format")
+
+
+def _rules_in(data: dict[str, Any]) -> Iterator[tuple[KeyPath, Any]]:
+    """Claims do not count, since an engine may pass over them."""
+    return _entries({key: data[key] for key in data if key != "claims"}, ())
 
 
 def _entries(data: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
@@ -87,13 +82,31 @@ def _entries(data: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
             yield from _entries(value, (*path, step))
 
 
-def _in_expression(path: KeyPath, text: str) -> list[Novelty]:
+def _novelties(path: KeyPath, value: Any) -> Iterator[_Novelty]:
+    key, in_effect = path[-1], _is_effect(path[:-1])
+    for name, mark, _ in _MARKS:
+        if key == name and not mark.values:
+            yield _Novelty(mark.format, name, mark.code)
+        elif key == name and not in_effect and value in mark.values:
+            yield _Novelty(mark.format, f"{name}: {value or 'none'}", mark.code)
+    effect = key if in_effect else value if _is_effect(path) else None
+    if isinstance(effect, str) and effect in EFFECTS:
+        yield _Novelty(EFFECTS[effect].since, str(effect), "unknown_effect")
+    is_expression = key in ("playable_if", "if") or (in_effect and key in EFFECTS)
+    if is_expression and isinstance(value, str):
+        yield from _in_expression(value)
+
+
+def _is_effect(path: KeyPath) -> bool:
+    return len(path) > 1 and isinstance(path[-1], int) and path[-2] in EFFECT_LISTS
+
+
+def _in_expression(text: str) -> Iterator[_Novelty]:
     try:
         expression = parse_expression(text)
     except Fault:  # The models report it.
-        return []
-    variables = sorted(expression.variables & _NEW_VARIABLES)
-    return [
-        *(Novelty(path, crossing.verb, "bad_expression") for crossing in expression.crossings),
-        *(Novelty(path, variable, "unknown_variable") for variable in variables),
-    ]
+        return
+    for crossing in expression.crossings:
+        yield _Novelty(_CROSSINGS_SINCE, crossing.verb, "bad_expression")
+    for name in sorted(expression.variables & VARIABLES.keys()):
+        yield _Novelty(VARIABLES[name].since, name, "unknown_variable")

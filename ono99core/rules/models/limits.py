@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..errors import Fault
 
-FORMAT = 2
+NEWEST_FORMAT = 3
 TOTAL_BOUND = 1_000_000_000
 MOST_PER_EFFECT = 100
 MOST_POINTS_PER_EFFECT = 1_000

@@ -1,15 +1,12 @@
 """A resolved ruleset: every setting, card and claim, checked and immutable."""
 
 from collections.abc import Callable, Iterator
-from functools import reduce
-from operator import or_
-from typing import Annotated, Any, Literal, Self, TypeVar, cast
+from typing import Annotated, Any, Self, TypeVar, cast
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     ModelWrapValidatorHandler,
     SerializerFunctionWrapHandler,
@@ -25,13 +22,10 @@ from . import limits, scopes
 from .cards import Card, check_distinct, choices_written, is_removed
 from .claims import Claim
 from .declarations import Touch
-from .effects import Action, Branch, Effect, Effects, walk_effects, write_effect
+from .effects import Action, Branch, Effect, Effects, touches, walk_effects, write_effect
 from .expressions import uses_of_variables
-from .fields import Model, Prose, Truth, integer_or, one_of
-from .formats import check_format, newer_constructs, without_new_defaults
-from .settings import Bust, Players, Points, Tokens, Total
-
-USUAL_PLAYERS = 4
+from .formats import format_needed, without_new_defaults
+from .settings import USUAL_PLAYERS, RuleSettings
 
 _T = TypeVar("_T")
 
@@ -50,47 +44,12 @@ def _distinct_claims(claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
     return claims
 
 
-class Ruleset(Model):
+class Ruleset(RuleSettings):
     """The rules of one adding game."""
 
-    # Only the loader's subclass is ever made, so start-up need not build this one's validator.
-    model_config = ConfigDict(defer_build=True)
     # pydantic does not copy, pickle or compare a slot.
     __slots__ = ("_derived",)
 
-    format: Annotated[Literal[1, 2], BeforeValidator(check_format)] = Field(
-        default=1, description="The version of the language. Without it, a file may use the newest."
-    )
-    name: Prose = Field(default="untitled", description="The game's name; by default, the file's.")
-    description: Prose = Field(default="", description="A line or two about the game.")
-    players: Players = Field(description="The fewest and the most players.")
-    hand_size: Annotated[int | Literal["all"], integer_or("all", 1, limits.HAND_SIZE)] = Field(
-        description="The cards dealt to each player, or all to share out the deck."
-    )
-    draw: Annotated[
-        Literal["after_card", "after_turn", "never"], one_of("after_card", "after_turn", "never")
-    ] = Field(
-        default="after_card",
-        validate_default=True,
-        description="When the mover refills their hand.",
-    )
-    reshuffle: Truth = Field(
-        default=True, description="Whether the discards make a new stock when it runs out."
-    )
-    turn_up: Annotated[int | Literal["rest"], integer_or("rest", 0, limits.DECK_SIZE)] = Field(
-        default=0, description="How many cards open the total, or rest for the whole stock."
-    )
-    next_starter: Annotated[
-        Literal["rotate", "loser", "after_loser"], one_of("rotate", "loser", "after_loser")
-    ] = Field(default="rotate", description="Who opens the next round.")
-    total: Total = Field(description="The running total and its limit.")
-    tokens: Tokens = Field(
-        default_factory=Tokens, description="How many tokens players have, and when they are out."
-    )
-    points: Points | None = Field(
-        default=None, description="How points end and decide the game, or none for no points."
-    )
-    bust: Bust = Field(default_factory=Bust, description="What going above the limit does.")
     cards: Annotated[tuple[Card, ...], _at_most(limits.CARD_KINDS)] = Field(
         description="The deck. Hands and moves are listed in this order."
     )
@@ -110,23 +69,14 @@ class Ruleset(Model):
         with scopes.narrowed(**_scope_of(data)):
             rules = validate(data)
         # The format is worked out, whatever was declared; the model is not yet anyone else's.
-        rules.__dict__["format"] = 2
-        if not any(newer_constructs(without_new_defaults(rules.to_dict()))):
-            rules.__dict__["format"] = 1
+        rules.__dict__["format"] = limits.NEWEST_FORMAT
+        rules.__dict__["format"] = format_needed(without_new_defaults(rules.to_dict()))
         return rules
 
     @model_serializer(mode="wrap")
     def _in_its_format(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
         # With a return type, pydantic would give that as the schema in place of the fields.
-        return without_new_defaults(serialize(self)) if self.format == 1 else serialize(self)
-
-    @field_validator("draw")
-    @classmethod
-    def _no_draws_from_a_deck_all_dealt(cls, draw: str, info: ValidationInfo) -> str:
-        if info.data.get("hand_size") == "all" and draw != "never":
-            message = "'hand_size: all' leaves nothing to draw; it needs 'draw: never'"
-            raise Fault("needs_setting", message, blame=(("draw",), ("hand_size",)), needs="draw")
-        return draw
+        return without_new_defaults(serialize(self), self.format)
 
     @field_validator("cards")
     @classmethod
@@ -155,6 +105,11 @@ class Ruleset(Model):
         if self.format == 1:
             return self.hand_size_for(self.players.min)
         return min(limits.MOST_HELD, self.deck_size)
+
+    @property
+    def refill_size(self) -> int:
+        """How many cards a refill brings a hand up to."""
+        return self.refill_to or self.hand_size_for(self.players.max)
 
     def hand_size_for(self, players_in: int) -> int:
         """How many cards each of that many players is dealt."""
@@ -227,9 +182,10 @@ def _check_deal(size: int, settings: dict[str, Any]) -> None:
         least, need, advice = players, f"{players} players need one each", ""
     else:
         dealt = players * hand_size
-        keeps_one = settings.get("draw") != "never" and settings.get("reshuffle", True)
+        keeps_one = settings.get("draw") != "never" and bool(settings.get("reshuffle", True))
         least, advice = dealt + keeps_one, "'hand_size' or "
-        need = f"{players} players with hands of {hand_size} need {'more than ' * keeps_one}{dealt}"
+        need = f"{players} players with hands of {hand_size} need "
+        need += f"more than {dealt}" if keeps_one else str(dealt)
     if size < least:
         message = f"the deck has {size} cards, but {need}; add cards, or lower {advice}"
         message += "the 'max' of 'players'"
@@ -248,14 +204,13 @@ def all_effects(rules: Ruleset) -> Iterator[Effect]:
 
 def touched_by(rules: Ruleset) -> Touch:
     """All that the ruleset's effects touch, whether or not a game can come to them."""
-    actions = (effect for effect in all_effects(rules) if isinstance(effect, Action))
-    return reduce(or_, (action.spec.touches for action in actions), Touch(0))
+    return touches(all_effects(rules))
 
 
 def hands_stay_full(rules: Ruleset) -> bool:
     """Whether, from a deal, all who are in hold `hand_size` cards at the start of every turn."""
     harmless = Touch.TOTAL | Touch.TURN_ORDER | Touch.CARDS_OWED | Touch.PILE_COUNT | Touch.LASTING
-    is_refilled = rules.draw != "never" and bool(rules.reshuffle)
+    is_refilled = rules.draw != "never" and bool(rules.reshuffle) and not rules.refill_to
     return is_refilled and touched_by(rules) in harmless | Touch.DISCARDING
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from . import limits
-from .cards import ChoiceRange
+from .cards import COLORS, ChoiceRange
 from .declarations import WHO, EffectSpec
 from .effects import Branch
 from .formats import NEW_KEYS
@@ -42,20 +42,26 @@ def ruleset_schema(resolved: bool = False) -> Schema:
     if resolved:
         del models["ChoiceRange"]
         for model in (root, *models.values()):
-            model["required"] = [key for key in model["properties"] if key not in NEW_KEYS]
+            model["required"] = [k for k in model["properties"] if k not in (*NEW_KEYS, "color")]
         models["Points"]["required"] = list(models["Points"]["properties"])
-        root["if"] = {"properties": {"format": {"const": 2}}}
-        root["then"] = {"required": [key for key in root["properties"] if key in NEW_KEYS]}
+        root["allOf"] = [
+            _keys_of_format(root, later) for later in range(2, limits.NEWEST_FORMAT + 1)
+        ]
     else:
         _as_written(root, models)
     title = "resolved ruleset" if resolved else "ruleset"
     return {
         # Draft 7 is the newest that yaml-language-server reads in full.
         "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": f"ono99core {title}, formats 1 to {limits.FORMAT}",
+        "title": f"ono99core {title}, formats 1 to {limits.NEWEST_FORMAT}",
         **root,
         "definitions": {**models, "Effect": _effect()},
     }
+
+
+def _keys_of_format(root: Schema, format: int) -> Schema:
+    keys = [key for key in root["properties"] if key in NEW_KEYS and NEW_KEYS[key][0] == format]
+    return {"if": {"properties": {"format": {"minimum": format}}}, "then": {"required": keys}}
 
 
 def _ref(name: str) -> Schema:
@@ -89,6 +95,8 @@ def _resolved_kinds() -> dict[str, Schema]:
         "integer": _NUMBER,
         "integer_or_none": {"anyOf": [_NUMBER, {"type": "null"}]},
         "truth": {"type": "boolean"},
+        "truth_or_all": {"enum": [True, False, "all"]},
+        "color": {"enum": list(COLORS)},
         "text": {"type": "string"},
         "name": _NAME,
         "none": {"type": "null"},
@@ -106,6 +114,8 @@ def _file_kinds() -> dict[str, Schema]:
         **_resolved_kinds(),
         "integer_or_none": {"anyOf": [_NUMBER, none]},
         "truth": {"enum": [True, False, "yes", "no", "on", "off"]},
+        "truth_or_all": {"enum": [True, False, "all", "yes", "no", "on", "off"]},
+        "color": {"enum": [*COLORS, "none", None]},
         "text": {"type": ["string", "number", "null"]},
         "none": none,
         "condition": {"anyOf": [_CONDITION, {"type": "boolean"}]},

@@ -1,15 +1,37 @@
-"""The sections of a ruleset that hold settings: players, total, tokens, points and bust."""
+"""Each setting of a ruleset, declared once: its type, default, words and first format."""
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ModelWrapValidatorHandler, model_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from ..errors import Fault
 from . import limits, scopes
 from .effects import Action, Effects
-from .fields import Integer, Model, OptionalInteger, Truth, at_least, integer_or, one_of
+from .fields import (
+    ONE_OF_THESE,
+    Integer,
+    Model,
+    OptionalInteger,
+    Prose,
+    Since,
+    Truth,
+    TruthOrAll,
+    at_least,
+    check_format,
+    integer_or,
+)
 from .parser import parse_expression
 from .variables import Place
+
+USUAL_PLAYERS = 4
 
 
 def check_order(section: str, settings: Model, low: str, high: str) -> None:
@@ -36,13 +58,13 @@ class Total(Model):
     """The running total."""
 
     start: Integer = Field(default=0, description="The total when a round starts.")
-    limit: OptionalInteger = Field(
+    limit: Annotated[OptionalInteger, Since(2, (None,), "wrong_type")] = Field(
         description="The highest safe total; anything above it is a bust. With none, nothing is."
     )
     floor: OptionalInteger = Field(
         default=None, description="The lowest that the total goes, or none."
     )
-    below_floor: Annotated[Literal["stop", "bust"], one_of("stop", "bust")] = Field(
+    below_floor: Annotated[Literal["stop", "bust"], ONE_OF_THESE, Since(2)] = Field(
         default="stop", description="Whether the total stops at the floor, or busts below it."
     )
 
@@ -76,11 +98,9 @@ class Tokens(Model):
     max: OptionalInteger = Field(
         default=None, description="The most that a player can hold, or none."
     )
-    eliminated: Annotated[Literal["at_zero", "at_next_loss"], one_of("at_zero", "at_next_loss")] = (
-        Field(
-            default="at_next_loss",
-            description="Out on losing the last token, or at the loss after.",
-        )
+    eliminated: Annotated[Literal["at_zero", "at_next_loss"], ONE_OF_THESE] = Field(
+        default="at_next_loss",
+        description="Out on losing the last token, or at the loss after.",
     )
 
     @model_validator(mode="after")
@@ -104,7 +124,7 @@ class Points(Model):
     rounds: _CountOrNone = Field(
         default=None, description="The game ends with the round of this number, or none."
     )
-    winner: Annotated[Literal["most", "fewest"], one_of("most", "fewest")] = Field(
+    winner: Annotated[Literal["most", "fewest"], ONE_OF_THESE] = Field(
         default="most", description="Whether the most points win, or the fewest."
     )
 
@@ -130,3 +150,112 @@ class Bust(Model):
     def _scoped(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
         with scopes.placed(Place.BUST, "the effects of a bust"):
             return validate(data)
+
+
+class RuleSettings(Model):
+    """A ruleset, less its cards, `after_card` and claims."""
+
+    # Only the loader's subclass is ever made, so start-up need not build this one's validator.
+    model_config = ConfigDict(defer_build=True)
+
+    format: Annotated[Literal[1, 2, 3], BeforeValidator(check_format)] = Field(
+        default=1, description="The version of the language. Without it, a file may use the newest."
+    )
+    name: Prose = Field(default="untitled", description="The game's name; by default, the file's.")
+    description: Prose = Field(default="", description="A line or two about the game.")
+    players: Players = Field(description="The fewest and the most players.")
+    teams: Annotated[int | None, integer_or(None, least=2), Since(3)] = Field(
+        default=None, description="How many teams there are, seated in turn, or none."
+    )
+    hand_size: Annotated[
+        int | Literal["all"],
+        integer_or("all", 1, limits.HAND_SIZE),
+        Since(2, ("all",), "wrong_type"),
+    ] = Field(description="The cards dealt to each player, or all to share out the deck.")
+    refill_to: Annotated[_CountOrNone, Since(3)] = Field(
+        default=None, description="The cards that a hand is refilled to, or none for hand_size."
+    )
+    draw: Annotated[
+        Literal["after_card", "after_turn", "never"],
+        ONE_OF_THESE,
+        Since(2, ("never",), "unknown_word"),
+    ] = Field(
+        default="after_card",
+        validate_default=True,
+        description="When the mover refills their hand.",
+    )
+    reshuffle: Annotated[TruthOrAll, Since(2), Since(3, ("all",), "wrong_type")] = Field(
+        default=True,
+        description="Whether the discards make a new stock; with all, the top one goes in too.",
+    )
+    turn_up: Annotated[int | Literal["rest"], integer_or("rest", 0, limits.DECK_SIZE), Since(2)] = (
+        Field(default=0, description="How many cards open the total, or rest for the whole stock.")
+    )
+    next_starter: Annotated[
+        Literal["rotate", "loser", "after_loser", "random"],
+        ONE_OF_THESE,
+        Since(3, ("random",), "unknown_word"),
+    ] = Field(default="rotate", description="Who opens the next round.")
+    next_direction: Annotated[Literal["clockwise", "kept"], ONE_OF_THESE, Since(3)] = Field(
+        default="clockwise",
+        description="Whether a new round goes clockwise, or as the last one left it.",
+    )
+    total: Total = Field(description="The running total and its limit.")
+    tokens: Tokens = Field(
+        default_factory=Tokens, description="How many tokens players have, and when they are out."
+    )
+    points: Annotated[Points | None, Since(2)] = Field(
+        default=None, description="How points end and decide the game, or none for no points."
+    )
+    bust: Bust = Field(default_factory=Bust, description="What going above the limit does.")
+
+    @field_validator("teams")
+    @classmethod
+    def _some_table_fits(cls, teams: int | None, info: ValidationInfo) -> int | None:
+        players = info.data.get("players")
+        if teams and players and not _table_sizes(players, teams):
+            message = (
+                f"no table of {players.min} to {players.max} players makes {teams} equal teams; "
+                "change 'teams' or 'players'"
+            )
+            blame = (("teams",), ("players", "min"), ("players", "max"))
+            raise Fault("out_of_range", message, blame=blame, least=2, most=players.max)
+        return teams
+
+    @field_validator("refill_to")
+    @classmethod
+    def _within_a_hand(cls, size: int | None, info: ValidationInfo) -> int | None:
+        dealt, blame = info.data.get("hand_size"), (("refill_to",), ("hand_size",))
+        if size and dealt == "all":
+            message = "'hand_size: all' leaves nothing to draw; remove 'refill_to'"
+            raise Fault("needs_setting", message, blame=blame, needs="hand_size")
+        if size and dealt and size > dealt:
+            message = f"'refill_to' ({size}) is above 'hand_size' ({dealt}); change one of them"
+            raise Fault("out_of_order", message, blame=blame, low=size, high=dealt)
+        return size
+
+    @field_validator("draw")
+    @classmethod
+    def _no_draws_from_a_deck_all_dealt(cls, draw: str, info: ValidationInfo) -> str:
+        if info.data.get("hand_size") == "all" and draw != "never":
+            message = "'hand_size: all' leaves nothing to draw; it needs 'draw: never'"
+            raise Fault("needs_setting", message, blame=(("draw",), ("hand_size",)), needs="draw")
+        return draw
+
+    @property
+    def table_sizes(self) -> tuple[int, ...]:
+        """Each number of players that can start a game, lowest first."""
+        return _table_sizes(self.players, self.teams)
+
+    @property
+    def usual_players(self) -> int:
+        """The size of table for whoever names none."""
+        return min(self.table_sizes, key=lambda size: abs(size - USUAL_PLAYERS))
+
+    def team_of(self, seat: int) -> int:
+        """In a game without teams, each seat is a team of its own."""
+        return seat % self.teams if self.teams else seat
+
+
+def _table_sizes(players: Players, teams: int | None) -> tuple[int, ...]:
+    return tuple(size for size in range(players.min, players.max + 1) if size % (teams or 1) == 0)

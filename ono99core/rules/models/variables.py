@@ -175,10 +175,19 @@ class Situation(NamedTuple):
         str,
         VariableSpec(str, Origin.SITUATION, _ANYWHERE, "the card laid before this one", since=2),
     ]
+    stock_size: Annotated[
+        int,
+        _before(
+            "the number of cards in the stock",
+            lambda rules: (0, rules.deck_size),
+            counts=("the stock has {}", "card"),
+            since=3,
+        ),
+    ] = 0
 
     @classmethod
     def at_the_deal(cls, *, total: int, players: int, stock_size: int) -> "Situation":
-        """What a card that is turned up knows."""
+        """What a card that is turned up knows. It has left the stock."""
         return cls(
             total=total,
             players_in=players,
@@ -190,6 +199,7 @@ class Situation(NamedTuple):
             players_active=players,
             cards_laid=0,
             last_card="",
+            stock_size=stock_size,
         )
 
     @classmethod

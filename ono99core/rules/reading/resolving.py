@@ -13,8 +13,8 @@ from ...common import closest, printable, quote, suggest
 from ..errors import Fault, Problem, RulesError
 from ..loading import Ruleset
 from ..models import limits
-from ..models.fields import as_integer, expected
-from ..models.formats import check_format, newer_constructs
+from ..models.fields import expected
+from ..models.formats import beyond_its_format, check_format
 from .extends import extend, overlay
 from .files import read_source, shipped_path
 from .guesses import meant_key
@@ -71,18 +71,13 @@ class Resolver:
 
 def held_to_its_format(data: dict[str, Any], start: Spot) -> list[Problem]:
     """What one file, or one resolved ruleset, uses that its own `format` does not have."""
-    if as_integer(data.get("format")) != 1:
-        return []
-    declared: Spot = getattr(data["format"], "spot", start)
-    line = f" on line {declared.line + 1}" if declared.source.lines else ""
-    advice = f"change 'format: 1'{line} to 'format: 2'"
-    fix = declared.rewriting("1", "2")
-    fix = fix and replace(fix, label="Write format: 2")
-    faults = (
-        (Fault(code, f"'{new}' needs format 2; {advice}", needs="format"), path)
-        for path, new, code in islice(newer_constructs(data), MOST_PROBLEMS)
-    )
-    return [replace(locate(fault, data, path, start), fix=fix) for fault, path in faults]
+    found = []
+    for fault in islice(beyond_its_format(data), MOST_PROBLEMS):
+        assert fault.rewrite
+        fix = getattr(data["format"], "spot", start).rewriting(*fault.rewrite)
+        fix = fix and replace(fix, label=f"Write format: {fault.rewrite[1]}")
+        found.append(replace(locate(fault, data, (), start), fix=fix))
+    return found
 
 
 def validate(data: Any, start: Spot, problems: list[Problem]) -> Ruleset:
@@ -143,7 +138,7 @@ class _Pass:
         data = tidy(document, self._problems)
         self._files.append(data)
         try:
-            check_format(data.get("format", limits.FORMAT))
+            check_format(data.get("format", limits.NEWEST_FORMAT))
         except Fault as fault:
             if fault.code == "unknown_format":
                 raise data.key_spots["format"].refuse(fault, ("format",)) from None

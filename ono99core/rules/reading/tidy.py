@@ -18,7 +18,18 @@ _PROSE = (*PROSE_KEYS, "extends")
 _NAME_LISTS = ("choices", "same")
 _FIXED_WORDS = ("draw", "next_starter", "eliminated", "below_floor", "winner", "who")
 _CLAIM_FORMS = ("always", "never", "possible", "same")
-_OPTIONAL = ("floor", "max", "choices", "playable_if", "when", "points", *_CLAIM_FORMS)
+_OPTIONAL = (
+    "teams",
+    "refill_to",
+    "color",
+    "floor",
+    "max",
+    "choices",
+    "playable_if",
+    "when",
+    "points",
+    *_CLAIM_FORMS,
+)
 # A value that was left off is not taken for `none` here: it would change the game.
 _NONE_IF_SAID = ("limit", "goal", "rounds")
 _NULLS = ("null", "~", "")
