@@ -73,7 +73,7 @@ def facts_of_the_card(
     """The facts that need no table. `card` is a folded name, or `stuck`."""
     return {
         **situation._asdict(),
-        **outcome._asdict(),
+        **{field: getattr(outcome, field) for field in ASKED_FIELDS},
         "total_before": situation.total,
         "card": card,
         "choice": fold(choice) if isinstance(choice, str) else choice,
@@ -98,7 +98,7 @@ def facts_of(
 
 
 def situation_of(facts: Facts) -> Situation:
-    return Situation(facts["total_before"], *(facts[field] for field in Situation._fields[1:]))
+    return Situation.of(facts)
 
 
 def observe(game: Game, move: Move, busts: int) -> Facts:

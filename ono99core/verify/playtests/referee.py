@@ -206,8 +206,10 @@ class Referee:
         """If a round has just been dealt, the total that the cards turned up should make."""
         game, total = self.game, self.rules.total.start
         players = len(game.players_in)
+        stock = len(game.stock) + len(game.discards)
         for name in game.discards if game.round > before.round else ():
-            situation = Situation(total, players, 1, 0, 1, 1, players, players, 0, "")
+            stock -= 1
+            situation = Situation.at_the_deal(total=total, players=players, stock_size=stock)
             total = turned_up_total(self.rules, self._deck.cards[name], situation)
         return total
 

@@ -18,7 +18,10 @@ from ...rules import (
     Node,
     Options,
     Ruleset,
+    Touch,
     Variable,
+    touched_by,
+    hands_stay_full,
     variables_read,
 )
 from .induction import OF_A_SEAT, Equations, Guess, Quantity, Reading, Span, reading
@@ -70,11 +73,14 @@ def first_guesses(steps: Steps) -> list[Guess]:
         *(_span(name, debts, 8) for name in ("owed", "played", "force")),
         _span(lambda now: now["owed"] + now["played"], debts, 8),
         _span("tokens", tokens, 8),
-        _span("held", hands, 0, keys=["sitting_out", *["is_mover"] * (rules.draw == "after_turn")]),
     ]
+    # With draws and no refills a hand may be of any size, and Z3 is slow to find that out.
+    if rules.draw != "never" or Touch.DRAWING not in touched_by(rules):
+        keys = ["sitting_out", "is_mover"] if rules.draw == "after_turn" else ["sitting_out"]
+        guesses.append(_span("held", hands, 0, keys))
     if rules.draw == "after_turn":
         guesses.append(_span(lambda now: now["held"] + now["played"], hands, 0, ["is_mover"], True))
-    if rules.format == 2:  # Whether there is always a card to draw.
+    if rules.draw != "never" and not hands_stay_full(rules):  # Whether there is always a card to draw.
         guesses.append(_span(lambda now: now["stock"] + now["discards"], (0, 1, 2), -1))
     if "cards_laid" in read:
         guesses.append(_span("cards_laid", (0,), 8))

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...common import fold
 from ...engine import NO_CARD, Outcome, Situation, legal_outcome, resolve, turned_up_total
-from ...rules import STUCK, VARIABLES, Card, Choice, Ruleset
+from ...rules import STUCK, VARIABLES, Card, Choice, Ruleset, hands_stay_full
 from ..budget import OutOfTime
 from ..facts import ASKED_FIELDS, EFFECTIVE_FIELDS, choices_of, spread
 from .symbols import Solver, Term
@@ -41,7 +41,7 @@ class Moves:
         # False if some card had too many branches, and so is taken to be able to do anything.
         self.is_exact = True
         self._summaries = [self._summarise(card) for card in (*rules.cards, None)]
-        self.outcome = Outcome(**{f: self._any(f) for f in ASKED_FIELDS}, format=rules.format)
+        self.outcome = Outcome(**{f: self._any(f) for f in ASKED_FIELDS})
         # For the move `stuck`, how many of each card the mover holds.
         self.stuck_hand = [self._variable("copies") for _ in rules.cards]
         solver.assume(solver.any(*map(self._is_played, rules.cards), self._is_stuck()))
@@ -75,7 +75,8 @@ class Moves:
         low = high = rules.total.start
         if rules.turn_up:
             total, players = self._variable("total_before"), self._variable("players_in")
-            situation = Situation(total, players, 1, 0, 1, 1, players, players, 0, "")
+            stock = solver.symbol("stock_size", 0, rules.deck_size)
+            situation = Situation.at_the_deal(total=total, players=players, stock_size=stock)
             made = solver.symbol("made", rules.total.lowest, rules.total.highest)
             runs = (partial(_turned_up, rules, card, situation) for card in rules.cards)
             is_made = solver.any(*(made == solver.results(run)[0] for run in runs))
@@ -101,7 +102,7 @@ class Moves:
             "players_in": self._variable("players_in"),
             "last_card": self._word("last_card", NO_CARD, len(self.rules.cards) - 1),
         }
-        if self.rules.format == 1:
+        if hands_stay_full(self.rules):
             values["players_present"] = values["players_active"] = values["players_in"]
         others = (name for name in Situation._fields if name not in values)
         return Situation(**values, **{name: self._variable(name) for name in others})

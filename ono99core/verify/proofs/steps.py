@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from ...engine import NO_CARD, NOBODY, Dealer, Pile, Play, Seat, Settings, Table
-from ...rules import MOST_PER_EFFECT, VARIABLES, Ruleset
+from ...rules import MOST_PER_EFFECT, VARIABLES, hands_stay_full, Ruleset
 from ..facts import table_facts
 from ..playtests.expected import Laid
 from ..standing import Standing, from_the_mover, standing_of
@@ -141,6 +141,7 @@ class Steps:
         # A turn's skips add up. The fewer they can be, the less of a loop over them Z3 must read.
         self._most_skipped = int(bounds_of(moves.outcome.skipped)[1])
         self._longest_turn = int(min(max(bounds_of(moves.outcome.forced)[1], 1), MOST_PER_EFFECT))
+        self._limits = (self._most_skipped, self._longest_turn, hands_stay_full(self.rules))
         self._ranges: dict[tuple[object, str], tuple[float, float]] = {}
         self._table = self._any_table()
         self.before = State(
@@ -253,7 +254,7 @@ class Steps:
         )
 
     def _well_formed(self, interpreter: Interpreter, table: Table) -> list[Any]:
-        return list(interpreter.run(_well_formed, table, self._most_skipped, self._longest_turn))
+        return list(interpreter.run(_well_formed, table, *self._limits))
 
     def _in_range(self, interpreter: Interpreter) -> list[Any]:
         """That whatever a step assigned is among the values that the step was tried on."""
@@ -286,7 +287,7 @@ class Steps:
         solver, table = self.solver, self._new_table(players)
         table.start(0)
         standing = from_the_mover(standing_of(table), self.seats)
-        holds = _well_formed(table, self._most_skipped, self._longest_turn)
+        holds = _well_formed(table, *self._limits)
         for own, other in zip(_owners(table), _owners(self._table), strict=False):
             for (owner, name), (low, high) in self._ranges.items():
                 if owner is other:
@@ -330,7 +331,7 @@ def _goes_on(table: Any) -> bool:
     return not table.over and (not table.dealer.has_only_moved_cards or _has_the_deck(table))
 
 
-def _well_formed(table: Table, most_skipped: int, longest_turn: int) -> list[bool]:
+def _well_formed(table: Table, most_skipped: int, longest_turn: int, are_full: bool) -> list[bool]:
     """What the table's counters mean, and where the cards can be, while a game goes on."""
     seats, mover, rules = table.seats, table.mover, table.settings.rules
     holds = [
@@ -342,7 +343,7 @@ def _well_formed(table: Table, most_skipped: int, longest_turn: int) -> list[boo
         *[s.is_in or (s.hand.size == 0 and s.tokens == 0 and not s.sitting_out) for s in seats],
         *[seat.hand.size == 0 or not seat.sitting_out for seat in seats],
     ]
-    if rules.format == 1:
+    if are_full:
         are_active = [seat.hand.size > 0 or not seat.is_in for seat in seats]
         return [*holds, table.players_active == table.players_in, *are_active]
     return [*holds, table.players_active == sum(seat.hand.size > 0 for seat in seats)]
