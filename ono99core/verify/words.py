@@ -1,8 +1,8 @@
-"""Witnesses and candidates, told in plain words."""
+"""Example games, and the moves that the prover could not rule out, told in plain words."""
 
 from collections.abc import Iterable
 
-from ..common import counted, listed, quote
+from ..common import listed, quote
 from ..engine import (
     Eliminated,
     Game,
@@ -14,62 +14,24 @@ from ..engine import (
     describe,
     outcome_phrase,
 )
-from ..rules import STUCK
-from .facts import ASKED_FIELDS, Facts
+from ..rules import STUCK, VARIABLES
+from .facts import Facts
 
 _MOST_MOVES_TOLD = 8
 
-# Words for what the engine has none for. A number has a phrase and its noun, and a truth value has
-# the phrases for true and for false.
-_NUMBERS = {
-    "total_before": ("the total was {}", ""),
-    "attempted_total": ("the card would make {}", ""),
-    "total": ("the total becomes {}", ""),
-    "round": ("it is round {}", ""),
-    "players_in": ("the game has {} in", "player"),
-    "players_present": ("the round has {} in it", "player"),
-    "players_active": ("cards are held by {}", "player"),
-    "owed": ("the mover owes {}", "card"),
-    "played": ("the mover has played {} this turn", "card"),
-    "held": ("the mover holds {}", "card"),
-    "copies": ("the mover holds {} of that card", ""),
-    "cards_laid": ("the move follows {} laid", "card"),
-    "deck_size": ("the deck has {}", "card"),
-    "busts": ("the mover has bust {}", "time"),
-    "tokens_before": ("the mover had {}", "token"),
-    "tokens": ("the mover is left with {}", "token"),
-    "tokens_in_play": ("the players have {} in all", "token"),
-    "points_before": ("the mover had {}", "point"),
-    "points": ("the mover now has {}", "point"),
-    "players_in_after": ("the move leaves {} in", "player"),
-    "direction_before": ("the direction was {}", ""),
-    "direction": ("the direction is now {}", ""),
-    "next_player": ("'next_player' is {}", ""),
-    "next_owes": ("whoever moves next owes {}", "card"),
-    "winners": ("the game has {}", "winner"),
-}
-_TRUTHS = {
-    "bust": ("it is a bust", "it is not a bust"),
-    "eliminated": ("the mover is eliminated", "the mover stays in"),
-    "new_round": ("a new round is dealt", "no new round is dealt"),
-    "game_over": ("the game is over", "the game goes on"),
-}
-
 
 def state(facts: Facts, names: Iterable[str]) -> str:
-    """Those facts as a clause, or nothing if none of them has words."""
-    wanted = set(names)
-    phrases = [
-        phrase.format(counted(facts[name], noun) if noun else facts[name])
-        for name, (phrase, noun) in _NUMBERS.items()
-        if name in wanted
-    ]
-    if "last_card" in wanted:
-        last = facts["last_card"]
-        phrases.append(f"the last card was {quote(last)}" if last else "no card has been laid")
-    phrases += [yes if facts[name] else no for name, (yes, no) in _TRUTHS.items() if name in wanted]
-    asked = (outcome_phrase(name, facts[name]) for name in ASKED_FIELDS if name in wanted)
-    return listed([*phrases, *(f"the move {phrase}" for phrase in asked if phrase)])
+    """A clause with what the move asks for in words, and other facts as a claim names them."""
+    phrases = []
+    for name in sorted(set(names) - {"card"}):
+        value = facts[name]
+        if phrase := outcome_phrase(name, value):
+            phrases.append(f"the move {phrase}")
+        elif VARIABLES[name].kind is bool:
+            phrases.append(f"'{name}' is {'true' if value else 'false'}")
+        else:
+            phrases.append(f"'{name}' is {quote(value) if isinstance(value, str) else value}")
+    return listed(phrases)
 
 
 def tell(game: Game) -> str:

@@ -20,8 +20,8 @@ from ...rules import (
     Ruleset,
     Touch,
     Variable,
-    touched_by,
     hands_stay_full,
+    touched_by,
     variables_read,
 )
 from .induction import OF_A_SEAT, Equations, Guess, Quantity, Reading, Span, reading
@@ -80,7 +80,9 @@ def first_guesses(steps: Steps) -> list[Guess]:
         guesses.append(_span("held", hands, 0, keys))
     if rules.draw == "after_turn":
         guesses.append(_span(lambda now: now["held"] + now["played"], hands, 0, ["is_mover"], True))
-    if rules.draw != "never" and not hands_stay_full(rules):  # Whether there is always a card to draw.
+    if rules.draw != "never" and not hands_stay_full(
+        rules
+    ):  # Whether there is always a card to draw.
         guesses.append(_span(lambda now: now["stock"] + now["discards"], (0, 1, 2), -1))
     if "cards_laid" in read:
         guesses.append(_span("cards_laid", (0,), 8))

@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from ...engine import NO_CARD, NOBODY, Dealer, Pile, Play, Seat, Settings, Table
-from ...rules import MOST_PER_EFFECT, VARIABLES, hands_stay_full, Ruleset
+from ...rules import MOST_PER_EFFECT, VARIABLES, Ruleset, hands_stay_full
 from ..facts import table_facts
 from ..playtests.expected import Laid
 from ..standing import Standing, from_the_mover, standing_of
@@ -333,7 +333,7 @@ def _goes_on(table: Any) -> bool:
 
 def _well_formed(table: Table, most_skipped: int, longest_turn: int, are_full: bool) -> list[bool]:
     """What the table's counters mean, and where the cards can be, while a game goes on."""
-    seats, mover, rules = table.seats, table.mover, table.settings.rules
+    seats, mover = table.seats, table.mover
     holds = [
         table.players_in == sum(seat.is_in for seat in seats),
         table.players_present == table.players_in - sum(seat.sitting_out for seat in seats),

@@ -20,6 +20,7 @@ _DEEPEST_FORK = 200
 _QUICK_CHECK = 400_000
 _FEW_TERMS = 10_000
 _MOST_WORK = 2**32 - 1
+_MOST_BYTES = 400_000_000
 _SECONDS_BETWEEN_LOOKS = 0.05
 
 
@@ -75,6 +76,7 @@ class Solver(Terms):
     """
 
     def __init__(self, budget: Budget) -> None:
+        self._bytes_before = z3.Z3_get_estimated_alloc_size()
         super().__init__()
         self.budget, self._most_work = budget, 0.0
         self._known, self._branches = _Assertions(self.context), _Assertions(self.context)
@@ -198,8 +200,13 @@ class Solver(Terms):
             self._add(solver, conditions)
             yield
 
-    def _satisfiable(self, solver: Any, *switches: Term) -> bool:
+    def _check_the_budget(self) -> None:
         self.budget.check()
+        if z3.Z3_get_estimated_alloc_size() - self._bytes_before > _MOST_BYTES:
+            raise self.budget.give_up()
+
+    def _satisfiable(self, solver: Any, *switches: Term) -> bool:
+        self._check_the_budget()
         answer = solver.check(*switches)
         if answer == z3.unknown:
             answer = self._check_at_length(solver, switches)
@@ -218,7 +225,7 @@ class Solver(Terms):
         try:
             while worker.is_alive():
                 worker.join(_SECONDS_BETWEEN_LOOKS)
-                self.budget.check()
+                self._check_the_budget()
         finally:
             while worker.is_alive():
                 solver.interrupt()
