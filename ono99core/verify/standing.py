@@ -69,10 +69,10 @@ def standing_of(table: Table) -> Standing:
 def standing_in(game: Game) -> Standing:
     """The same from a game's view, so that what is checked is what a player is shown."""
     view, table = game.view(None), table_of(game)
-    shown, seats = vars(view), range(len(view.tokens))
+    shown, seats = dict(vars(view)), range(len(view.tokens))
     shown |= {name: NOBODY for name in _SEATS if shown[name] is None}
     shown |= {
-        # Claims may read these in any game, but a view has them only in format 2.
+        # Claims may read these in any game, but a view may not show them.
         "previous": table.previous,
         "last_card": table.last_card,
         "cards_laid": table.cards_laid,

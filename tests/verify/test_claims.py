@@ -57,7 +57,7 @@ def test_a_witness_is_a_save_of_a_real_game_whose_last_move_shows_the_point(repo
 
 def test_witnesses_are_short_and_told_in_words(report):
     assert row(report, "deep").witness.moves == ("-10",) * 4
-    assert row(report, "deep").detail.endswith("Seat 1 played -10: the total is -40.")
+    assert row(report, "deep").detail.endswith("played -10: the total is -40.")
     assert row(report, "four rounds").witness.round == 4
     assert row(report, "four rounds").witness.move_number <= 12
     assert row(report, "reverse is no hold").witness.move_number == 1

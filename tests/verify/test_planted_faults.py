@@ -90,17 +90,17 @@ def proved(rules):
 
 IN_THE_KERNEL = {
     "reverse does nothing": (
-        *(kernel._apply, 'not asked.get("reversed")', "False"),
+        *(kernel._apply, "not (spec.toggles and asked.get(field))", "not spec.toggles"),
         "reverse turns play around when more are left",
     ),
     "a loss is doubled": (
-        *(kernel._apply, "asked.get(field, 0) + amount", "asked.get(field, 0) + 2 * amount"),
+        *(kernel._apply, "else value", "else 2 * value"),
         "a bust costs one token and ends the round",
     ),
     "wrong at one total that play never reaches": (
         kernel._apply,
-        'asked["total"] + amount)',
-        'asked["total"] + amount + 150 * (asked["total"] == -40))',
+        "_bounded(rules, value)",
+        '_bounded(rules, value + 150 * (asked["total"] == -40))',
         "a total of 89 or less is safe",
     ),
 }
@@ -131,7 +131,7 @@ IN_THE_ENGINE = {
         "turn-passes-as-asked",
     ),
     "seat 0 always starts": (
-        *(Table._end_round, "before.next_in(1)", "self.seats[-1].next_in(1)"),
+        *(Table._next_starter, "first = first.left", "first = self.seats[0]"),
         "rounds-go-as-asked",
     ),
     "the dealer starts the game": (
@@ -147,7 +147,7 @@ IN_THE_ENGINE = {
         "hands-have-their-size",
     ),
     "a bust's total stands": (
-        *(Table._deal, "settings.start_total, 1", "settings.start_total + 100, 1"),
+        *(Table._deal, "settings.start_total", "settings.start_total + 100"),
         "total-stays-in-bounds",
     ),
     "the eliminated keep their hand": (
@@ -207,7 +207,7 @@ SCORING = """
 RARE = {
     "a skip is dropped": (
         *(
-            Table._lay_card,
+            Table._choose_who_is_next,
             "self.skip += play.skipped",
             "self.skip += play.skipped * (self.total != -39)",
         ),
@@ -230,15 +230,15 @@ RARE = {
         "tokens-change-as-asked",
     ),
     "the starter starts again": (
-        *(Table._end_round, "before.next_in(1)", "before.next_in(-1 if self.round == 50 else 1)"),
+        *(Table._next_starter, "= first.left", "= first if self.round == 50 else first.left"),
         "rounds-go-as-asked",
     ),
     "the goal must be passed": (
-        *(Table._is_won, "seat.points >= self", "seat.points > self"),
+        *(Table._is_won, ">= self.settings.goal", "> self.settings.goal"),
         "finished-game-has-a-winner",
     ),
     "a tie has no winner": (
-        *(Table.is_winner, "> sign * seat.points", "> sign * seat.points - (other.points == 40)"),
+        *(Table.is_winner, "> merit", "> merit - (other.points == 40)"),
         "finished-game-has-a-winner",
     ),
     "a score is lost": (
@@ -270,8 +270,54 @@ def test_a_fault_that_playtests_miss_is_caught_by_the_proofs(fault, plant):
     assert "proved" not in {result.verdict for result in report.results}
 
 
-def test_without_a_fault_all_those_rows_are_proved():
-    names = {each.name for each in proved(variant(SCORING)).results if each.verdict == "proved"}
+IN_TEAMS = """
+    players: {max: 4}
+    teams: 2
+    points: {goal: 1000}
+    next_starter: random
+    next_direction: kept
+    reshuffle: all
+    refill_to: 3
+    cards: {prize: {count: 1, effects: [score: 1]}}
+"""
+RARE_IN_TEAMS = {
+    "a partner who is out counts for nothing": (
+        *(Table.team_points, "+= other.points", "+= other.points * other.is_in"),
+        "finished-game-has-a-winner",
+    ),
+    "the draw for starter is ignored": (
+        *(Table._next_starter, "if self.settings.starter_is_random", "if self.round != 50"),
+        None,
+    ),
+    "the direction is lost": (
+        *(Table._deal, "not settings.keeps_direction", "self.round == 50"),
+        "turn-passes-as-asked",
+    ),
+    "the top discard is kept": (
+        *(Table._reshuffle, "if self.settings.reshuffles_all", "if self.round != 50"),
+        "hands-have-their-size",
+    ),
+    "a hand is refilled too far": (
+        *(Table._draw, "    if count > 0", "    count += self.round == 50\n    if count > 0"),
+        "hands-have-their-size",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", RARE_IN_TEAMS)
+def test_a_rare_fault_in_teams_deals_or_draws_is_not_proved_away(fault, plant):
+    """The referee cannot tell a wrong starter from a drawn one, so that is only not proved."""
+    *edit, check = RARE_IN_TEAMS[fault]
+    plant(*edit)
+    report = proved(variant(IN_TEAMS))
+    if check:
+        assert row(report, check).verdict == "refuted"
+    assert row(report, check or "rounds-go-as-asked").verdict != "proved"
+
+
+@pytest.mark.parametrize("rules", [SCORING, IN_TEAMS], ids=["scoring", "in teams"])
+def test_without_a_fault_all_those_rows_are_proved(rules):
+    names = {each.name for each in proved(variant(rules)).results if each.verdict == "proved"}
     assert names >= {check for *_, check in RARE.values()} - {"turn-has-a-move"}
 
 

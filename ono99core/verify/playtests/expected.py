@@ -21,8 +21,14 @@ class Laid(NamedTuple):
     outcome: Outcome
 
 
-def after_move(rules: Ruleset, before: Standing, move: Laid, opening: int) -> Standing:
-    """`opening` is the total that the cards turned up make, should there be a deal with some."""
+class Luck(NamedTuple):
+    """Should there be a deal: the total that cards turned up make, and the seat drawn to start."""
+
+    opening: int
+    starter: int
+
+
+def after_move(rules: Ruleset, before: Standing, move: Laid, luck: Luck) -> Standing:
     mover, asked = before.turn, move.outcome
     now = _lay(before, move)
     whom = _Whom(mover, before.previous, _nearest(_active(now), mover, now.direction), move.target)
@@ -38,15 +44,15 @@ def after_move(rules: Ruleset, before: Standing, move: Laid, opening: int) -> St
             now = _refill(rules, now, mover)
         if any(_active(now)):
             return _turn_of(now, _next_to_move(now), now.force if now.force > 0 else 1)
-    return _round_ended(rules, now, opening)
+    return _round_ended(rules, now, luck)
 
 
-def after_forfeit(rules: Ruleset, before: Standing, seat: int, opening: int) -> Standing:
+def after_forfeit(rules: Ruleset, before: Standing, seat: int, luck: Luck) -> Standing:
     now = _eliminated(before, [other == seat for other in _seats(before)])
     if _is_decided(rules, now):
         return _finished(rules, now)
     if _count_present(now) < 2 or not any(_active(now)):
-        return _round_ended(rules, now, opening)
+        return _round_ended(rules, now, luck)
     if seat == before.turn:
         return _turn_of(now, _nearest(_active(now), before.turn, now.direction), 1)
     return now
@@ -192,31 +198,46 @@ def _eliminated(now: Standing, is_out: Sequence[bool]) -> Standing:
 # Steps 4 and 5
 
 
+def _by_team(rules: Ruleset, values: Sequence[int]) -> Sequence[int]:
+    """For each seat, the sum over its team. Without teams, a seat is a team by itself."""
+    teams, seats = rules.teams, range(len(values))
+    if not teams:
+        return values
+    return [
+        sum(values[other] for other in range(seat % teams, len(seats), teams)) for seat in seats
+    ]
+
+
 def _is_decided(rules: Ruleset, now: Standing) -> bool:
-    goal = rules.points.goal if rules.points else None
-    if goal is not None and any(now.points[s] >= goal for s in _seats(now) if now.is_in[s]):
+    goal, points = rules.points.goal if rules.points else None, _by_team(rules, now.points)
+    if goal is not None and any(points[s] >= goal for s in _seats(now) if now.is_in[s]):
         return True
-    return sum(now.is_in) == 1
+    members_in = _by_team(rules, now.is_in)
+    return sum(members_in[team] > 0 for team in range(rules.teams or len(members_in))) == 1
 
 
 def _finished(rules: Ruleset, now: Standing) -> Standing:
-    has_won, seats = now.is_in, _seats(now)
+    has_won, seats = tuple([count > 0 for count in _by_team(rules, now.is_in)]), _seats(now)
     if rules.points:
-        merit = [points if rules.points.winner == "most" else -points for points in now.points]
+        merit = [p if rules.points.winner == "most" else -p for p in _by_team(rules, now.points)]
         is_best = [
             all(merit[s] >= merit[other] for other in seats if now.is_in[other]) for s in seats
         ]
-        has_won = tuple([now.is_in[seat] and is_best[seat] for seat in seats])
+        has_won = tuple([has_won[seat] and is_best[seat] for seat in seats])
     return _turn_of(now, NOBODY, 0)._replace(over=True, has_won=has_won)
 
 
-def _round_ended(rules: Ruleset, now: Standing, opening: int) -> Standing:
+def _round_ended(rules: Ruleset, now: Standing, luck: Luck) -> Standing:
     if rules.points and rules.points.rounds is not None and now.round >= rules.points.rounds:
         return _finished(rules, now)
-    if rules.next_starter == "loser" and now.is_in[now.turn]:
-        return dealt(rules, now, now.turn, opening)
-    start = now.starter if rules.next_starter == "rotate" else now.turn
-    return dealt(rules, now, _nearest(now.is_in, start, 1), opening)
+    if rules.next_starter == "random" or rules.next_starter == "loser":
+        first = luck.starter if rules.next_starter == "random" else now.turn
+        starter = first if now.is_in[first] else _nearest(now.is_in, first, 1)
+    else:
+        starter = _nearest(
+            now.is_in, now.starter if rules.next_starter == "rotate" else now.turn, 1
+        )
+    return dealt(rules, now, starter, luck.opening)
 
 
 def dealt(rules: Ruleset, now: Standing, starter: int, opening: int) -> Standing:
@@ -229,7 +250,7 @@ def dealt(rules: Ruleset, now: Standing, starter: int, opening: int) -> Standing
         round=now.round + 1,
         starter=starter,
         total=opening if turned > 0 else rules.total.start,
-        direction=1,
+        direction=now.direction if rules.next_direction == "kept" else 1,
         previous=NOBODY,
         last_card=NO_CARD,
         cards_laid=0,
@@ -259,15 +280,17 @@ def _draw_and_swap(rules: Ruleset, now: Standing, move: Laid, drawn: Sequence[in
 
 
 def _refill(rules: Ruleset, now: Standing, seat: int) -> Standing:
-    return _draw(rules, now, seat, rules.hand_size_for(rules.players.max) - now.held[seat])
+    full = rules.refill_to or rules.hand_size_for(rules.players.max)
+    return _draw(rules, now, seat, full - now.held[seat])
 
 
 def _draw(rules: Ruleset, now: Standing, seat: int, wanted: int) -> Standing:
     if wanted <= 0 or not now.is_in[seat] or now.sitting_out[seat]:
         return now
     wanted = min(wanted, MOST_HELD - now.held[seat])
-    if wanted > now.stock and rules.reshuffle and now.discards > 1:
-        now = now._replace(stock=now.stock + now.discards - 1, discards=1)
+    kept = 0 if rules.reshuffle == "all" else 1
+    if wanted > now.stock and rules.reshuffle and now.discards > kept:
+        now = now._replace(stock=now.stock + now.discards - kept, discards=kept)
     taken = min(wanted, now.stock)
     return now._replace(
         stock=now.stock - taken, held=_changed(now.held, seat, now.held[seat] + taken)

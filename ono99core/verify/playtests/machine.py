@@ -25,7 +25,7 @@ class GameMachine(RuleBasedStateMachine):
     def deal(self, data: st.DataObject, seed: int) -> None:
         source = self.ruleset
         rules = source if isinstance(source, Ruleset) else data.draw(source, "ruleset")
-        players = data.draw(st.integers(rules.players.min, rules.players.max), "players")
+        players = data.draw(st.sampled_from(rules.table_sizes), "players")
         self._referee = Referee.of_a_deal(rules, players, seed, Record())
         self.game = self._referee.game
 

@@ -30,7 +30,8 @@ _DISORDERLY_GAMES = 30
 _TRIALS_IN_A_GAME = 40
 _GAMES_FOR_EACH_SAVE = 7
 _GAMES_FOR_A_SHORTER_FAULT = 200
-# A game is cut short once the referee has looked at so many legal moves in it.
+# A game is cut short once the referee has looked at so many legal moves, or twenty times
+# as many cards.
 _MOST_MOVES_WEIGHED = 10_000
 
 
@@ -53,7 +54,7 @@ class Playtest:
         self.sightings: list[Sighting] = []
         self.record = Record()
         self._proved: set[str] = set()
-        self._sizes = range(rules.players.min, rules.players.max + 1)
+        self._sizes = rules.table_sizes
 
     @property
     def seen(self) -> list[Facts]:
@@ -135,12 +136,14 @@ class Playtest:
             moves = view.legal_moves if number % 2 else view.safe_moves or view.legal_moves
             facts = referee.play(random.choice(moves))
             self.sightings.append(Sighting(facts, game, game.move_number))
-            weighed += len(view.legal_moves)
+            weighed += len(view.legal_moves) + self.rules.deck_size // 20
         return referee
 
     def _play_out(self, scene: "Scene") -> None:
         with suppress(Broken, SetupError):
-            referee = Referee(Game.at(self.rules, scene.position, 0), self.record)
+            referee = Referee(
+                Game.at(self.rules, scene.position, 0, starters=[scene.starter] * 2), self.record
+            )
             if scene.move.card == FORFEIT and scene.move.target is not None:
                 referee.forfeit(scene.move.target)
             elif scene.move in referee.game.legal_moves():

@@ -23,6 +23,7 @@ from ...engine import (
     View,
     legal_plays,
     resolve,
+    table_of,
     turned_up_total,
 )
 from ...rules import FORFEIT, STUCK, Ruleset
@@ -92,10 +93,14 @@ class Referee:
         dealer = seed % players
         referee = cls(Game(rules, players, seed, dealer=dealer), record)
         now, nobody = standing_in(referee.game), (False,) * players
-        seated = now._replace(round=0, over=False, is_in=(True,) * players, has_won=nobody)
+        seated = now._replace(
+            round=0, over=False, direction=1, is_in=(True,) * players, has_won=nobody
+        )
         seated = seated._replace(tokens=(rules.tokens.start,) * players, points=(0,) * players)
         starter = (dealer + 1) % players
-        referee._compare(seated, expected.dealt(rules, seated, starter, referee._opening(seated)))
+        referee._compare(
+            seated, expected.dealt(rules, seated, starter, referee._luck(seated).opening)
+        )
         return referee
 
     def play(self, move: Move) -> Facts:
@@ -114,7 +119,7 @@ class Referee:
             target=NOBODY if move.target is None else move.target,
             outcome=outcome,
         )
-        self._compare(before, expected.after_move(self.rules, before, laid, self._opening(before)))
+        self._compare(before, expected.after_move(self.rules, before, laid, self._luck(before)))
         return facts
 
     def forfeit(self, seat: int) -> None:
@@ -122,8 +127,7 @@ class Referee:
         with self._blaming(expected.ELIMINATED.name):
             self.game.play(Move(FORFEIT, target=seat), seat=seat)
         self._check_position()
-        opening = self._opening(before)
-        self._compare(before, expected.after_forfeit(self.rules, before, seat, opening))
+        self._compare(before, expected.after_forfeit(self.rules, before, seat, self._luck(before)))
 
     def refuse(self, move: str, seat: int | None, move_number: int | None = None) -> None:
         """Tries a move that is known to be illegal."""
@@ -184,6 +188,7 @@ class Referee:
             players_present=len(present),
             players_active=sum(view.hand_sizes[seat] > 0 for seat in present),
             cards_laid=view.cards_laid,
+            stock_size=view.stock_size,
             last_card=fold(view.last_card or ""),
         )
         others = [seat for seat in present if seat != view.seat]
@@ -202,8 +207,8 @@ class Referee:
             is_safe = move != STUCK and total.lowest <= outcome.attempted_total <= total.highest
             self._require(KERNEL, outcome.bust != is_safe, f"{quote(move.card)} busts wrongly")
 
-    def _opening(self, before: Standing) -> int:
-        """If a round has just been dealt, the total that the cards turned up should make."""
+    def _luck(self, before: Standing) -> expected.Luck:
+        """If a round has just been dealt: what the cards turned up should make, and who starts."""
         game, total = self.game, self.rules.total.start
         players = len(game.players_in)
         stock = len(game.stock) + len(game.discards)
@@ -211,7 +216,7 @@ class Referee:
             stock -= 1
             situation = Situation.at_the_deal(total=total, players=players, stock_size=stock)
             total = turned_up_total(self.rules, self._deck.cards[name], situation)
-        return total
+        return expected.Luck(total, table_of(game).starter)
 
     def _compare(self, before: Standing, wanted: Standing) -> None:
         now = standing_in(self.game)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...engine import NO_CARD, NOBODY, Move
+from ...engine import NO_CARD, NOBODY, Move, position_fields
 from ...rules import FORFEIT, STUCK
 from ..facts import choices_of
 from ..playtests.expected import Check, after_forfeit, after_move
@@ -12,14 +12,13 @@ from ..standing import BY_SEAT, Standing
 from .steps import Step, Steps
 from .symbols import Model
 
-_FORMAT_2_ONLY = ("points", "sitting_out", "previous", "last_card", "cards_laid")
-
 
 class Scene(NamedTuple):
-    """A position for `Game.at`, and the move to make there."""
+    """A position for `Game.at`, the move to make there, and who starts at random if it deals."""
 
     position: dict[str, Any]
     move: Move
+    starter: int
 
 
 class Agreement:
@@ -34,7 +33,7 @@ class Agreement:
             (steps.forfeit, after_forfeit, steps.forfeiter),
         ):
             interpreter = steps.interpreter()
-            arguments = (steps.rules, steps.before.standing, move, steps.opening)
+            arguments = (steps.rules, steps.before.standing, move, steps.luck)
             standing = interpreter.run(statement, *arguments)
             never_fails = self._solver.truth(-self._solver.either(*interpreter.failures))
             self._expected.append((step, standing, [never_fails]))
@@ -94,10 +93,9 @@ def scene(steps: Steps, step: Step, model: Model) -> Scene:
         "sitting_out": [seat for seat, sits in enumerate(now["sitting_out"]) if sits],
         "last_card": None if now["last_card"] == NO_CARD else names[now["last_card"]],
     }
-    if rules.format == 1:
-        position = {name: value for name, value in position.items() if name not in _FORMAT_2_ONLY}
+    position = {name: position[name] for name in position_fields(rules) if name in position}
     forfeit = Move(FORFEIT, target=model(steps.forfeiter))
-    return Scene(position, forfeit if step is steps.forfeit else move)
+    return Scene(position, forfeit if step is steps.forfeit else move, model(steps.luck.starter))
 
 
 def _seat(number: int) -> int | None:

@@ -38,6 +38,7 @@ _TELLS_OF = {
     **dict.fromkeys(("owed", "next_owes"), "owed"),
     **{name: name for name in ("played", "held", "busts", "round", "cards_laid", "last_card")},
     "tokens_in_play": "tokens_in_play",
+    "stock_size": "stock",
 }
 # And what else it rests on.
 _RESTS_ON = {
@@ -67,7 +68,13 @@ def first_guesses(steps: Steps) -> list[Guess]:
     rules, read = steps.rules, variables_read(steps.rules)
     debts = (0, 1, MOST_PER_EFFECT)
     tokens = (0, 1, *filter(None, [rules.tokens.max]))
-    hands = (0, 1, rules.hand_size_for(rules.players.max), *_declared(rules, "held"))
+    hands = (
+        0,
+        1,
+        rules.refill_size,
+        rules.hand_size_for(rules.players.max),
+        *_declared(rules, "held"),
+    )
     guesses = [
         _span("total", (rules.total.lowest, rules.total.highest), 32),
         *(_span(name, debts, 8) for name in ("owed", "played", "force")),
@@ -84,6 +91,8 @@ def first_guesses(steps: Steps) -> list[Guess]:
         rules
     ):  # Whether there is always a card to draw.
         guesses.append(_span(lambda now: now["stock"] + now["discards"], (0, 1, 2), -1))
+    if "stock_size" in read:
+        guesses.append(_span("stock", (0, rules.deck_size), -1))
     if "cards_laid" in read:
         guesses.append(_span("cards_laid", (0,), 8))
     return guesses

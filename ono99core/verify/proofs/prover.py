@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property, partial
 from typing import Any
 
-from ...rules import VARIABLES, Card, Choice, Expression, Ruleset
+from ...rules import VARIABLES, Card, Choice, Expression, Ruleset, Touch, touched_by
 from ..budget import Budget, OutOfTime
 from ..facts import Facts, Question, TableFacts, facts_of_the_card, spread
 from ..playtests.expected import Check
@@ -30,6 +30,9 @@ _WORK_FOR_A_PLAY = 12
 _OFTEN_FAR_OFF = frozenset(
     {"total", "total_before", "tokens", "tokens_in_play", "points", "round", "busts", "cards_laid"}
 )
+_LEAVE_THE_DISCARDS_ALONE = (
+    Touch.TOTAL | Touch.TURN_ORDER | Touch.CARDS_OWED | Touch.PILE_COUNT | Touch.LASTING
+) | (Touch.DRAWING | Touch.DISCARDING | Touch.SWAPPING | Touch.PRESENCE)
 # The facts about one other player, each with the variable that is the same for the mover.
 _OF_A_RIVAL = {f"rival_{name}": name for name in ("tokens_before", "tokens", "eliminated")}
 
@@ -146,7 +149,7 @@ class Prover:
         known = {**facts, **{name: number(facts[name]) for name in ("card", "choice", "last_card")}}
         equal = [value == known[name] for name, value in self.facts.items() if name in known]
         if at_the_table and "before" in facts:
-            real = from_the_mover(facts["before"], self.rules.players.max)._asdict()
+            real = from_the_mover(facts["before"], self._steps.seats)._asdict()
             for name, value in self._steps.before.standing._asdict().items():
                 pairs = (
                     zip(value, real[name], strict=True)
@@ -286,7 +289,12 @@ class Prover:
         return Agreement(self._steps)
 
     def _cards_in_the_discards(self) -> Iterator[Term]:
-        """A card that is in the discards is in no hand, and the last one laid is there."""
+        """A card that is in the discards is in no hand, and the last one laid is there.
+
+        That holds as long as nothing but a shuffle takes a card from the discards.
+        """
+        if touched_by(self.rules) not in _LEAVE_THE_DISCARDS_ALONE:
+            return
         moves, solver, before = self._moves, self._solver, self._steps.before
         yield solver.condition(sum(before.laid) <= before.standing.discards)
         for number, (card, laid) in enumerate(zip(self.rules.cards, before.laid, strict=True)):
@@ -294,7 +302,8 @@ class Prover:
             yield solver.any(
                 moves.is_card(None) == 0, moves.stuck_hand[number] + laid <= card.count
             )
-            yield solver.any(before.standing.last_card != number, laid >= 1)
+            if self.rules.reshuffle != "all":
+                yield solver.any(before.standing.last_card != number, laid >= 1)
 
     # Between terms and facts
 

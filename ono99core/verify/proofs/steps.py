@@ -2,16 +2,20 @@
 
 There are as many seats as the ruleset allows, counted from the mover. Any but the mover's may be
 out, so a smaller table is one of these too.
+
+Teams survive this. Every table is a multiple of their number, so counting from the mover only
+renames them. But a player who is out still has points for the team, and wins with it. So the
+seats that were added to a smaller table are told apart: they have no points, and are no winners.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
 from ...engine import NO_CARD, NOBODY, Dealer, Pile, Play, Seat, Settings, Table
 from ...rules import MOST_PER_EFFECT, VARIABLES, Ruleset, hands_stay_full
 from ..facts import table_facts
-from ..playtests.expected import Laid
+from ..playtests.expected import Laid, Luck
 from ..standing import Standing, from_the_mover, standing_of
 from .interpreter import Interpreter
 from .moves import Moves
@@ -45,6 +49,10 @@ class CountedPile(Pile):
     def put_under(self, pile: Pile) -> None:
         _move(self, pile, self.size)
 
+    def take_all(self, pile: Pile) -> None:
+        assert self.size == 0
+        _move(pile, self, pile.size)
+
     def take_all_but_top(self, pile: Pile) -> None:
         assert self.size == 0
         _move(pile, self, pile.size - 1)
@@ -53,8 +61,9 @@ class CountedPile(Pile):
 class CountingDealer(Dealer):
     """`other_copies` is how many more of the card that is being laid the mover holds."""
 
-    def __init__(self, other_copies: int) -> None:
+    def __init__(self, other_copies: int, starter: int) -> None:
         super().__init__()
+        self.starter = starter
         self.other_copies, self.has_only_moved_cards = other_copies, True
 
     def new_pile(self, capacity: int) -> Pile:
@@ -62,6 +71,9 @@ class CountingDealer(Dealer):
 
     def give(self, stock: Pile, hand: Pile, count: int, stride: int) -> None:
         _move(stock, hand, count)
+
+    def pick_starter(self, seats_in: list[int]) -> int:
+        return self.starter
 
     def turn_up(self, stock: Pile, discards: Pile) -> int:
         _move(stock, discards, 1)
@@ -111,7 +123,7 @@ class State(NamedTuple):
     """How the game stands, with counts that the table itself does not keep.
 
     `busts` is by seat. `laid` is, for each card, the copies that are known to be in the discards:
-    those laid since the last shuffle, and the one that it left on top.
+    those laid since the last shuffle, and any that it left on top.
     """
 
     standing: Standing
@@ -135,9 +147,11 @@ class Steps:
 
     def __init__(self, moves: Moves) -> None:
         self.moves, self.rules, self.solver = moves, moves.rules, moves.solver
-        solver, self.seats = self.solver, self.rules.players.max
-        self.opening = moves.opening_total()
-        self._settings = OpenSettings(self.rules, self.opening)
+        solver, self.seats = self.solver, self.rules.table_sizes[-1]
+        is_random = self.rules.next_starter == "random"
+        starter = solver.symbol("drawn", 0, self.seats - 1 if is_random else 0)
+        self.luck = Luck(moves.opening_total(), starter)
+        self._settings = OpenSettings(self.rules, self.luck.opening)
         # A turn's skips add up. The fewer they can be, the less of a loop over them Z3 must read.
         self._most_skipped = int(bounds_of(moves.outcome.skipped)[1])
         self._longest_turn = int(min(max(bounds_of(moves.outcome.forced)[1], 1), MOST_PER_EFFECT))
@@ -152,15 +166,20 @@ class Steps:
         )
         self.laid = self._any_move()
         self.forfeiter = solver.symbol("forfeiter", 0, self.seats - 1)
+        sizes = self.rules.table_sizes if self.rules.teams else [self.seats]
+        self._players = sizes[0] + (self.rules.teams or 0) * solver.symbol(
+            "more", 0, len(sizes) - 1
+        )
         is_in, outcome = self.before.standing.is_in, moves.outcome
         self.is_well_formed = solver.all(
             *self._well_formed(self.interpreter(), self._table),
+            *self._added_seats_are_empty(),
             pick(is_in, self.forfeiter),
             self.run(_is_a_target, self._table, self.laid.target, outcome.names_player),
         )
         self.move = self._step(_play, self.laid)
         self.forfeit = self._step(Table.forfeit, self.forfeiter)
-        self.starts = [self._start(size) for size in range(self.rules.players.min, self.seats + 1)]
+        self.starts = [self._start(size) for size in self.rules.table_sizes]
 
     def interpreter(self) -> Interpreter:
         return Interpreter(self.solver, longest_loop=self.seats)
@@ -173,10 +192,20 @@ class Steps:
         """The variables of a claim that the table gives a value."""
         before, after = self.before, self.move.after
         facts = self.run(table_facts, before.standing, after.standing, after.busts[0])
-        return dict(facts._asdict())
+        winners = (
+            self.solver.choose(self.solver.literal(seat < self._players), has_won, 0)
+            for seat, has_won in enumerate(after.standing.has_won)
+        )
+        return {**facts._asdict(), "winners": sum(winners)}
+
+    def _added_seats_are_empty(self) -> Iterator[Term]:
+        now = self.before.standing
+        for seat in range(self.seats):
+            is_empty = self.solver.all(now.is_in[seat] == 0, now.points[seat] == 0)
+            yield self.solver.any(seat < self._players, is_empty)
 
     def _new_table(self, players: int) -> Table:
-        dealer = CountingDealer(self.moves.situation.copies - 1)
+        dealer = CountingDealer(self.moves.situation.copies - 1, self.luck.starter)
         return CountedTable(self._settings, dealer, players)
 
     def _any_table(self) -> Table:
@@ -187,7 +216,7 @@ class Steps:
         # What is not named below may be anything.
         for owner in (table, *table.seats):
             for name, value in vars(owner).items():
-                if isinstance(value, int) and name != "number":
+                if isinstance(value, int) and name not in ("number", "team"):
                     self._open(owner, name, *((0, 1) if isinstance(value, bool) else (None, None)))
         for name, value in self.moves.situation._asdict().items():
             if name != "copies":
@@ -273,8 +302,9 @@ class Steps:
 
     def _counted(self, standing: Standing, shuffled: int, is_move: bool) -> State:
         solver, before, card = self.solver, self.before, self.laid.card if is_move else NO_CARD
+        top = NO_CARD if self.rules.reshuffle == "all" else standing.last_card
         laid = [
-            solver.choose(shuffled, standing.last_card == number, count + (card == number))
+            solver.choose(shuffled, top == number, count + (card == number))
             for number, count in enumerate(before.laid)
         ]
         is_dealt = solver.literal(standing.round != before.standing.round)
@@ -339,7 +369,8 @@ def _well_formed(table: Table, most_skipped: int, longest_turn: int, are_full: b
         table.players_present == table.players_in - sum(seat.sitting_out for seat in seats),
         mover.is_in and not mover.sitting_out and table.held == mover.hand.size,
         table.skip <= most_skipped * table.played and table.owed + table.played <= longest_turn,
-        _has_the_deck(table),
+        _has_the_deck(table) and table.stock_size == table.stock.size,
+        not table.settings.teams or any(s.is_in and s.team != mover.team for s in seats),
         *[s.is_in or (s.hand.size == 0 and s.tokens == 0 and not s.sitting_out) for s in seats],
         *[seat.hand.size == 0 or not seat.sitting_out for seat in seats],
     ]
