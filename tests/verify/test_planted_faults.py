@@ -171,9 +171,9 @@ IN_THE_ENGINE = {
         "illegal-moves-change-nothing",
     ),
     "a view shows the next card": (
-        named_table.NamedTable.view,
-        "discards=table.names_of(table.discards)",
-        "discards=(*table.names_of(table.discards), *table.names_of(table.stock)[-1:])[1:]",
+        named_table.view_of,
+        "table.names_of(table.discards)",
+        "(*table.names_of(table.discards), *table.names_of(table.stock)[-1:])[1:]",
         "views-leak-nothing",
     ),
     "a draw is told to all": (
