@@ -29,6 +29,7 @@ from .models.expressions import (
     Variable,
 )
 from .models.fields import FORFEIT, STUCK
+from .models.formats import settings_to_choose
 from .models.limits import MOST_CARDS_LAID, MOST_HELD, MOST_PER_EFFECT, NEWEST_FORMAT, TOTAL_BOUND
 from .models.outcome import ASKED, EFFECTS, Asked, Outcome, fields_beyond, fields_touching
 from .models.parser import OPERATORS
@@ -129,6 +130,7 @@ __all__ = [
     "rulebook_sections",
     "rules_from_dict",
     "ruleset_schema",
+    "settings_to_choose",
     "shipped_groups",
     "shipped_rulesets",
     "starter_text",

@@ -18,6 +18,7 @@ from ..rules import (
     Ruleset,
     Touch,
     rules_from_dict,
+    settings_to_choose,
 )
 
 __all__ = ["games", "rulesets"]
@@ -177,63 +178,44 @@ def _claim(integer: _Integers, cards: Sequence[_Data]) -> _Data:
     return {form: said, "when": write.condition() if write.integer(0, 1) else None}
 
 
-def _settings(choose: _Picker) -> _Data:
+def _settings(choose: _Picker, format: int) -> _Data:
+    """Settings that are words follow from their declarations. Numbers are kept small."""
     pick = choose.pick
-    most_players, start, tokens = choose.integer(2, 5), choose.integer(-2, 3), choose.integer(0, 2)
+
+    def since(first: int, usual: Sequence[Any], *newer: Any) -> Any:
+        return pick((*usual, *newer) if format >= first else usual)
+
+    words = {name: pick([each[0], *each]) for name, each in settings_to_choose(format).items()}
+    teams = since(3, [None, None], 2, 2, 3)
+    most_players = 6 if teams == 3 else choose.integer(4, 6) if teams else choose.integer(2, 5)
+    start, tokens, dealt = choose.integer(-2, 3), choose.integer(0, 2), choose.integer(1, 3)
+    hand_size = pick((dealt, "all")) if words["draw"] == "never" else dealt
+    floor = pick((None, start, start - 3))
+    points = {
+        "goal": pick((None, 2, 6)),
+        "rounds": pick((None, 1, 3)),
+        "winner": pick(("most", "fewest")),
+    }
     return {
+        **words,
         "name": "generated",
-        "players": {"min": pick((2, 2, 2, most_players)), "max": most_players},
-        "hand_size": choose.integer(1, 3),
-        "draw": pick(("after_card", "after_turn")),
-        "next_starter": pick(("rotate", "loser", "after_loser")),
+        "players": {"min": pick((2, 2, 2, 4 if teams else most_players)), "max": most_players},
+        "teams": teams,
+        "hand_size": hand_size,
+        "refill_to": None if hand_size == "all" else since(3, [None], choose.integer(1, dealt)),
+        "turn_up": since(2, [0, 0, 0], 1, 2, "rest"),
+        "points": since(2, [None], points, points),
         "total": {
             "start": start,
-            "limit": start + pick((6, 0, 3, 9, 12, 20)),
-            "floor": pick((None, start, start - 3)),
+            "limit": since(2, [start + room for room in (6, 0, 3, 9, 12, 20)], None),
+            "floor": floor,
+            "below_floor": "stop" if floor is None else since(2, ["stop"], "bust"),
         },
         "tokens": {
             "start": tokens,
             "max": pick((None, tokens, tokens + 2)),
             "eliminated": pick(("at_next_loss", "at_zero")[: tokens + 1]),
         },
-    }
-
-
-def _of_format_2(choose: _Picker, settings: _Data) -> _Data:
-    pick, total = choose.pick, settings["total"]
-    points = {
-        "goal": pick((None, 2, 6)),
-        "rounds": pick((None, 1, 3)),
-        "winner": pick(("most", "fewest")),
-    }
-    never = {"draw": "never"}
-    return {
-        **settings,
-        **pick(({}, {}, never, {**never, "hand_size": "all"})),
-        "reshuffle": pick((True, True, False)),
-        "turn_up": pick((0, 0, 0, 1, 2, "rest")),
-        "points": pick((None, points, points)),
-        "total": {
-            **total,
-            "limit": pick((*[total["limit"]] * 5, None)),
-            "below_floor": "stop" if total["floor"] is None else pick(("stop", "bust")),
-        },
-    }
-
-
-def _of_format_3(choose: _Picker, settings: _Data) -> _Data:
-    pick, dealt = choose.pick, settings["hand_size"]
-    teams = pick((None, None, 2, 2, 3))
-    if teams:
-        most = pick((4, 4, 5, 6)) if teams == 2 else 6
-        settings = {**settings, "players": {"min": pick((2, 4, 4)), "max": most}}
-    return {
-        **settings,
-        "teams": teams,
-        "next_starter": pick((settings["next_starter"], "random")),
-        "next_direction": pick(("clockwise", "kept")),
-        "reshuffle": pick((settings["reshuffle"], "all")),
-        "refill_to": None if dealt == "all" else pick((None, choose.integer(1, dealt))),
     }
 
 
@@ -249,7 +231,7 @@ def _bust(write: _Writer) -> _Data:
 
 def _smallest_deck(settings: _Data) -> int:
     hand_size: int = 1 if settings["hand_size"] == "all" else settings["hand_size"]
-    needs_a_stock = settings["draw"] != "never" and bool(settings.get("reshuffle", True))
+    needs_a_stock = settings["draw"] != "never" and bool(settings["reshuffle"])
     return int(settings["players"]["max"] * hand_size + needs_a_stock)
 
 
@@ -273,13 +255,11 @@ def pick_ruleset(integer: _Integers, claims: int = 0, *, format: int) -> Ruleset
     """One of `rulesets`, chosen by any source of integers, with no run of Hypothesis."""
     choose = _Picker(integer)
     format = choose.pick((format, format, *range(format, 1, -1), format, 1)) if format > 1 else 1
-    settings = _settings(choose)
-    for added in (_of_format_2, _of_format_3)[: format - 1]:
-        settings = added(choose, settings)
+    settings = _settings(choose, format)
     barred = [
         name
         for name, spec in EFFECTS.items()
-        if (spec.needs_points and not settings.get("points"))
+        if (spec.needs_points and not settings["points"])
         or (spec.needs_hand_size and settings["hand_size"] == "all")
     ]
     names = _NAMES[: choose.integer(1, len(_NAMES))]

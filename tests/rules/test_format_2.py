@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 import ono99core as ono
 from ono99core.rules import (
-    VARIABLES,
     Action,
     Place,
     constants_compared,
@@ -234,10 +233,19 @@ def test_a_claim_sees_the_choice_if_its_when_allows_only_choices_of_one_type(whe
         assert claim.allows("a") != claim.allows("w")
 
 
+TRUTHS = """bust reversed picks_next turn_ends discards_copies eliminates wins round_ends game_ends
+eliminated game_over new_round"""
+
+
 @pytest.mark.parametrize("name", variables_in(Place.CLAIM))
-def test_each_variable_has_its_declared_type(name):
-    test = {int: f"{name} > 0", bool: name, str: f"{name} == 'hold'"}[VARIABLES[name].kind]
-    assert variant(f"claims: {{a: {{never: {test}}}}}").claims[0].variables == {name}
+def test_each_variable_is_a_number_a_truth_or_a_word_and_nothing_else(name):
+    uses = {"number": f"{name} > 0", "truth": name, "word": f"{name} == 'hold'"}
+    kind = "truth" if name in TRUTHS.split() else "word" if name.endswith("card") else "number"
+    assert variant(f"claims: {{a: {{never: {uses.pop(kind)}}}}}").claims[0].variables == {name}
+    for use in uses.values():
+        assert [
+            each.code for each in problems(f"extends: classic\nclaims: {{a: {{never: {use}}}}}")
+        ] == ["type_mismatch"]
 
 
 def test_a_variable_that_is_only_compared_with_constants_is_known_by_them():

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import ono99core as ono
-from ono99core.rules import EFFECTS, WHO
+from ono99core.rules import EFFECTS, NEWEST_FORMAT, WHO, settings_to_choose
 from ono99core.verify.strategies import rulesets
 from tests.support import CLASSIC, refusal, variant, with_card
 
@@ -20,7 +20,7 @@ def test_classic_is_told_as_a_family_needs_it():
         "Give each player three tokens.",
         "deals four cards to each player",
         "With more than two players in, reverses the direction of play",
-        "It costs you one token and ends the round.",
+        "A bust costs you one token and ends the round.",
         "With no tokens, you still play on.",
         "The last player in wins.",
     ):
@@ -97,6 +97,12 @@ def test_each_effect_has_a_sentence_of_its_own():
     written += [f"[{{gain: 2, who: {who}}}]" for who in WHO if who != "mover"]
     texts = {ono.explain_card(with_card(each, "points: {}"), "x") for each in written}
     assert len(texts) == len(written)
+
+
+@pytest.mark.parametrize(("name", "options"), settings_to_choose(NEWEST_FORMAT).items())
+def test_each_word_of_a_setting_has_a_rulebook_of_its_own(name, options):
+    books = {ono.rulebook(CLASSIC.extend({name: each})) for each in options}
+    assert len(books) == len(options) > 1
 
 
 def test_say_replaces_the_wording_of_a_card_but_not_its_description():

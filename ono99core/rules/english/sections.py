@@ -174,7 +174,7 @@ def going_bust(game: Course) -> Sentences:
             yield "If you have no card that you may play, you are stuck, and go bust."
         yield BREAK
         possible = touches(walk_effects(told))
-        if Touch.NEXT_MOVER in possible:
+        if Touch.NEXT_MOVER in possible or not round_goes_on:
             yield game.words.text(told, "a bust ")
         else:
             yield from ("A bust ends your turn.", game.words.text(told, "it ") if told else "")
@@ -224,13 +224,20 @@ def tokens(game: Course) -> Sentences:
     else:
         yield "Tokens keep you in the game. With no tokens, you still play on."
         yield "You are out when you must lose a token that you do not have."
-    losers = {live.action.who for live in game.of("lose")}
-    if game.tokens_run_out and "mover" in losers and len(losers) > 1:
+    moves = (
+        game.rules.bust.effects,
+        *(c.effects + game.rules.after_card for c in game.rules.cards),
+    )
+    if game.tokens_run_out and any(_losers(effects) > {"mover"} for effects in moves):
         yield "If a move costs several players tokens, you pay last, and only if another is in."
     if "gain" in game.used:
         yield "Tokens that you win come from a common supply."
         if rule.max is not None:
             yield f"Nobody can hold more than {spelled(rule.max, 'token')}."
+
+
+def _losers(effects: Iterable[Effect]) -> set[str]:
+    return {e.who for e in walk_effects(effects) if isinstance(e, Action) and e.name == "lose"}
 
 
 def leaving_play(game: Course) -> Sentences:

@@ -209,14 +209,8 @@ def _playable_if(value: object) -> Expression:
     return expression
 
 
-def _optional_integer(value: object) -> int | None:
-    if value is not None and as_integer(value) is None:
-        raise expected("a whole number or 'none'", value)
-    return None if value is None else integer(value)
-
-
 Integer = Annotated[int, read_by(integer, "integer")]
-OptionalInteger = Annotated[int | None, read_by(_optional_integer, "integer_or_none")]
+OptionalInteger = Annotated[int | None, integer_or(None, least=-limits.NUMBER.most)]
 Truth = Annotated[bool, read_by(_truth, "truth")]
 TruthOrAll = Annotated[bool | Literal["all"], read_by(_truth_or_all, "truth_or_all")]
 Prose = Annotated[str, read_by(_prose, "text")]

@@ -1,18 +1,18 @@
 """What each format of the JSON has, worked out from the declarations."""
 
+# mypy: implicit-reexport
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from ..errors import Fault, KeyPath
 from .cards import Card
 from .effects import EFFECT_LISTS, Branch
-from .fields import Since, as_integer, check_format
+from .fields import Since, as_integer, check_format  # noqa: F401
 from .outcome import EFFECTS
 from .parser import parse_expression
 from .settings import RuleSettings, Total
 from .variables import VARIABLES
-
-__all__ = ["NEW_KEYS", "beyond_its_format", "check_format", "format_needed", "without_new_defaults"]
 
 _MARKS = [
     (field.alias or name, mark, field.default)
@@ -50,6 +50,23 @@ def without_new_defaults(data: Any, format: int = 1) -> Any:
     if isinstance(data, list | tuple):
         return type(data)(without_new_defaults(item, format) for item in data)
     return data
+
+
+def settings_to_choose(format: int) -> dict[str, list[Any]]:
+    """Each top-level setting that is one of a few words or truth values, with those of a format."""
+    found = {}
+    for name, field in RuleSettings.model_fields.items():
+        if options := _options(field.annotation):
+            allowed = [each for each in options if format_needed({name: each}) <= format]
+            found[name] = allowed or [field.default]
+    return found
+
+
+def _options(kind: Any) -> list[Any]:
+    if get_origin(kind) is Literal:
+        return list(get_args(kind))
+    parts = [_options(part) for part in get_args(kind)]
+    return [True, False] if kind is bool else [*chain(*parts)] if all(parts) else []
 
 
 def format_needed(data: dict[str, Any]) -> int:

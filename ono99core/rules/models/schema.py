@@ -93,7 +93,7 @@ def _choice_lists() -> list[Schema]:
 def _resolved_kinds() -> dict[str, Schema]:
     return {
         "integer": _NUMBER,
-        "integer_or_none": {"anyOf": [_NUMBER, {"type": "null"}]},
+        "format": {"enum": list(range(1, limits.NEWEST_FORMAT + 1))},
         "truth": {"type": "boolean"},
         "truth_or_all": {"enum": [True, False, "all"]},
         "color": {"enum": list(COLORS)},
@@ -112,7 +112,6 @@ def _file_kinds() -> dict[str, Schema]:
     none = {"enum": ["none", None]}
     return {
         **_resolved_kinds(),
-        "integer_or_none": {"anyOf": [_NUMBER, none]},
         "truth": {"enum": [True, False, "yes", "no", "on", "off"]},
         "truth_or_all": {"enum": [True, False, "all", "yes", "no", "on", "off"]},
         "color": {"enum": [*COLORS, "none", None]},

@@ -3,7 +3,6 @@
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    BeforeValidator,
     ConfigDict,
     Field,
     ModelWrapValidatorHandler,
@@ -27,6 +26,7 @@ from .fields import (
     at_least,
     check_format,
     integer_or,
+    read_by,
 )
 from .parser import parse_expression
 from .variables import Place
@@ -158,7 +158,7 @@ class RuleSettings(Model):
     # Only the loader's subclass is ever made, so start-up need not build this one's validator.
     model_config = ConfigDict(defer_build=True)
 
-    format: Annotated[Literal[1, 2, 3], BeforeValidator(check_format)] = Field(
+    format: Annotated[int, read_by(check_format, "format")] = Field(
         default=1, description="The version of the language. Without it, a file may use the newest."
     )
     name: Prose = Field(default="untitled", description="The game's name; by default, the file's.")
