@@ -1,7 +1,7 @@
 // Classic O'NO 99 with its rules in code, and an adapter for the three basic protocol methods.
 // C1, R1, ... are clauses of specs/classic.md; P1, ... are clauses of specs/protocol.md.
 //
-//   ono99 conform --strict -- node classic-engine.js
+//   ono99 conform -- node classic-engine.js
 
 "use strict";
 

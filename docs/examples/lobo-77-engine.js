@@ -1,7 +1,7 @@
 // Lobo 77 with its rules in code, and an adapter for the three basic protocol methods.
 // No case was written for it: they are all made from ruleset/lobo-77.yaml.
 //
-//   ono99 conform --rules lobo-77 -- node lobo-77-engine.js
+//   ono99 conform -- node lobo-77-engine.js
 
 "use strict";
 

@@ -2,12 +2,13 @@
 
 from .cases import Case, load_cases, select_cases
 from .export import Export
+from .failure import Result
 from .fuzzer import Fuzzed, fuzz
 from .generate import Generated, generate_cases
 from .known import KnownDifferences
 from .program import Program, ProgramError
-from .report import Report, Result
-from .runner import conform
+from .report import Report, is_junit_report
+from .runner import Run, conform
 
 __all__ = [
     "Case",
@@ -19,9 +20,11 @@ __all__ = [
     "ProgramError",
     "Report",
     "Result",
+    "Run",
     "conform",
     "fuzz",
     "generate_cases",
+    "is_junit_report",
     "load_cases",
     "select_cases",
 ]

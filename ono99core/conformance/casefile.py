@@ -13,7 +13,7 @@ from ..common import OnoError, printable, quote, suggest
 
 Json = dict[str, Any]
 
-_LARGEST_FILE = 16 * 2**20
+_LARGEST_FILE = 64 * 2**20
 _STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<number>[-0-9NI][\w.+-]*)')
 _WANTED = {
     "string_type": 'a string in quotes, such as "10"',
@@ -69,22 +69,27 @@ def bad_case(message: str) -> OnoError:
     return OnoError("bad_case", message)
 
 
-def read_case_file(path: Path) -> WrittenFile:
+def read_text(path: Path) -> str:
+    """A file of cases, or of known differences."""
     try:
         if not path.is_file():
-            raise bad_case("there is no such file; name a JSON file of cases, or a folder of them")
+            raise bad_case("there is no such file; check the path")
         if path.stat().st_size > _LARGEST_FILE:
             raise bad_case(f"it is larger than {_LARGEST_FILE // 2**20} MiB; split it")
         content = path.read_bytes()
-        text = content.decode(json.detect_encoding(content))
-        if not text.strip():
-            raise bad_case('it is empty; start with {"ruleset": "classic", "cases": [...]}')
-        data = json.loads(text, object_pairs_hook=_distinct)
-        json.dumps([[[[data]]]])  # Whatever is read must be shallow enough to send.
+        return content.decode(json.detect_encoding(content))
     except OSError as error:
         raise bad_case(f"cannot read it: {error.strerror}") from None
     except UnicodeDecodeError:
         raise bad_case("it is not UTF-8 text; save it as UTF-8") from None
+
+
+def parse_case_file(text: str) -> WrittenFile:
+    if not text.strip():
+        raise bad_case('it is empty; start with {"ruleset": "classic", "cases": [...]}')
+    try:
+        data = json.loads(text, object_pairs_hook=_distinct)
+        json.dumps([[[[data]]]])  # Whatever is read must be shallow enough to send.
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         advice = "JSON needs straight double quotes, and has no comments or trailing commas"
@@ -96,10 +101,10 @@ def read_case_file(path: Path) -> WrittenFile:
 
 
 def _distinct(pairs: list[tuple[str, Any]]) -> Json:
-    for key, count in Counter(key for key, _ in pairs).items():
-        if count > 1:
-            raise bad_case(f"the key {quote(key)} is twice in one object; keep only one")
-    return dict(pairs)
+    if len(found := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise bad_case(f"the key {quote(key)} is twice in one object; keep only one")
+    return found
 
 
 def _refuse_fractions(text: str) -> None:

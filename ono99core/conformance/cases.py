@@ -12,7 +12,7 @@ from ..common import OnoError, data_folder, printable, quote, suggest
 from ..protocol import FEATURES
 from ..rules import RulesError
 from . import clauses as spec
-from .casefile import Json, WrittenCase, bad_case, checked, read_case_file
+from .casefile import Json, WrittenCase, bad_case, checked, parse_case_file, read_text
 from .steps import METHODS, Step, read_step
 from .subject import Subject, read_source
 
@@ -50,8 +50,14 @@ class Case:
         return self._written is not None and self.id.startswith(f"{FUZZED}/")
 
     @property
-    def rests_on_ruling(self) -> bool:
-        return any(map(spec.is_ruling, self.clauses))
+    def rulings(self) -> list[str]:
+        return list(filter(spec.is_ruling, self.clauses))
+
+    @property
+    def tests_its_game(self) -> bool:
+        """Not if it only borrows the game, to show a clause of the language or the protocol."""
+        borrows = self.clauses and all(number[0] in "LP" for number in self.clauses)
+        return self.recorded or not borrows
 
     def to_dict(self) -> Json:
         """The case with nothing left to work out."""
@@ -59,7 +65,7 @@ class Case:
             "id": self.id,
             "description": self.description,
             "clauses": list(self.clauses),
-            "ruling": self.rests_on_ruling,
+            "ruling": bool(self.rulings),
             "recorded": self.recorded,
             "basic": self.basic,
             "needs": sorted(self.needs),
@@ -139,7 +145,7 @@ def _located(place: str) -> Iterator[None]:
 
 
 def _read_cases(file: Path, subjects: dict[str | Path, Subject]) -> Iterator[Case]:
-    written_file = read_case_file(file)
+    written_file = parse_case_file(read_text(file))
     for number, data in enumerate(written_file.cases, 1):
         name = data.get("name") if isinstance(data, dict) else None
         with _located(f"case {quote(name) if name and isinstance(name, str) else number}"):
@@ -172,8 +178,8 @@ def _case(file: str, written: WrittenCase, subject: Subject) -> Case:
         needs.add("yaml")
     starts = any(METHODS[step.method].returns_state and not step.error for step in steps)
     # Reading the ruleset also tells a fault in it now, and not in the middle of a run.
-    if (starts or not subject.is_yaml) and subject.rules.format > 1:
-        needs.add("format_2")
+    if starts or not subject.is_yaml:
+        needs |= subject.formats
     if written.basic:
         needs.discard("full_state")
     facts = (written.description, tuple(written.clauses), written.recorded, frozenset(needs))

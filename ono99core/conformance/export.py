@@ -5,11 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..common import OnoError, printable
-from .casefile import Json, read_case_file
+from ..common import OnoError
+from ..common.files import check_replaceable, write_file
+from .casefile import Json, parse_case_file
 from .cases import FUZZED, Case
 from .layout import cases_text
 from .subject import Subject
+
+_DESCRIPTION = "Recorded from the ono99core engine by 'ono99 conform'."
 
 
 class Export:
@@ -17,44 +20,69 @@ class Export:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
-        self._earlier = _recorded_in(self.path) if os.path.lexists(path) else []
+        self._earlier()
 
-    def text(self, cases: Iterable[Case]) -> str | None:
-        """None if none of them was made by this run.
+    def _earlier(self) -> Json:
+        """The file as it is now."""
+        exists = os.path.lexists(self.path) and check_replaceable(self.path, _is_recorded)
+        text = self.path.read_text(encoding="utf-8-sig", errors="replace") if exists else ""
+        if not text.strip():
+            return {"description": _DESCRIPTION, "cases": []}
+        return parse_case_file(text).model_dump(by_alias=True, exclude_unset=True)
 
-        Generated cases replace those in the file. The fuzzer's are added, and are never replaced,
-        since they cannot be made again.
+    def text(self, cases: Iterable[Case], *, complete: bool = False) -> str | None:
+        """The file with those of the cases that this run made; None if there are none.
+
+        A case takes the place of one with its name. If the cases are `complete`, the generated ones
+        take the place of all that were generated from their ruleset. Nothing else is dropped.
         """
-        folder = self.path.parent
         made = [
-            {"ruleset": _reference(c._subject, folder), **c._written} for c in cases if c._written
+            (case, _reference(case._subject, self.path.parent)) for case in cases if case._written
         ]
         if not made:
             return None
-        is_all_fuzzed = all(map(_is_fuzzed, made))
-        kept = [case for case in self._earlier if is_all_fuzzed or _is_fuzzed(case)]
-        every = sorted([*kept, *(case for case in made if case not in kept)], key=_is_fuzzed)
-        ruleset = every[0]["ruleset"]
-        return cases_text(
-            ({k: v for k, v in case.items() if (k, v) != ("ruleset", ruleset)} for case in every),
-            description="Recorded from the ono99core engine by 'ono99 conform'.",
-            ruleset=ruleset,
-        )
+        file = self._earlier()
+        usual = file["ruleset"] = file.get("ruleset") or made[0][1]
+        remade = [ruleset for case, ruleset in made if complete and not case.is_fuzzed]
+        by_name = {
+            case.get("name"): case
+            for case in file.pop("cases")
+            if not (_is_generated(case) and case.get("ruleset", usual) in remade)
+        }
+        for case, ruleset in made:
+            written = {
+                **(case._written or {}),
+                **({} if ruleset == usual else {"ruleset": ruleset}),
+            }
+            # The cases of two rulesets may have the same names.
+            while by_name.get(written["name"], written).get("ruleset") != written.get("ruleset"):
+                written["name"] = f"{case.ruleset}-{written['name']}"
+            by_name[written["name"]] = written
+        return cases_text(by_name.values(), **file)
+
+    def write(self, cases: Iterable[Case], *, complete: bool = False) -> bool:
+        """Says whether there was anything to write."""
+        if text := self.text(cases, complete=complete):
+            write_file(self.path, text, replaces=_is_recorded)
+        return bool(text)
 
 
-def _recorded_in(path: Path) -> list[Json]:
+def _is_recorded(text: str) -> bool:
     try:
-        file = read_case_file(path)
+        cases = parse_case_file(text).cases
     except OnoError:
-        file = None
-    if not (file and all(isinstance(case, dict) and case.get("recorded") for case in file.cases)):
-        message = f"{path} is no file of recorded cases, so it is left alone; export to another"
-        raise OnoError("bad_path", printable(message))
-    return [{"ruleset": file.ruleset, **case} for case in file.cases]
+        return False
+    return all(
+        isinstance(case, dict)
+        and case.get("recorded") is True
+        and isinstance(case.get("name"), str)
+        and isinstance(case.get("steps"), list)
+        for case in cases
+    )
 
 
-def _is_fuzzed(case: Json) -> bool:
-    return str(case.get("name")).startswith(f"{FUZZED}-")
+def _is_generated(case: Json) -> bool:
+    return bool(case.get("basic")) and not case["name"].startswith(f"{FUZZED}-")
 
 
 def _reference(subject: Subject, folder: Path) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..engine import Game, Move
-from ..rules import STUCK, Action, Card, Ruleset, all_effects, count_naming
+from ..rules import STUCK, Card, Ruleset, Touch, all_effects, count_naming, touched_by
 from .recorder import Request, play_request
 
 # A seat and its move.
@@ -30,8 +30,8 @@ def may_be_stuck(rules: Ruleset) -> bool:
 
 
 def after_the_end(game: Game) -> Request:
-    """A winner's move in a game that is over."""
-    winner = game.winners[0]
+    """A move in a game that is over."""
+    winner = game.players_in[0]
     return play_request(winner, _first_move([*_held(game, winner), *game.rules.cards][0]))
 
 
@@ -113,11 +113,9 @@ def _seats_out(game: Game) -> list[int | None]:
 
 
 def _may_leave_a_seat_empty(rules: Ruleset) -> bool:
-    names = {effect.name for effect in all_effects(rules) if isinstance(effect, Action)}
-    return _has_targets(rules) and rules.players.max > 2 and bool(names & _EMPTY_A_SEAT)
+    takes_out = touched_by(rules) & (Touch.TOKEN_LOSS | Touch.ELIMINATION | Touch.PRESENCE)
+    return _has_targets(rules) and rules.players.max > 2 and bool(takes_out)
 
-
-_EMPTY_A_SEAT = {"lose", "eliminate", "sit_out"}
 
 ILLEGAL_KINDS = (
     IllegalKind("the mover's card, from another seat", "L4.6", _of_the_mover_by_another),

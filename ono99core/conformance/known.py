@@ -1,27 +1,32 @@
 """Where a program is known to part from the cases: house choices, and bugs that can wait."""
 
-import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Self
 
 from ..common import OnoError, fold, plain, printable, quote, suggest
 from . import clauses as spec
+from .casefile import read_text
 from .cases import Case, is_meant_by
 from .states import EXPECTABLE
 
-_AFTER_DEAL = "after-deal"
-_LARGEST_FILE = 2**20
+AFTER_DEAL = "after-deal"
+# What `ignore move:NAME` takes: two kinds of legal move, and the codes of illegal ones.
+MOVES = (
+    *("stuck", "bust", "not_your_turn", "not_a_player", "game_over", "unknown_card"),
+    *("card_not_held", "not_playable", "would_bust", "not_stuck", "choice_needed", "bad_choice"),
+    *("target_needed", "bad_target"),
+)
 _ENTRY = re.compile(r"[-\s]*([^\s:=]+)[\s:=]*(.*)")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
 @dataclass(frozen=True)
 class KnownDifferences:
-    """`ignore` has fields of the state, as `FIELD` or `FIELD:after-deal`.
+    """`ignore` has words such as `FIELD`, `FIELD:after-deal` and `move:stuck`.
 
     `skip` and `expect_failure` have the names of cases, with wildcards, and clauses.
     """
@@ -35,22 +40,26 @@ class KnownDifferences:
             if isinstance(words := getattr(self, field.name), str):
                 raise _bad(f"'{field.name}' takes a list, such as [{quote(words)}]")
         for word in self.ignore:
-            name, colon, when = word.partition(":")
-            if name not in EXPECTABLE:
+            name, colon, detail = word.partition(":")
+            if name == "move":
+                if detail not in MOVES:
+                    raise _bad(f"there is no kind of move {quote(detail)}{suggest(detail, MOVES)}")
+            elif name not in EXPECTABLE:
                 raise _bad(f"a state has no field {quote(name)}{suggest(name, EXPECTABLE)}")
-            if colon and when != _AFTER_DEAL:
-                raise _bad(f"to ignore it only after a deal, write '{name}:{_AFTER_DEAL}'")
+            elif colon and detail != AFTER_DEAL:
+                raise _bad(f"to ignore it only after a deal, write '{name}:{AFTER_DEAL}'")
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Self:
         """From a text file with lines such as `skip R7`, and comments after `#`."""
-        known = cls()
-        for number, line in enumerate(_text_of(Path(path)).splitlines(), 1):
-            if entry := _ENTRY.fullmatch(plain(_COMMENT.sub("", line))):
-                try:
+        known, place = cls(), ""
+        try:
+            for number, line in enumerate(read_text(Path(path)).splitlines(), 1):
+                place = f":{number}"
+                if entry := _ENTRY.fullmatch(plain(_COMMENT.sub("", line))):
                     known += cls._of_entry(*entry.groups())
-                except OnoError as error:
-                    raise _bad(f"{printable(str(path))}:{number}: {error}") from None
+        except OnoError as error:
+            raise _bad(f"{printable(str(path))}{place}: {error}") from None
         return known
 
     @classmethod
@@ -68,31 +77,21 @@ class KnownDifferences:
         return type(self)(*([*vars(self)[key], *words] for key, words in vars(other).items()))
 
     def ignored(self, after_deal: bool) -> set[str]:
-        names = {word.partition(":")[0] for word in self.ignore if after_deal or ":" not in word}
+        """The fields of the state that are not looked at."""
+        times = ("", AFTER_DEAL) if after_deal else ("",)
+        parts = (word.partition(":") for word in self.ignore)
+        names = {name for name, _, when in parts if when in times}
         return names | {"starter"} if "turn" in names else names
 
-    def check(self, cases: Iterable[Case]) -> None:
-        """Refuses a word that is neither a clause nor a name of one of the cases."""
+    def check(self, cases: Iterable[Case], games: Collection[str] = ()) -> None:
+        """Refuses a word that is no clause, nor a name of one of these cases or games."""
         every = list(cases)
         for word in (*self.skip, *self.expect_failure):
             is_clause = any(spec.is_under(number, word) for number in spec.clauses())
-            if not (is_clause or any(is_meant_by(case, word) for case in every)):
+            if not (is_clause or word in games or any(is_meant_by(case, word) for case in every)):
                 advice = suggest(word, [case.id for case in every])
                 raise OnoError("no_such_case", f"no case or clause is {quote(word)}{advice}")
 
 
 def _bad(message: str) -> OnoError:
     return OnoError("bad_known", message)
-
-
-def _text_of(path: Path) -> str:
-    place = printable(str(path))
-    try:
-        if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
-            raise _bad(f"{place}: there is no such text file of up to 1 MiB; check the path")
-        content = path.read_bytes()
-        return content.decode(json.detect_encoding(content))
-    except OSError as error:
-        raise _bad(f"{place}: cannot read it: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise _bad(f"{place}: it is not UTF-8 text; save it as UTF-8") from None

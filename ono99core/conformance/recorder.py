@@ -5,9 +5,9 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from ..engine import REFEREE, Event, Game, IllegalMove, Move
-from ..rules import FORFEIT, Action, Ruleset, all_effects, variables_read
+from ..rules import FORFEIT, Action, Ruleset, Touch, all_effects, touched_by, variables_read
 from .casefile import Json, bad_case
-from .states import FORMAT_2, FULL_STATE
+from .states import FORMAT_2, FULL_STATE, without
 
 _ALWAYS = ("total", "turn", "direction", "owed", "tokens", "players_in", "hands")
 _WITHIN_A_TURN = {"played": 0, "skip": 0, "force": 0, "picked": None}
@@ -53,9 +53,11 @@ class Recorder:
     def __init__(self, rules: Ruleset, features: Collection[str] = ()) -> None:
         self._rules, self._features = rules, features
         self._is_exact = "shuffles" in features
-        self._fields = [*_ALWAYS, *(FULL_STATE if "full_state" in features else ())]
-        if rules.format > 1:
-            self._fields += FORMAT_2 if "format_2" in features else rules.derived(_fields_in_use)
+        self._fields = [
+            *_ALWAYS,
+            *(FULL_STATE if "full_state" in features else ()),
+            *(FORMAT_2 if "format_2" in features else rules.derived(_fields_in_use)),
+        ]
         self._saved: Game | None = None
         self.events_seen = 0
         self.shuffled = False
@@ -106,7 +108,7 @@ class Recorder:
         has_shuffle = "round_started" in types or "reshuffled" in types
         state = self._state(whole_stock=self._is_exact and has_shuffle)
         self.shuffled = has_shuffle and not self._is_exact
-        if not (self._is_exact or self.game.over):
+        if self.shuffled and not self.game.over:
             return _less_what_chance_decides(state, events, self.game)
         return state
 
@@ -122,7 +124,7 @@ class Recorder:
         stock, discards = position["stock"], position["discards"]
         return {
             "over": False,
-            **{field: position[field] for field in self._fields},
+            **{field: position[field] for field in self._fields if field in position},
             **({"stock": stock} if whole_stock else {"stock_size": len(stock)}),
             **({"discards": discards} if self._is_exact else {"discards_top": discards[-1:]}),
         }
@@ -148,6 +150,8 @@ def _less_what_chance_decides(state: Json, events: tuple[Event, ...], game: Game
     is_shuffled = False
     for event in map(Event.to_dict, events):
         is_shuffled |= event["type"] in ("round_started", "reshuffled")
+        if event["type"] == "round_started" and game.rules.next_starter == "random":
+            state = without(("turn", "starter"), state)
         if is_shuffled and event["type"] in ("dealt", "drew"):
             unknown.add(event["seat"])
         if event["type"] == "hands_swapped" and event["seat"] in unknown:
@@ -156,11 +160,10 @@ def _less_what_chance_decides(state: Json, events: tuple[Event, ...], game: Game
             state.pop("total", None)
         if event["type"] in ("turned_up", "forfeited") or event.get("card") == "stuck":
             state.pop("discards_top", None)  # Or else it is the card that was laid.
-    if is_shuffled:
-        hands: list[Any] = [None if s in unknown else h for s, h in enumerate(state["hands"])]
-        state.update(hands=hands, hand_sizes=list(map(len, game.hands)))
-        if not any(hands):
-            del state["hands"]
+    hands: list[Any] = [None if s in unknown else h for s, h in enumerate(state["hands"])]
+    state.update(hands=hands, hand_sizes=list(map(len, game.hands)))
+    if not any(hands):
+        del state["hands"]
     return state
 
 
@@ -169,7 +172,7 @@ def _fields_in_use(rules: Ruleset) -> list[str]:
     actions = [effect for effect in all_effects(rules) if isinstance(effect, Action)]
     used = {
         "points": rules.points is not None,
-        "sitting_out": any(action.name == "sit_out" for action in actions),
+        "sitting_out": Touch.PRESENCE in touched_by(rules),
         "previous": any(action.who == "previous" for action in actions),
     }
     return [field for field in FORMAT_2 if used.get(field, field in variables_read(rules))]

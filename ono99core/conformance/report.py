@@ -3,67 +3,33 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, get_args
 from xml.etree import ElementTree
 
 from ..common import counted, printable
 from .casefile import Json
-from .cases import Case
-from .failure import Failure, failure_lines
-
-Verdict = Literal["passed", "failed", "differs", "skipped", "expected"]
+from .causes import Cause, causes_of
+from .failure import Result, Verdict, plain_lines
 
 _MOST_IN_FULL = 10
 _NOT_XML = re.compile("[\ufffe\uffff]")
-
-
-@dataclass(frozen=True)
-class Result:
-    """`failure` says why a case did not pass, and `reason` why it was skipped.
-
-    The verdict `expected` is for a case that did not pass, as was known beforehand.
-    """
-
-    case: Case
-    verdict: Verdict
-    failure: Failure | None = None
-    reason: str | None = None
-    seconds: float = field(default=0.0, compare=False)
-
-    def to_dict(self) -> Json:
-        return {
-            "id": self.case.id,
-            "verdict": self.verdict,
-            "ruleset": self.case.ruleset,
-            "clauses": list(self.case.clauses),
-            "ruling": self.case.rests_on_ruling,
-            "recorded": self.case.recorded,
-            "reason": self.reason,
-            "failure": self.failure and self.failure.to_dict(),
-        }
-
-    def __str__(self) -> str:
-        details = failure_lines(self.case, self.failure) if self.failure else [self.reason]
-        lines = [f"  {line}".rstrip() for line in details if line is not None]
-        return _plain([self._heading(), *lines])
-
-    def _heading(self) -> str:
-        return f"{self.verdict.upper()} {self.case.id}"
+_SUITE = "ono99 conform"
 
 
 @dataclass(frozen=True)
 class Report:
-    """`problems` are faults of the program as a whole: its chatter, or why the run stopped.
+    """`problems` are faults of the program as a whole, such as its chatter.
 
-    `stale` has a sentence for each failure that was expected, and did not come. `advice` says
-    how to test a game that the program lists, if no case did.
+    `untested` has a sentence for each thing that a pass would need, and that was not tested.
+    `stale` has one for each failure that was expected, and did not come.
     """
 
     results: tuple[Result, ...]
     problems: tuple[str, ...] = ()
+    untested: tuple[str, ...] = ()
     stale: tuple[str, ...] = ()
-    advice: str | None = None
 
     @property
     def counts(self) -> dict[str, int]:
@@ -73,57 +39,76 @@ class Report:
             each: found[each] for each in get_args(Verdict) if found[each] or each != "expected"
         }
 
-    def passed(self, strict: bool = False) -> bool:
-        """Not if no case ran; nor, with `strict`, if a case differs or anything is `stale`."""
-        counts = self.counts
-        return not (self._problems(strict) or counts["failed"] or (strict and counts["differs"]))
+    @cached_property
+    def causes(self) -> list[Cause]:
+        return causes_of(self.results)
 
-    def _problems(self, strict: bool) -> list[str]:
-        nothing_ran = self.counts["skipped"] == len(self.results)
-        return [*self.problems, *["No case ran."] * nothing_ran, *self.stale * strict]
+    def verdict(self, strict: bool = False) -> Literal["passed", "failed", "undecided"]:
+        """With `strict`, an expected failure that did not come is a failure."""
+        if self.causes or self.problems or (strict and self.stale):
+            return "failed"
+        return "undecided" if self.untested else "passed"
+
+    def passed(self, strict: bool = False) -> bool:
+        return self.verdict(strict) == "passed"
+
+    def _against_a_pass(self, strict: bool) -> list[str]:
+        return [*self.problems, *self.untested, *(self.stale if strict else ())]
 
     def to_dict(self, strict: bool = False) -> Json:
         return {
             "ok": self.passed(strict),
+            "verdict": self.verdict(strict),
             **self.counts,
-            "problems": self._problems(strict),
+            "problems": self._against_a_pass(strict),
             "stale": list(self.stale),
+            "causes": [cause.to_dict() for cause in self.causes],
             "cases": [result.to_dict() for result in self.results],
         }
 
     def __str__(self) -> str:
-        paragraphs = [*self._told("differs"), *self._told("failed"), *self._skips()]
-        paragraphs += [_plain(problem.split("\n")) for problem in self._problems(strict=True)]
-        paragraphs += [printable(self.advice)] if self.advice else []
+        return self.text()
+
+    def text(self, *notes: str, strict: bool = False) -> str:
+        """The end is what a terminal shows, so the `notes` go before the causes and the verdict."""
+        causes = enumerate(self.causes[:_MOST_IN_FULL], 1)
+        examples = [f"{printable(f'Cause {n}: {each}')}\n{each.example}" for n, each in causes]
+        reasons = Counter(result.reason for result in self.results if result.reason)
+        skips = plain_lines(f"{count:4} skipped: {why}" for why, count in reasons.most_common())
+        problems = [plain_lines(each.split("\n")) for each in self._against_a_pass(strict=True)]
         words = {"expected": "failed as expected"}
         totals = ", ".join(f"{n} {words.get(each, each)}" for each, n in self.counts.items())
-        return "\n\n".join([*paragraphs, f"{counted(len(self.results), 'case')}: {totals}"])
+        last = f"{self.verdict(strict).title()}. {counted(len(self.results), 'case')}: {totals}"
+        paragraphs = [*examples, *notes, skips, plain_lines(self._summary()), *problems, last]
+        return "\n\n".join(filter(None, paragraphs))
 
-    def _told(self, verdict: Verdict) -> Iterator[str]:
-        results = [result for result in self.results if result.verdict == verdict]
-        yield from map(str, results[:_MOST_IN_FULL])
-        if rest := results[_MOST_IN_FULL:]:
-            brief = [f"{each._heading()}  {' '.join(each.case.clauses)}" for each in rest]
-            yield _plain([*brief, "To see one of these in full, give its name to --case."])
-
-    def _skips(self) -> Iterator[str]:
-        reasons = Counter(result.reason for result in self.results if result.reason)
-        if reasons:
-            yield _plain([f"{count:4} skipped: {why}" for why, count in reasons.most_common()])
+    def _summary(self) -> Iterator[str]:
+        for number, cause in enumerate(self.causes, 1):
+            yield f"Cause {number}: {cause}"
+            if number > _MOST_IN_FULL:
+                yield f"  To see it, give --case {cause.example.case.id}"
+        if known := [(n, cause.known) for n, cause in enumerate(self.causes, 1) if cause.known]:
+            yield ""
+            yield "A bug can look like a choice. For each that you meant, put its line in a file,"
+            yield "and give that file to --known:"
+            yield from (f"  {line:30}  # cause {number}" for number, line in known)
 
     def to_junit(self, strict: bool = False) -> str:
-        """A case that differs is a failure with `strict`, and is otherwise shown as skipped."""
-        suite = ElementTree.Element("testsuite", name="ono99 conform")
-        tags = {"failed": "failure", "differs": "failure" if strict else "skipped"}
+        suite = ElementTree.Element("testsuite", name=_SUITE)
+        cause_of = {each.case.id: cause for cause in self.causes for each in cause.results}
         for result in self.results:
             test = _test_case(suite, printable(result.case.id), result.seconds)
+            if cause := cause_of.get(result.case.id):
+                tag, why = "failure", cause.words
+            else:
+                tag, why = "skipped", result.reason or "it is a known difference"
             if result.verdict != "passed":
-                why = result.failure.message.split("\n")[0] if result.failure else result.reason
-                tag, message = tags.get(result.verdict, "skipped"), f"{result.verdict}: {why}"
-                ElementTree.SubElement(test, tag, message=printable(message)).text = str(result)
-        for number, problem in enumerate(self._problems(strict), 1):
+                message = printable(f"{result.verdict}: {why}")
+                ElementTree.SubElement(test, tag, message=message).text = str(result)
+        for number, problem in enumerate(self._against_a_pass(strict), 1):
             test, lines = _test_case(suite, f"run/{number}", 0), problem.split("\n")
-            ElementTree.SubElement(test, "error", message=printable(lines[0])).text = _plain(lines)
+            error = ElementTree.SubElement(test, "error", message=printable(lines[0]))
+            error.text = plain_lines(lines)
         suite.set("tests", str(len(suite)))
         suite.set("time", f"{sum(result.seconds for result in self.results):.3f}")
         for total, tag in (("failures", "failure"), ("errors", "error")):
@@ -144,5 +129,6 @@ def _test_case(suite: ElementTree.Element, case_id: str, seconds: float) -> Elem
     )
 
 
-def _plain(lines: list[str]) -> str:
-    return "\n".join(map(printable, lines))
+def is_junit_report(text: str) -> bool:
+    """Whether `Report.to_junit` wrote it."""
+    return bool(re.match(rf'<\?xml [^>]*>\s*<testsuites name="{_SUITE}"', text))

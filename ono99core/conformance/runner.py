@@ -1,16 +1,19 @@
 """Runs cases on a program, and goes on for as long as that is any use."""
 
+import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ..common import quote
-from ..protocol import Server
 from ..rules import shipped_rulesets
 from .cases import Case, is_meant_by, load_cases
+from .failure import Result
+from .fuzzer import NO_GAME, Fuzzed
+from .generate import generate_cases
 from .known import KnownDifferences
-from .program import Program
-from .report import Report, Result
+from .report import Report
 from .session import NoGreeting, OutOfTime, Session
 from .trial import Call
 
@@ -27,83 +30,149 @@ def conform(
     progress: Callable[[Result], None] | None = None,
     known: KnownDifferences | None = None,
 ) -> Report:
-    """Runs the cases (by default, the shipped ones) on `call` (by default, this engine).
+    """Runs the cases on `call` (by default, this engine).
 
+    By default they are the shipped ones, and those made for the games that its `hello` lists.
     `call(method, params)` returns the result, or raises `RpcError`; a `Program` is one. No request
     is sent after `time_limit` seconds. `progress` is given each result as it comes.
     """
-    chosen = load_cases() if cases is None else list(cases)
-    known = known or KnownDifferences()
-    session = Session(call or Server().call, known)
-    run = _Run(session, time_limit)
-    results = []
-    for case in chosen:
-        results.append(run.judge(case))
+    run = Run(call, known, is_whole=cases is None)
+    if cases is None:
+        cases = load_cases()
+        for game in run.games_without(cases):
+            cases += generate_cases(game).cases
+    for result in run.judge(list(cases), time_limit):
         if progress:
-            progress(results[-1])
-    problems = [run.stopped, call.chatter if isinstance(call, Program) else None]
-    stale = [
-        f"Every case of {quote(word)} passed; stop expecting it to fail."
-        for word in known.expect_failure
-        if _all_passed([result for result in results if is_meant_by(result.case, word)])
-    ]
-    advice = _advice(session.games_in_code, results)
-    return Report(tuple(results), tuple(filter(None, problems)), tuple(stale), advice)
+            progress(result)
+    return run.report()
 
 
-def _advice(games: Sequence[str], results: Sequence[Result]) -> str | None:
-    """For a program whose game has no cases among these that it could be sent."""
-    played = {result.case.ruleset for result in results if result.verdict != "skipped"}
-    untested = [game for game in games if game != "classic" and game not in played]
-    if not untested or any(result.case.basic for result in results):
-        return None
-    rules = untested[0] if untested[0] in shipped_rulesets() else f"{untested[0]}.yaml"
-    return f"No case tested the game {quote(untested[0])}. To make its cases, add --rules {rules}."
+class Run:
+    """It can report at any time. A run that `is_whole` must test each game that is listed."""
 
-
-def _all_passed(results: Sequence[Result]) -> bool:
-    return {result.verdict for result in results} - {"skipped"} == {"passed"}
-
-
-class _Run:
-    def __init__(self, session: Session, time_limit: float) -> None:
-        self._session, self._time_limit = session, time_limit
-        session.deadline = time.monotonic() + time_limit
+    def __init__(self, call: Call | None, known: KnownDifferences | None, is_whole: bool) -> None:
+        self._session, self._is_whole = Session(call, known), is_whole
+        self._cases: Sequence[Case] = ()
+        self._results: list[Result] = []
         self._hangs = self._breakdowns = 0
-        self.stopped: str | None = None
+        self._problems: list[str] = []
+        self._untested: list[str] = []
+        self.games: list[str] = []  # Those that the program lists.
+        self._features: set[str] = set()
+        self.fuzzed: Fuzzed | None = None
 
-    def judge(self, case: Case) -> Result:
+    def greet(self) -> bool:
+        """Says whether the program answered."""
+        if not self._problems:
+            try:
+                games, features = (
+                    [name for name in names if isinstance(name, str)]
+                    for names in self._session.hello
+                )
+                self.games, self._features = list(dict.fromkeys(games)), set(features)
+            except NoGreeting as error:
+                self._problems.append(str(error))
+        return not self._problems
+
+    def games_without(self, cases: Iterable[Case]) -> list[str]:
+        """The shipped games that the program lists, and that these cases would not test enough.
+
+        For a program with its rules in code, only cases for the three basic methods are enough.
+        """
+        if not self.greet():
+            return []
+        usable = self._features if "any_ruleset" in self._features else set()
+        tested = {
+            case.rules_source for case in cases if case.tests_its_game and case.needs <= usable
+        }
+        return [game for game in self.games if game in shipped_rulesets() and game not in tested]
+
+    def judge(self, cases: Sequence[Case], time_limit: float) -> Iterator[Result]:
+        self._cases = cases
+        self.greet()
+        self._session.deadline = time.monotonic() + time_limit
+        try:
+            for case in cases:
+                if self._problems:
+                    return
+                self._results.append(self._judge(case))
+                yield self._results[-1]
+        except NoGreeting as error:
+            self._problems.append(str(error))
+        except OutOfTime:
+            self.stop(f"The run stopped at its time limit of {time_limit:g} s; raise --time-limit.")
+
+    def fuzz(self, seconds: float, rules: Sequence[str | os.PathLike[str]], seed: int) -> None:
+        self.fuzzed = fuzzed = Fuzzed(self._session, seed, self._results)
+        fuzzed.run(seconds, rules)
+        if fuzzed.problem and fuzzed.problem != self._session.chatter:
+            (self._untested if fuzzed.problem == NO_GAME else self._problems).append(fuzzed.problem)
+
+    @property
+    def sources(self) -> list[str | Path]:
+        """The names and paths of the cases' rulesets."""
+        return list(dict.fromkeys(case.rules_source for case in self._cases if case.rules_source))
+
+    def stop(self, why: str) -> None:
+        self._untested.append(why)
+
+    @property
+    def has_stopped(self) -> bool:
+        return bool(self._problems or self._untested)
+
+    def _judge(self, case: Case) -> Result:
         known = self._session.known
         for word in known.skip:
             if is_meant_by(case, word):
                 return Result(case, "skipped", reason=f"told to skip {quote(word)}")
-        result = self._attempt(case)
+        result = self._session.judge(case)
+        if result.verdict != "skipped":
+            self._count_breakdown()
         if result.failure and any(is_meant_by(case, word) for word in known.expect_failure):
             return replace(result, verdict="expected")
         return result
-
-    def _attempt(self, case: Case) -> Result:
-        if not self.stopped:
-            try:
-                result = self._session.judge(case)
-            except NoGreeting as error:
-                self.stopped = str(error)
-            except OutOfTime:
-                limit = f"{self._time_limit:g} s"
-                self.stopped = f"The run stopped at its time limit of {limit}; raise --time-limit."
-            else:
-                if result.verdict != "skipped":
-                    self._count_breakdown()
-                return result
-        return Result(case, "skipped", reason="the run stopped first")
 
     def _count_breakdown(self) -> None:
         error = self._session.breakdown
         self._hangs += bool(error and error.hung)
         self._breakdowns = self._breakdowns + 1 if error else 0
         if self._hangs == _MOST_HANGS:
-            self.stopped = f"The run stopped after the program hung {_MOST_HANGS} times."
+            self._problems.append(f"The run stopped after the program hung {_MOST_HANGS} times.")
         elif self._breakdowns == _MOST_BREAKDOWNS_IN_A_ROW:
-            self.stopped = (
-                f"The run stopped after it broke down in {self._breakdowns} cases in a row."
-            )
+            in_a_row = f"{self._breakdowns} cases in a row"
+            self._problems.append(f"The run stopped after the program broke down in {in_a_row}.")
+
+    def report(self) -> Report:
+        rest = self._cases[len(self._results) :]
+        results = (
+            *self._results,
+            *(Result(case, "skipped", reason="the run stopped first") for case in rest),
+            *([self.fuzzed.result] if self.fuzzed and self.fuzzed.result else []),
+        )
+        problems = (*self._problems, *filter(None, [self._session.chatter]))
+        untested = self._untested if self.has_stopped else list(self._not_tested())
+        return Report(results, problems, tuple(untested), tuple(self._stale()))
+
+    def _not_tested(self) -> Iterator[str]:
+        ran = [result.case for result in self._results if result.verdict != "skipped"]
+        if not ran:
+            yield "No case ran."
+        played = {case.ruleset for case in ran if case.tests_its_game}
+        # Cases that were chosen say what is to be tested, unless none of their games could be.
+        if not self._is_whole and (played or not any(case.tests_its_game for case in self._cases)):
+            return
+        for game in self.games:
+            if game not in played and game not in self._session.known.skip:
+                rules = game if game in shipped_rulesets() else f"{game}.yaml"
+                yield (
+                    f"The program lists the game {quote(game)}, and no case tested it. To make its "
+                    f"cases, add --rules {rules}. To leave it out, add --skip {game}."
+                )
+        if ran and not (played or self.games or "any_ruleset" in self._features):
+            yield "No case played a game, for the program's 'hello' lists none."
+
+    def _stale(self) -> Iterator[str]:
+        for word in self._session.known.expect_failure:
+            verdicts = {each.verdict for each in self._results if is_meant_by(each.case, word)}
+            if verdicts - {"skipped"} == {"passed"} and not self.has_stopped:
+                yield f"Every case of {quote(word)} passed; stop expecting it to fail."

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from ..rules import Ruleset
@@ -53,11 +53,33 @@ EXPECTABLE = (*STATE, *_MEASURES)
 
 
 class Difference(NamedTuple):
-    """`expected` and `got` are JSON text, or words."""
+    """`expected` and `got` are JSON text, or words. Of two lists, `first` is where they part."""
 
     field: str
     expected: str
     got: str
+    first: "Difference | None" = None
+
+    @property
+    def source(self) -> str:
+        """The field of the result that it lies in, or is read from."""
+        name = re.split(r"\W", self.field)[0]
+        return _MEASURES.get(name, name)
+
+    def to_dict(self) -> Json:
+        first = {"first": self.first.to_dict()} if self.first else {}
+        return {"field": self.field, "expected": self.expected, "got": self.got, **first}
+
+
+class Fault(NamedTuple):
+    """What makes a result no state of any game of the ruleset, whatever the rulings.
+
+    `left_out` has the fields that would explain it, if the program just does not keep them.
+    """
+
+    message: str
+    differences: list[Difference]
+    left_out: list[str]
 
 
 def shown(value: Any) -> str:
@@ -87,12 +109,10 @@ def without(fields: Collection[str], result: Any) -> Any:
     return {k: v for k, v in result.items() if k not in fields and _MEASURES.get(k) not in fields}
 
 
-def faults(
-    rules: Ruleset, state: Any, ignored: Collection[str] = ()
-) -> tuple[str, list[Difference]] | None:
-    """What makes this no state of any game of the ruleset, whatever the rulings."""
+def fault_in(rules: Ruleset, state: Any, ignored: Collection[str] = ()) -> Fault | None:
     if not isinstance(state, dict):
-        return "the result is not a state", [Difference("result", "an object", shown(state))]
+        found = [Difference("result", "an object", shown(state))]
+        return Fault("the result is not a state", found, [])
     over = state.get("over") is True
     malformed = [
         Difference(field, shape, shown(state.get(field, _MISSING)))
@@ -101,29 +121,32 @@ def faults(
         and not (field in ignored or has_shape(state.get(field)))
     ]
     if malformed:
-        return "the state is malformed", malformed
+        missing = [each.field for each in malformed if each.field not in state]
+        return Fault("the state is malformed", malformed, missing)
     state = without(ignored, state)
+    deck, counts = rules.derived(_deck), Counter(chain.from_iterable(_piles(state)))
     may_be_put_away = over or not state.keys() >= {"hands", "stock", "discards"}
-    if miscounted := list(_miscounted(rules, state, may_be_put_away)):
-        return "cards were lost or made: hands, stock and discards must hold the deck", miscounted
-    if not over and "players_in" in state and (misplaced := list(_eliminated_but_playing(state))):
-        return "a seat that is not in has cards or the turn", misplaced
+    made, lost = counts - deck, () if may_be_put_away else deck - counts
+    if made or lost:
+        found = [
+            Difference(f"copies of {shown(card)}", str(deck[card]), str(counts[card]))
+            for card in (*made, *lost)
+        ]
+        message = "cards were lost or made: hands, stock and discards must hold the deck"
+        return Fault(message, found, [] if made else ["discards"])
+    if not over and "players_in" in state and (found := list(_eliminated_but_playing(state))):
+        return Fault("a seat that is not in has cards or the turn", found, [])
     return None
+
+
+def _deck(rules: Ruleset) -> Counter[str]:
+    return Counter({card.name: card.count for card in rules.cards})
 
 
 def _piles(state: Json) -> list[list[str]]:
     hands = state["hands"] if isinstance(state.get("hands"), list) else []
     piles: list[Any] = [*hands, state.get("stock"), state.get("discards")]
     return list(filter(_is_pile, piles))
-
-
-def _miscounted(rules: Ruleset, state: Json, may_be_put_away: bool) -> Iterator[Difference]:
-    deck = {card.name: card.count for card in rules.cards}
-    counts = Counter(chain.from_iterable(_piles(state)))
-    for card in deck | counts:
-        wanted, found = deck.get(card, 0), counts[card]
-        if found > wanted or (found < wanted and not may_be_put_away):
-            yield Difference(f"copies of {shown(card)}", str(wanted), str(found))
 
 
 def _eliminated_but_playing(state: Json) -> Iterator[Difference]:
@@ -140,10 +163,12 @@ def state_differences(expect: Json, state: Json) -> Iterator[Difference]:
         got = _measure(field, expected, state)
         if field == "hands" and _are_lists_alike(expected, got):
             for seat, (wanted, held) in enumerate(zip(expected, got, strict=True)):
-                if wanted is not None and _unordered(wanted) != _unordered(held):
-                    yield Difference(f"hands[{seat}]", shown(wanted), shown(held))
-        elif field not in _SEAT_LISTS or _unordered(expected) != _unordered(got):
-            yield from differences(expected, got, field)
+                if wanted is not None:
+                    yield from _in_any_order(wanted, held, f"hands[{seat}]")
+        else:
+            yield from (_in_any_order if field in _SEAT_LISTS else differences)(
+                expected, got, field
+            )
 
 
 def _measure(field: str, expected: Any, state: Json) -> Any:
@@ -162,8 +187,13 @@ def _measure(field: str, expected: Any, state: Json) -> Any:
         return _MISSING
 
 
-def _unordered(value: Any) -> Any:
-    return sorted(map(repr, value)) if isinstance(value, list) else value
+def _in_any_order(expected: Any, got: Any, field: str) -> Iterator[Difference]:
+    if not (isinstance(expected, list) and isinstance(got, list)):
+        yield from differences(expected, got, field)
+    elif sorted(map(repr, expected)) != sorted(map(repr, got)):
+        wanted, found = Counter(map(shown, expected)), Counter(map(shown, got))
+        lacking, extra = (next(iter(odd), "(none)") for odd in (wanted - found, found - wanted))
+        yield Difference(field, shown(expected), shown(got), Difference("item", lacking, extra))
 
 
 def _are_lists_alike(expected: Any, got: Any) -> bool:
@@ -181,7 +211,16 @@ def differences(expected: Any, got: Any, field: str = "") -> Iterator[Difference
         for index, (wanted, item) in enumerate(zip(expected, got, strict=True)):
             yield from differences(wanted, item, f"{field}[{index}]")
     elif not _is_same(expected, got):
-        yield Difference(field or "result", shown(expected), shown(got))
+        first = _first_difference(expected, got, field)
+        yield Difference(field or "result", shown(expected), shown(got), first)
+
+
+def _first_difference(expected: Any, got: Any, field: str) -> Difference | None:
+    if isinstance(expected, list) and isinstance(got, list):
+        for index, pair in enumerate(zip_longest(expected, got, fillvalue=_MISSING)):
+            if inner := next(differences(*pair, f"{field}[{index}]"), None):
+                return inner.first or inner
+    return None
 
 
 def unwanted(paths: list[str], result: Any) -> Iterator[Difference]:

@@ -1,13 +1,18 @@
 """A step of a case: one request with its params complete, and what must come back."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from ..common import quote, suggest
+from pydantic import ConfigDict, Field
+
+from ..common import fold, quote, suggest
+from ..engine import Game
 from ..rules import Ruleset
-from .casefile import Json, WrittenStep, bad_case, checked
-from .positions import complete_position
+from .casefile import Json, Written, WrittenStep, bad_case, checked
 from .states import EXPECTABLE, FORMAT_2, FULL_STATE
+
+_THE_REST = "..."
 
 
 class Method(NamedTuple):
@@ -61,7 +66,7 @@ def read_step(data: object, rules: Callable[[], Ruleset]) -> Step:
     _check_expectations(written, method)
     needs = frozenset(_needs(written, method, params))
     if method == "setup" and written.error is None:
-        params = {**params, "position": complete_position(rules(), params.get("position"))}
+        params = {**params, "position": _complete_position(rules(), params.get("position"))}
     checks = (written.expect, written.absent, written.error, written.same_as, written.or_stuck)
     return Step(method, params, *checks, needs)
 
@@ -98,11 +103,47 @@ def _needs(written: WrittenStep, method: str, params: Json) -> Iterator[str]:
     kind = METHODS[method]
     if kind.feature:
         yield kind.feature
-    if method == "setup" and params.keys() & {"seed", "shuffles"}:
+    if method == "setup" and params.keys() & {"seed", "shuffles", "starters"}:
         yield "shuffles"
+    if kind.starts_game and "starters" in params:
+        yield from ("format_2", "format_3")
     if written.error is not None and not kind.is_move and method not in ("check", "load"):
         yield "errors"
     states: list[Any] = [params.get("position"), written.expect] if kind.returns_state else []
     for feature, fields in (("full_state", FULL_STATE), ("format_2", FORMAT_2)):
         if any(isinstance(state, dict) and state.keys() & set(fields) for state in states):
             yield feature
+
+
+class _Cards(Written):
+    model_config = ConfigDict(extra="ignore")
+
+    hands: list[list[str] | None]
+    stock: list[str] = Field(default=[])
+    discards: list[str] = Field(default=[])
+    players_in: list[int] | None = None
+    sitting_out: list[int] = Field(default=[])
+
+
+def _complete_position(rules: Ruleset, position: Any) -> Json:
+    """From the few fields that matter to a case, to a position with every card placed."""
+    cards = checked(_Cards, position)
+    rest_is_discarded = cards.discards[:1] == [_THE_REST]
+    discards = cards.discards[1:] if rest_is_discarded else cards.discards
+    hands = [list(hand or ()) for hand in cards.hands]
+    spare = _spare_cards(rules, [*hands, cards.stock, discards])
+    players_in = range(len(hands)) if cards.players_in is None else cards.players_in
+    open_seats = [
+        seat
+        for seat, hand in enumerate(cards.hands)
+        if hand is None and seat in players_in and seat not in cards.sitting_out
+    ]
+    for seat in (open_seats * rules.hand_size_for(len(players_in) or 1))[: len(spare)]:
+        hands[seat].append(spare.pop())
+    discards = spare + discards if rest_is_discarded else discards
+    return Game.at(rules, {**position, "hands": hands, "discards": discards}, seed=0).position()
+
+
+def _spare_cards(rules: Ruleset, piles: list[list[str]]) -> list[str]:
+    placed = Counter(fold(card) for pile in piles for card in pile)
+    return [card.name for card in rules.cards for _ in range(card.count - placed[fold(card.name)])]

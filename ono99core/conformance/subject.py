@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..rules import RulesError, Ruleset, load_rules, parse_rules, rules_from_dict, shipped_rulesets
+from ..rules import Ruleset, load_rules, parse_rules, rules_from_dict, shipped_rulesets
 from .casefile import Json, bad_case
 
 
@@ -40,17 +40,21 @@ class Subject:
 
     @cached_property
     def resolved(self) -> Json:
-        return _less_new_claims(self.rules, self.rules.to_dict())
+        return rules_of_play(self.rules)
+
+    @property
+    def formats(self) -> frozenset[str]:
+        """The features with which a program can read its JSON."""
+        return frozenset(f"format_{number}" for number in range(2, self.resolved["format"] + 1))
 
     def as_param(self, known: Collection[str], any_ruleset: bool) -> str | Json | None:
         """The form in which to send it to a program that knows those games, if there is one."""
-        if isinstance(self.source, dict) and self.is_yaml:
-            return self.source
-        if isinstance(self.source, str) and self.source in known:
+        if self.is_yaml or (isinstance(self.source, str) and self.source in known):
+            assert not isinstance(self.source, Path)
             return self.source
         if any_ruleset:
             return self.resolved
-        return self.name if isinstance(self.source, Path) and self.name in known else None
+        return self.name if self.is_named and self.name in known else None
 
     def changed(self, changes: Json | None) -> "Subject":
         """With those keys in place of its own, except that `cards` are added."""
@@ -58,11 +62,18 @@ class Subject:
             return self
         base = self.source
         if not isinstance(base, dict) or self.is_yaml:
-            base = {k: v for k, v in self.resolved.items() if k not in ("format", "claims")}
+            base = {key: value for key, value in self.resolved.items() if key != "format"}
         cards = [base.get("cards"), changes.get("cards", [])]
         if not (isinstance(cards[0], list) and isinstance(cards[1], list)):
             raise bad_case("'cards' must be a list, in the ruleset and in 'changes'")
         return Subject({**base, **changes, "cards": cards[0] + cards[1]})
+
+
+def rules_of_play(rules: Ruleset) -> Json:
+    """The resolved ruleset less its claims and colours, which are no part of play."""
+    data = rules.to_dict()
+    cards = [{key: card[key] for key in card if key != "color"} for card in data["cards"]]
+    return {**data, "cards": cards, "claims": []}
 
 
 def subject_of(rules: str | os.PathLike[str]) -> Subject:
@@ -84,24 +95,3 @@ def read_source(given: Any, folder: Path) -> str | Path | Json:
     if len(given) > 1 or not (isinstance(lines, list) and all(isinstance(x, str) for x in lines)):
         raise bad_case('a ruleset as text is {"yaml": [...]}, with a string for each line')
     return {"yaml": "".join(f"{line}\n" for line in lines)}
-
-
-def _less_new_claims(rules: Ruleset, data: Json) -> Json:
-    """An engine that knows only the first variables of claims would refuse the others."""
-    claims = zip(rules.claims, data.get("claims", ()), strict=True)
-    return {**data, "claims": [written for claim, written in claims if not claim.is_new]}
-
-
-def sendable_save(save: Any, keep_checksum: bool) -> Any:
-    """The save less any claim with a new variable, and then less the checksum that covered it."""
-    data = save.get("rules") if isinstance(save, dict) else None
-    if not (isinstance(data, dict) and isinstance(data.get("claims"), list) and data["claims"]):
-        return save
-    try:
-        kept = _less_new_claims(rules_from_dict(data), data)
-    except RulesError:
-        return save
-    if kept == data:
-        return save
-    rest = {key: value for key, value in save.items() if keep_checksum or key != "checksum"}
-    return {**rest, "rules": kept}

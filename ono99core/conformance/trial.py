@@ -1,21 +1,24 @@
 """One case on one program: sends each step, and stops at the first that goes wrong."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..common import OnoError, read_integer
-from ..engine import REFEREE, Game, Move
+from ..engine import Game, Move, Outcome
 from ..protocol import ILLEGAL_MOVE, REFUSED, RpcError
 from ..rules import FORFEIT, STUCK
 from .casefile import Json
 from .failure import Failure
-from .known import KnownDifferences
+from .known import AFTER_DEAL, MOVES, KnownDifferences
+from .program import ProgramError
+from .recorder import Request
 from .states import (
     STATE,
     Difference,
     differences,
-    faults,
+    fault_in,
     shown,
     state_differences,
     unwanted,
@@ -23,26 +26,33 @@ from .states import (
     without,
 )
 from .steps import METHODS, Step
-from .subject import Subject, sendable_save
+from .subject import Subject
 
 Call = Callable[[str, Json], Any]
 
 _MOST_DIFFERENCES = 20
+_OUTLAST_A_DEAL = ("tokens", "points", "players_in", "over", "winners")
+# One wrong field tends to bring about those after it.
+_NEAREST_THE_CAUSE = ("total", *_OUTLAST_A_DEAL, "sitting_out", "direction", "owed", "turn")
+_CHOSEN_AT_A_DEAL = {"turn": "turn", "starter": "turn", "direction": "direction"}
+_NOT_AS_EXPECTED = "the result is not as expected"
 
 
-class Mismatch(Exception):
-    """`could_be_ruling` is false for what no decision of a ruling would explain."""
-
-    def __init__(
-        self, message: str, found: Iterable[Difference] = (), *, could_be_ruling: bool = True
-    ) -> None:
-        super().__init__(message)
-        self.differences = tuple(found)[:_MOST_DIFFERENCES]
-        self.could_be_ruling = could_be_ruling
+class _Mismatch(Exception):
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
 
 
-class _Dealt(Exception):
+class _OwnChoice(Exception):
     """A deal came where the program makes a choice of its own, so what follows cannot be known."""
+
+
+class _Twin(NamedTuple):
+    """This engine's game after the latest request, from the state that the program gave before."""
+
+    game: Game | None = None
+    dealt: bool = False
+    outcome: Outcome | None = None
 
 
 class Trial:
@@ -59,66 +69,78 @@ class Trial:
         self._subject, self._call, self._ruleset = subject, call, ruleset
         self._gives_reasons = gives_reasons
         self._always, self._after_deal = known.ignored(False), known.ignored(True)
-        # For the step under way: the fields not looked at, and what its shuffle makes of others.
-        self._ignored = self._always
-        self._implied: Json = {}
+        self._ignored = self._always  # In the step under way.
         self._results: list[Any] = []
         self._save: Any = None
         self.state: Json = {}
-        # The latest request, and the position in which it was sent.
-        self._request: tuple[str, Json] = ("hello", {})
-        self._position: Any = None
+        self._requests: list[Request] = []
+        self._position: Any = None  # In which the latest request was sent.
+        self.breakdown: ProgramError | None = None
 
-    def run(self, steps: Iterable[Step]) -> None:
-        """Raises `Mismatch`, or whatever the call does, unless the steps pass."""
-        for step in steps:
-            self._ignored, self._implied = self._always, {}
-            try:
+    def run(self, steps: Iterable[Step]) -> Failure | None:
+        """It ends early at a deal where the program makes a choice of its own."""
+        try:
+            for step in steps:
+                self._ignored = self._always
                 self._results.append(self._refusal(step) if step.error else self._result(step))
-            except _Dealt:
-                return
-            if self._ignored != self._always:
-                return
+                if self._ignored != self._always:
+                    break
+        except _OwnChoice:
+            pass
+        except _Mismatch as mismatch:
+            return mismatch.failure
+        except ProgramError as error:
+            self.breakdown = error
+            symptom = f"the program breaks down at '{self._requests[-1].method}'"
+            return self._mismatch(str(error), [], [symptom], could_be_ruling=False).failure
+        return None
 
-    def failure(self, message: str, found: tuple[Difference, ...] = ()) -> Failure:
-        method, params = self._request
-        given = {key: value for key, value in params.items() if key != "position"}
-        return Failure(message, self._position, f"{method} {shown(given)}", found)
+    def _mismatch(
+        self,
+        message: str,
+        found: Sequence[Difference],
+        symptoms: Sequence[str] = (),
+        *,
+        excuses: Iterable[str] = (),
+        could_be_ruling: bool = True,
+    ) -> _Mismatch:
+        _, dealt, outcome = self._twin()
+        method = self._requests[-1].method
+        symptoms = symptoms or [f"'{each.source}' is wrong in '{method}'" for each in found]
+        return _Mismatch(
+            Failure(
+                message,
+                self._position,
+                tuple(self._requests),
+                tuple(found[:_MOST_DIFFERENCES]),
+                symptoms=tuple(dict.fromkeys(symptoms)),
+                excuses=tuple(dict.fromkeys(excuses)),
+                could_be_ruling=could_be_ruling,
+                dealt=dealt,
+                outcome=outcome,
+            )
+        )
 
     def _result(self, step: Step) -> Any:
         try:
             result = self._carry_out(step)
         except RpcError as error:
-            # A program may refuse a position that its own rulings never lead to.
-            is_refusal = error.code == ILLEGAL_MOVE or METHODS[step.method].starts_game
-            found = [Difference("answer", "a result", _told(error))]
-            raise Mismatch("it answered with an error", found, could_be_ruling=is_refusal) from None
+            raise self._unexpected(error) from None
         is_state = METHODS[step.method].returns_state
-        ignored = self._ignored if is_state or step.method == "view" else ()
         if is_state:
-            self._check_state(result, without(ignored, {**self._implied, **step.expect}))
-        elif step.expect and (found := list(differences(without(ignored, step.expect), result))):
-            raise Mismatch("the result is not as expected", found)
+            self._check_state(result, step.expect)
+        ignored = self._ignored if is_state or step.method == "view" else ()
+        expect = {} if is_state else without(ignored, step.expect)
+        if expect and (found := list(differences(expect, result))):
+            raise self._mismatch(_NOT_AS_EXPECTED, found)
         if found := list(unwanted(step.absent, result)):
-            raise Mismatch("the result has fields that it must not have", found)
+            raise self._mismatch("the result has fields that it must not have", found)
         result = without(ignored, result)
         if step.same_as:
             earlier = self._results[step.same_as - 1]
             if found := list(differences(earlier, result)) or list(differences(result, earlier)):
-                raise Mismatch("the result must be the same as an earlier one", found)
+                raise self._mismatch("the result must be the same as an earlier one", found)
         return result
-
-    def _check_state(self, state: Any, expect: Json) -> None:
-        wrong = list(state_differences(expect, state)) if isinstance(state, dict) else []
-        if fault := faults(self._subject.rules, state, self._always):
-            message, found = fault
-            # The wrong fields come first: they often show the bug that broke the invariant.
-            fields = {each.field for each in wrong}
-            wrong += [each for each in found if each.field not in fields]
-            raise Mismatch(message, wrong, could_be_ruling=False)
-        if wrong:
-            raise Mismatch("the result is not as expected", wrong)
-        self.state = {field: state[field] for field in STATE if field in state}
 
     def _carry_out(self, step: Step) -> Any:
         if step.method == "moves":
@@ -126,81 +148,181 @@ class Trial:
             for move in earlier:
                 self._check_state(self._send("play", self._as_params(move)), {})
                 if self._ignored != self._always:
-                    raise _Dealt
-                self._implied = {}
+                    raise _OwnChoice
             return self._send("play", self._as_params(last))
         try:
             return self._send(step.method, step.params)
         except RpcError as error:
-            if not (step.or_stuck and error.code == ILLEGAL_MOVE):
-                raise
-            refused = self._request
-            try:
-                return self._send("play", {"seat": step.params.get("seat"), "card": STUCK})
-            except RpcError:
-                self._request = refused
-                raise error from None
+            if step.or_stuck and error.code == ILLEGAL_MOVE:
+                with suppress(RpcError):
+                    return self._send("play", {"seat": step.params.get("seat"), "card": STUCK})
+                self._requests.pop()
+            raise
 
     def _as_params(self, move: str) -> Json:
         if self.state.get("over"):
-            raise Mismatch(f"the game ended before the move {shown(move)}")
+            message = f"the game ended before the move {shown(move)}"
+            raise self._mismatch(message, [], ["'over' is wrong"])
         rest, _, target = move.partition("@")
         card, _, choice = rest.partition(":")
         parts = {key: text for key, text in (("choice", choice), ("target", target)) if text}
         numbers = {key: n for key, text in parts.items() if (n := read_integer(text)) is not None}
         return {"seat": self.state.get("turn"), "card": card, **parts, **numbers}
 
-    def _refusal(self, step: Step) -> Json:
-        code = ILLEGAL_MOVE if METHODS[step.method].is_move else REFUSED
-        wanted = f"error {code}" + (f" ({step.error})" if self._gives_reasons else "")
-        try:
-            self._send(step.method, step.params, is_faulty=True)
-        except RpcError as error:
-            if error.code == code and (not self._gives_reasons or _reasons(error) == [step.error]):
-                return error.to_dict()
-            found = [Difference("answer", wanted, _told(error))]
-            message = "it was refused with the wrong code"
-            raise Mismatch(message, found, could_be_ruling=error.code == code) from None
-        raise Mismatch("it should have been refused", [Difference("answer", wanted, "a result")])
-
-    def _send(self, method: str, params: Json, is_faulty: bool = False) -> Any:
+    def _send(self, method: str, params: Json) -> Any:
         kind = METHODS[method]
-        self._request = (method, params)
+        if kind.starts_game:
+            self._requests.clear()
+        self._requests.append(Request(method, params))
         self._position = params.get("position") if kind.starts_game else self.state or None
         if kind.takes_ruleset:
             params = {"ruleset": self._ruleset, **params}
-        if method == "load" and "save" in (params := params or {"save": self._save}):
-            params = {**params, "save": sendable_save(params["save"], keep_checksum=is_faulty)}
-        result = self._call(method, params)
+        result = self._call(method, params or ({"save": self._save} if method == "load" else {}))
         if method == "save":
             self._save = result
-        result = with_lists(result) if kind.returns_state else result
-        if kind.is_move and not is_faulty:
-            self._note_a_deal(method, params, result)
-        return result
+        return with_lists(result) if kind.returns_state else result
 
-    def _note_a_deal(self, method: str, params: Json, state: Any) -> None:
-        """A program need not count rounds, so this engine makes the move too, to see if it deals.
+    # Errors
 
-        With the program's own shuffle, it also finds the total that any turned-up cards make.
-        """
-        rules = self._subject.rules
-        if self._after_deal == self._always and not rules.turn_up:
-            return
-        parts = (params.get("card"), params.get("choice"), params.get("target"))
-        move = (FORFEIT, None, params.get("seat")) if method == "forfeit" else parts
+    def _unexpected(self, error: RpcError) -> _Mismatch:
+        method, params = self._requests[-1]
+        is_refusal, move, outcome = error.code == ILLEGAL_MOVE, None, self._twin().outcome
+        if is_refusal and outcome and outcome.bust:
+            move = STUCK if params.get("card") == STUCK else "bust"
+        symptom = "a legal move is refused" if is_refusal else f"'{method}' gets error {error.code}"
+        return self._mismatch(
+            "it answered with an error",
+            [Difference("answer", "a result", _told(error))],
+            [symptom],
+            excuses=[f"move:{move}"] if move else [],
+            # A program may refuse a position that its own rulings never lead to.
+            could_be_ruling=is_refusal or METHODS[method].starts_game,
+        )
+
+    def _refusal(self, step: Step) -> Json:
+        is_move = METHODS[step.method].is_move
+        code = ILLEGAL_MOVE if is_move else REFUSED
+        wanted = f"error {code}" + (f" ({step.error})" if self._gives_reasons else "")
         try:
-            position = without({"over", "winners", *self._always}, self.state)
-            order = [*chain(*state["hands"]), *state["discards"]] if rules.turn_up else None
-            game = Game.at(rules, position, seed=0, shuffles=[order])
-            before = game.round
-            game.play(Move(*move), REFEREE)
-        except (OnoError, TypeError, KeyError):  # What is wrong with the state is told elsewhere.
+            self._send(step.method, step.params)
+        except RpcError as error:
+            if error.code == code and (not self._gives_reasons or _reasons(error) == [step.error]):
+                return error.to_dict()
+            raise self._mismatch(
+                "it was refused with the wrong code",
+                [Difference("answer", wanted, _told(error))],
+                [f"'{step.method}' is refused with the wrong code"],
+                could_be_ruling=error.code == code,
+            ) from None
+        raise self._mismatch(
+            "it should have been refused",
+            [Difference("answer", wanted, "a result")],
+            [f"'{step.method}' accepts what it must refuse as {step.error}"],
+            excuses=[f"move:{step.error}"] if is_move and step.error in MOVES else [],
+        )
+
+    # States
+
+    def _check_state(self, state: Any, expect: Json) -> None:
+        wrong = []
+        if isinstance(state, dict):
+            expect = {**self._implied(state), **expect}
+            wrong = list(state_differences(without(self._ignored, expect), state))
+        fault = fault_in(self._subject.rules, state, self._always)
+        if not (fault or wrong):
+            self.state = {field: state[field] for field in STATE if field in state}
             return
-        if game.round != before:
+        twin = self._twin()
+        excuses = {each.source: _excuse(each.source, state, twin.dealt) for each in wrong}
+        unexplained = [source for source, excuse in excuses.items() if not excuse]
+        symptoms = [_symptom(source, twin.dealt) for source in sorted(unexplained, key=_distance)]
+        words = [] if unexplained else list(filter(None, excuses.values()))
+        if not fault:
+            words = [f"move:{STUCK}"] if _went_past_stuck(twin, state) else words
+            raise self._mismatch(_NOT_AS_EXPECTED, wrong, symptoms, excuses=words)
+        # The wrong fields come first: they often show the bug that made the state impossible.
+        fields = {each.field for each in wrong}
+        wrong += [each for each in fault.differences if each.field not in fields]
+        words = (words or fault.left_out) if fault.left_out and not unexplained else []
+        symptoms.append(fault.message)
+        raise self._mismatch(fault.message, wrong, symptoms, excuses=words, could_be_ruling=False)
+
+    def _implied(self, state: Json) -> Json:
+        """What follows from the request, and from the program's own shuffle, in any case."""
+        method, params = self._requests[-1]
+        if method == "setup":
+            return {f"{pile}_size": len(params["position"][pile]) for pile in ("stock", "discards")}
+        rules, implied = self._subject.rules, {}
+        is_random = rules.next_starter == "random"
+        if self._after_deal == self._always and not (rules.turn_up or is_random):
+            return {}
+        order = None
+        with suppress(TypeError, KeyError):  # What is wrong with the state is told elsewhere.
+            order = [*chain(*state["hands"]), *state["discards"]] if rules.turn_up else None
+        game, dealt, _ = self._twin(order)
+        if game and dealt:
             self._ignored = self._after_deal
-            if rules.turn_up and list(game.discards) == state["discards"]:
-                self._implied = {"total": game.total}
+            if is_random and "starter" in state and not game.over:
+                implied["starter"] = state.get("turn")
+            if order and list(game.discards) == state["discards"]:
+                implied["total"] = game.total
+        return implied
+
+    def _twin(self, order: list[Any] | None = None) -> _Twin:
+        """A program need not count rounds or tell of a bust, so this engine makes the move too."""
+        (_, first), (method, params) = self._requests[0], self._requests[-1]
+        if method not in ("setup", "play", "forfeit"):
+            return _Twin()
+        try:
+            position = without({"over", "winners", *self._always}, self._position)
+            position = {"round": first.get("position", {}).get("round"), **position}
+            game = Game.at(self._subject.rules, position, seed=0, shuffles=[order])
+            if method == "setup":
+                return _Twin(game)
+            before, outcome = game.round, None
+            if method == "forfeit":
+                move = Move(FORFEIT, None, params["seat"])
+            else:
+                move = Move(params["card"], params.get("choice"), params.get("target"))
+                outcome = game.preview(move)
+            game.play(move, params["seat"])
+        except (OnoError, TypeError, KeyError, AttributeError):
+            return _Twin()
+        return _Twin(game, game.round != before, outcome)
+
+
+def _excuse(field: str, state: Json, dealt: bool) -> str | None:
+    """What to ignore, if a program could well have this field so by choice."""
+    if field in ("stock", "discards") or not (field in state or state.get("over")):
+        return field
+    if dealt and field in _CHOSEN_AT_A_DEAL:
+        return f"{_CHOSEN_AT_A_DEAL[field]}:{AFTER_DEAL}"
+    return None
+
+
+def _distance(field: str) -> int:
+    return (*_NEAREST_THE_CAUSE, field).index(field)
+
+
+def _symptom(field: str, dealt: bool) -> str:
+    if field in ("tokens", "players_in"):  # The last token's loss shows in the one or the other.
+        return "'tokens' or 'players_in' is wrong"
+    when = " after a deal" if dealt and field not in _OUTLAST_A_DEAL else ""
+    return f"'{field}' is wrong{when}"
+
+
+def _went_past_stuck(twin: _Twin, state: Json) -> bool:
+    """Whether the state is as it would be had the program played `stuck` for the next player."""
+    if twin.game is None or twin.game.legal_moves() != (STUCK,):
+        return False
+    game = twin.game.copy()
+    for _ in range(game.players):
+        if game.legal_moves() == (STUCK,):
+            game.play(STUCK)
+    fields = ["tokens", "total", *(["turn"] if game.round == twin.game.round else [])]
+    position = game.position()
+    expect = {"over": True} if game.over else {field: position[field] for field in fields}
+    return not any(state_differences(expect, state))
 
 
 def _reasons(error: RpcError) -> list[Any]:

@@ -1,14 +1,18 @@
-import os
-import shutil
+from pathlib import Path
 
 import pytest
 
+from ono99core.conformance import Program
+from tests.conformance.engines import node, source_with
+
 
 @pytest.fixture(scope="session")
-def node():
-    """The command that runs a script, with `Math.random` seeded so that every run is the same."""
-    if shutil.which("node") is None:
-        if "CI" in os.environ:
-            pytest.fail("node is not on PATH, and CI must run the JavaScript engines")
-        pytest.skip("node is not on PATH")
-    return ["node", "--random-seed=1"]
+def planted():
+    """Gives an example engine with those bugs in it. It takes the place of the one before."""
+    with Program([*node(), Path(__file__).with_name("host.js")], timeout=60) as host:
+
+        def plant(*bugs, game="classic"):
+            host("plant", {"source": source_with(*bugs, game=game)})
+            return host
+
+        yield plant

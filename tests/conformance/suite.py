@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from ono99core import parse_rules
 from ono99core.conformance import generate_cases, load_cases, select_cases
-from ono99core.protocol import RpcError, Server
-from tests.conformance.third_party import Engine, Refused
+from ono99core.protocol import Server
 
 PLAY = {"play": {"seat": 0, "card": "9"}}
 CASE = {
@@ -28,6 +27,11 @@ JSON = st.recursive(
 @cache
 def shipped():
     return tuple(load_cases())
+
+
+def basic():
+    """The shipped cases that a program for classic with three methods is sent."""
+    return [case for case in shipped() if case.rules_source == "classic" and not case.needs]
 
 
 @cache
@@ -59,20 +63,9 @@ def recording(call, sent):
     return noted
 
 
+@cache
 def named(*names):
     return select_cases(shipped(), names=names)
-
-
-def third_party(*quirks):
-    engine = Engine(*quirks)
-
-    def call(method, params):
-        try:
-            return getattr(engine, method)(**params)
-        except Refused:
-            raise RpcError(1, "illegal") from None
-
-    return call
 
 
 def served_as_classic(changes):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from ono99core import OnoError
 from ono99core.conformance import conform, load_cases, select_cases
 from ono99core.protocol import Server
-from tests.conformance.suite import CASE, JSON, PLAY, shipped, third_party
+from tests.conformance.suite import CASE, JSON, PLAY, shipped
 
 
 @pytest.fixture
@@ -45,9 +45,9 @@ def test_dots_discard_the_rest(load):
 
 
 def test_a_basic_program_gets_every_field_and_a_position_between_turns():
-    for case in shipped():
+    for case in (case for case in shipped() if "full_state" not in case.needs):
         for step in case.to_dict()["steps"]:
-            if "setup" in step and "error" not in step and "full_state" not in case.needs:
+            if "setup" in step and "error" not in step:
                 position = step["setup"]["position"]
                 assert len(position) == (20 if "points" in position else 15)
                 assert "points" not in position or "format_2" in case.needs
@@ -58,12 +58,12 @@ def test_a_basic_program_gets_every_field_and_a_position_between_turns():
 def test_a_ruleset_beside_the_cases_is_the_one_played_even_if_it_is_called_classic(load, tmp_path):
     (tmp_path / "classic.yaml").write_text("extends: classic\ncards: {9: {effects: []}}")
     (result,) = conform(cases=load("classic.yaml")).results
-    assert result.failure.differences == (("total", "99", "90"),)
+    assert [each[:3] for each in result.failure.differences] == [("total", "99", "90")]
 
 
-def test_a_program_with_its_rules_in_code_gets_the_name_of_the_file(load, tmp_path):
+def test_a_program_with_its_rules_in_code_gets_the_name_of_the_file(load, tmp_path, planted):
     (tmp_path / "classic.yaml").write_text("extends: classic")
-    assert conform(third_party(), load("classic.yaml")).passed()
+    assert conform(planted(), load("classic.yaml")).passed()
 
 
 def test_changes_apply_to_a_shipped_game(load):

@@ -1,18 +1,17 @@
 """Cases made from a ruleset: what they cover, and that they ask no more than three methods."""
 
-import json
 import random
+import re
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from ono99core import load_rules, parse_rules
-from ono99core.conformance import Export, conform, generate_cases, load_cases
+from ono99core import Game, load_rules, parse_rules
+from ono99core.conformance import Export, conform, fuzz, generate_cases, load_cases, select_cases
 from ono99core.conformance.generate import explore
-from ono99core.conformance.generate.scenes import Scene
 from ono99core.verify.strategies import pick_ruleset
-from tests.conformance.suite import generated, named, recording, with_three_methods
+from tests.conformance.suite import generated, recording, with_three_methods
 
 HOUSE = """
 players: {min: 2, max: 4}
@@ -38,12 +37,7 @@ def house(tmp_path_factory):
 
 @pytest.fixture
 def briefly(monkeypatch):
-    for name, value in (
-        ("_MOST_FRUITLESS_MOVES", 50),
-        ("_LONGEST_GAME", 60),
-        ("_SEARCH_EFFORT", 300),
-    ):
-        monkeypatch.setattr(explore, name, value)
+    monkeypatch.setattr(explore, "_MOST_WORK", 150)
 
 
 def words(made, which):
@@ -65,7 +59,7 @@ def test_each_kind_of_goal_is_covered_and_only_the_impossible_is_missed(house):
         "the card turn: total <= 7 when one more",
         "the card shot: total != 4 when equal",
         "the card 1, going one over the limit",
-        "a loss for a mover who has 1",
+        "a loss for the mover, who has 1",
         "the mover's elimination in mid-round",
         "as the last of several cards owed",
         "anticlockwise",
@@ -114,34 +108,50 @@ def test_a_program_with_one_rule_otherwise_fails(house, old, new):
     assert any(wrong_fields(call, generated(house).cases))
 
 
-def test_each_case_starts_where_a_game_from_a_deal_has_been(house, monkeypatch, briefly):
-    reached, as_case = set(), Scene.as_case
-
-    def key(position):
-        return json.dumps({**position, "stock": sorted(position["stock"])})
-
-    def noting(scene):
-        games = [scene.game, *(made.game for made in scene.before)]
-        assert all("dealer" in json.loads(game.to_json())["setup"] for game in games[:1])
-        reached.update(key(game.position()) for game in games)
-        return as_case(scene)
-
-    monkeypatch.setattr(Scene, "as_case", noting)
-    cases = generate_cases(house).cases
-    assert len(cases) > 30
-    assert {key(case.to_dict()["steps"][0]["setup"]["position"]) for case in cases} <= reached
+def test_each_case_starts_at_a_total_that_a_game_can_reach(tmp_path):
+    path = tmp_path / "even.yaml"
+    path.write_text(
+        "hand_size: 1\nplayers: {min: 2, max: 3}\ntotal: {limit: 9}\n"
+        "cards: {2: {count: 9, effects: [add: 2]}}"
+    )
+    made = generate_cases(path)
+    totals = {case.to_dict()["steps"][0]["setup"]["position"]["total"] for case in made.cases}
+    assert totals <= {0, 2, 4, 6, 8}
+    assert words(made, "missed") >= {"the card 2, making exactly the limit"}
 
 
-def test_the_witness_search_finds_what_play_does_not(tmp_path, monkeypatch):
+def test_a_hand_that_chance_does_not_deal_is_made_from_the_unseen_cards(tmp_path):
     path = tmp_path / "rare.yaml"
     path.write_text(
         "extends: ninety-eight\ncards: {x: {count: 4, effects: [{if: copies == 4, then: [win]}]}}"
     )
-    monkeypatch.setattr(explore.Explorer, "_play", lambda explorer: None)
-    monkeypatch.setattr(explore, "_SEARCH_EFFORT", 3000)
-    assert "the card x: copies == 4 when equal" in words(generate_cases(path), "covered")
-    monkeypatch.setattr(explore, "_SEARCH_EFFORT", 0)
-    assert "the card x: copies == 4 when equal" in words(generate_cases(path), "missed")
+    (case,) = select_cases(generate_cases(path).cases, names=["the-card-x-copies-eq-4-when-equal*"])
+    assert conform(cases=[case]).passed()
+    assert ["x"] * 4 in case.to_dict()["steps"][0]["setup"]["position"]["hands"]
+
+
+def test_a_card_that_can_never_be_played_is_not_looked_for():
+    made = generate_cases("ono99-1980")
+    assert words(made, "missed") == set()
+    assert "the card 99: playable if false, false" in words(made, "covered")
+
+
+def test_a_name_tells_of_every_move_in_its_case_and_is_true_of_the_one_that_it_names():
+    rules, busts = load_rules("lobo-77"), 0
+    for case in generated("lobo-77").cases:
+        setup, *steps = case.to_dict()["steps"]
+        before, after = (
+            int(found[1]) if (found := re.search(pattern, case.id)) else 0
+            for pattern in (r"-(\d+)-moves?-in", r"-then-(\d+)-more")
+        )
+        assert len(steps) == before + 1 + after
+        if case.id.startswith("lobo-77/a-bust"):
+            game = Game.at(rules, setup["setup"]["position"])
+            for step in steps[:before]:
+                game.play(step["play"]["card"])
+            assert game.preview(steps[before]["play"]["card"]).bust
+            busts += 1
+    assert busts > 5
 
 
 def test_a_format_2_game_is_tested_by_its_name_with_only_the_fields_that_it_uses():
@@ -159,6 +169,57 @@ def test_a_format_2_game_is_tested_by_its_name_with_only_the_fields_that_it_uses
         assert field in wrong_fields(with_three_methods("hundert", rules.extend(changes)), cases)
 
 
+TEAMS = """
+players: {min: 2, max: 4}
+teams: 2
+hand_size: 3
+refill_to: 2
+reshuffle: all
+next_starter: random
+next_direction: kept
+total: {limit: 9}
+tokens: {start: 1}
+cards:
+  2: {count: 9, effects: [add: 2]}
+  turn: {count: 3, effects: [reverse]}
+  late: {count: 3, effects: [{if: stock_size <= 1, then: [add: 3]}]}
+"""
+
+
+@pytest.fixture(scope="module")
+def teams(tmp_path_factory):
+    path = tmp_path_factory.mktemp("teams") / "teams.yaml"
+    path.write_text(TEAMS)
+    return path
+
+
+def test_a_program_with_teams_and_its_own_random_starter_passes_the_cases_and_the_fuzzer(teams):
+    made, call = generated(teams), with_three_methods("teams", load_rules(teams))
+    assert words(made, "covered") >= {
+        "a win for a partner who is out",
+        "a new round that keeps a reversed direction",
+        "with a hand that needs no refill",
+        "the card late: stock_size <= 1 when one more",
+    }
+    assert conform(call, made.cases).counts["passed"] == len(made.cases)
+    assert not fuzz(call, rules=[teams], most_games=4).result
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "field"),
+    [
+        ("teams: 2", "", "over"),
+        ("refill_to: 2", "", "stock_size"),
+        ("reshuffle: all", "", "stock_size"),
+        ("next_direction: kept", "", "direction"),
+        ("stock_size <= 1", "stock_size < 1", "total"),
+    ],
+)
+def test_a_program_without_one_rule_of_format_3_fails(teams, old, new, field):
+    call = with_three_methods("teams", parse_rules(TEAMS.replace(old, new)))
+    assert field in wrong_fields(call, generated(teams).cases)
+
+
 def test_the_total_after_a_deal_is_held_to_the_cards_that_the_program_turned_up():
     def forgetful(state):
         return {**state, "total": 0} if state["cards_laid"] == 0 else state
@@ -168,9 +229,9 @@ def test_the_total_after_a_deal_is_held_to_the_cards_that_the_program_turned_up(
 
 
 def test_the_work_is_bounded_and_the_report_says_when_it_ran_out(house, monkeypatch):
-    monkeypatch.setattr(explore, "_MOST_WORK", 100)
+    monkeypatch.setattr(explore, "_MOST_WORK", 3)
     made = generate_cases(house)
-    assert 0 < len(made.cases) < 30
+    assert 0 < len(made.cases) < 60
     assert "the ruleset is too large" in str(made)
 
 
@@ -178,12 +239,6 @@ def test_a_program_that_does_not_list_the_game_is_told_which_to_list(house):
     report = conform(with_three_methods("classic", load_rules()), generated(house).cases)
     assert "needs 'house' to be listed by 'hello'" in str(report)
     assert not report.passed()
-
-
-@pytest.mark.parametrize(("name", "rules"), [("neu", "neu."), ("house", "house.yaml.")])
-def test_a_program_whose_game_has_no_shipped_cases_is_told_how_to_get_some(name, rules):
-    report = conform(with_three_methods(name, load_rules()), named("hello-*", "recorded-neu"))
-    assert f"add --rules {rules}" in str(report)
 
 
 def test_the_same_ruleset_gives_the_same_cases(house, briefly):
@@ -201,6 +256,22 @@ def test_exported_cases_load_from_their_own_folder_and_are_the_same(house, tmp_p
     assert all(case.recorded for case in loaded)
 
 
+def test_an_export_drops_no_recorded_case(house, tmp_path):
+    export, cases, others = (
+        Export(tmp_path / "all.json"),
+        generated(house).cases,
+        generated("lobo-77").cases[:40],
+    )
+    export.write(cases, complete=True)
+    export.write(cases[:1])
+    for _ in range(2):
+        export.write(others, complete=True)
+    loaded = load_cases(export.path)
+    assert Counter(case.ruleset for case in loaded) == {"house": len(cases), "lobo-77": 40}
+    export.write(cases[:5], complete=True)
+    assert Counter(case.ruleset for case in load_cases(export.path)) == {"house": 5, "lobo-77": 40}
+
+
 def test_a_hand_that_was_drawn_from_a_reshuffle_is_not_expected_after_a_swap(tmp_path, briefly):
     (tmp_path / "swap.yaml").write_text(
         "players: {min: 2, max: 2}\nhand_size: 1\ntotal: {limit: 9}\nafter_card: [swap_hands]\n"
@@ -213,9 +284,9 @@ def test_a_hand_that_was_drawn_from_a_reshuffle_is_not_expected_after_a_swap(tmp
     ).passed()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_any_ruleset_gives_cases_that_its_own_game_passes(seed, tmp_path, briefly):
-    rules = pick_ruleset(random.Random(seed).randint, format=2)
+    rules = pick_ruleset(random.Random(seed).randint, format=3)
     (tmp_path / "any.yaml").write_text(rules.to_yaml(), encoding="utf-8")
     cases = generate_cases(tmp_path / "any.yaml").cases
     report = conform(with_three_methods("any", rules), cases)

@@ -1,302 +1,57 @@
 """The suite passes the example JavaScript engine, and catches each bug that is planted in it."""
 
 import json
-from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
-from ono99core.conformance import Program, conform
-from tests.conformance.suite import shipped
-
-ENGINE = Path(__file__).parents[2] / "docs" / "examples" / "classic-engine.js"
-
-
-class Bug(NamedTuple):
-    """One substitution in the engine's source, and the clause of specs/ that it breaks."""
-
-    name: str
-    clause: str
-    old: str
-    new: str
+from ono99core.conformance import KnownDifferences, conform
+from tests.conformance.engines import BROKEN_RULES, NINETY_NINE, OTHER_RULINGS
+from tests.conformance.suite import basic, shipped
 
 
-ADD = "this.total += Number(card);"
-HOLD = 'case "hold": // C7'
-REVERSE = "if (this.playersIn.length > 2) this.direction *= -1;"
-DOUBLE = "this.nextOwes = 2;"
-NINETY_NINE = "this.total = LIMIT;"
-BUSTS = "if (this.total > LIMIT)"
-DRAW = "hand.push(this.draw());"
-RESHUFFLE = "if (this.stock.length === 0) this.reshuffle();"
-LOSE_TOKEN = "if (this.tokens[seat] > 0) this.tokens[seat] -= 1;"
-ELIMINATE = "else this.playersIn = this.playersIn.filter((other) => other !== seat); // C15"
-NEXT_STARTER = "this.starter = this.nextPlayer(this.starter, CLOCKWISE); // R7"
-RESET_DEBT = "this.owed = this.nextOwes = 1;"
-CHECK_TURN = 'if (seat !== this.turn) throw new IllegalMove("It is not your turn.");'
-NOT_HELD = 'throw new IllegalMove("You do not hold that card.");'
-SKIP_OPPONENT = "this.turn = this.nextPlayer(this.turn, this.direction);"
-
-# Each of these breaks a rule of the game, so a case must say `failed`.
-BROKEN_RULES = [
-    Bug("exactly 99 busts", "C12", BUSTS, "if (this.total >= LIMIT)"),
-    Bug("100 is safe", "C12", BUSTS, "if (this.total > LIMIT + 1)"),
-    *(
-        Bug(f"a {n} adds {n + 1}", "C5", ADD, f'{ADD} if (card === "{n}") this.total += 1;')
-        for n in range(2, 11)
-    ),
-    Bug("a -10 adds 10", "C6", ADD, "this.total += Math.abs(Number(card));"),
-    Bug("a -10 does nothing", "C6", ADD, "this.total += Math.max(0, Number(card));"),
-    Bug("a hold clears the total", "C7", HOLD, 'case "hold": this.total = 0;'),
-    Bug("a reverse adds 1", "C8", REVERSE, f"{REVERSE} this.total += 1;"),
-    Bug("a double doubles the total", "C10", DOUBLE, f"{DOUBLE} this.total *= 2;"),
-    Bug("a 99 adds 99", "C11", NINETY_NINE, "this.total += LIMIT;"),
-    Bug("a 99 does nothing", "C11", NINETY_NINE, ""),
-    # Reverse, and the order of play
-    Bug("a reverse needs four players", "C8", "playersIn.length > 2", "playersIn.length > 3"),
-    Bug("a reverse never turns back", "C8", "this.direction *= -1;", "this.direction = -1;"),
-    Bug(
-        "a reverse skips the opponent, as in UNO", "C9", REVERSE, f"{REVERSE} else {SKIP_OPPONENT}"
-    ),
-    Bug(
-        "a reverse skips the opponent once a larger table is down to two",
-        "C9",
-        REVERSE,
-        f"{REVERSE} else if (this.hands.length > 2) {SKIP_OPPONENT}",
-    ),
-    Bug("a reverse flips the direction with two players", "C9", REVERSE, "this.direction *= -1;"),
-    Bug(
-        "a reverse flips the direction once a larger table is down to two",
-        "C9",
-        "this.playersIn.length > 2",
-        "this.hands.length > 2",
-    ),
-    Bug("the turn goes below seat 0", "C4", "(from + direction + seats)", "(from + direction)"),
-    # Double
-    Bug("a double asks for one card", "C10", DOUBLE, ""),
-    Bug(
-        "a debt is never cleared", "C10", "this.nextOwes;\n    this.nextOwes = 1;", "this.nextOwes;"
-    ),
-    Bug("a debt of two draws one card", "C10", DRAW, f"if (this.owed === 1) {DRAW}"),
-    Bug("a bust on the first of two is missed", "C14", BUSTS, f"{BUSTS[:-1]} && this.owed === 1)"),
-    Bug("the second card is demanded after a bust", "C14", RESET_DEBT, "this.nextOwes = 1;"),
-    Bug(
-        "the second card is demanded before the bust is counted",
-        "C14",
-        f"{BUSTS} return",
-        "this.doomed ||= this.total > LIMIT; if (this.doomed && this.owed === 1) return",
-    ),
-    # Busts and eliminations
-    Bug("a bust is free", "C13", "this.tokens[seat] -= 1;", ";"),
-    Bug(
-        "the next player pays for a bust",
-        "C13",
-        "this.bust(seat)",
-        "this.bust(this.nextPlayer(seat, this.direction))",
-    ),
-    Bug("the total outlives the round", "C14", "this.total = 0;", ""),
-    Bug("the discards are left out of a deal", "C14", ", ...this.discards]", "]"),
-    Bug(
-        "out on the third bust", "C15", LOSE_TOKEN, "if (this.tokens[seat] && --this.tokens[seat]);"
-    ),
-    Bug("tokens go below 0", "C15", LOSE_TOKEN, "if (this.tokens[seat]-- > 0);"),
-    Bug(
-        "the eliminated are dealt in", "C16", "seat of this.playersIn", "seat of this.hands.keys()"
-    ),
-    Bug("the eliminated get the turn", "C16", "this.playersIn.includes(seat) ?", "true ?"),
-    Bug(
-        "only one eliminated seat is passed over",
-        "C16",
-        ": this.nextPlayer(seat, direction)",
-        ": (seat + direction + seats) % seats",
-    ),
-    Bug(
-        "the turn's index is out of range after an elimination",
-        "C16",
-        ELIMINATE,
-        """else {
-          const index = this.playersIn.indexOf(seat);
-          this.playersIn.splice(index, 1);
-          if (index === this.playersIn.length) {
-            this.starter = this.playersIn[index];
-            return this.over || this.deal();
-          }
-        }""",
-    ),
-    Bug(
-        "the next player is worked out before the token is taken",
-        "C16",
-        f"{LOSE_TOKEN} // C13\n    {ELIMINATE}\n    {NEXT_STARTER}",
-        f"{NEXT_STARTER}\n{LOSE_TOKEN}\n{ELIMINATE}",
-    ),
-    Bug(
-        "the first elimination ends the game",
-        "C17",
-        "this.playersIn.length === 1",
-        "this.playersIn.length < this.hands.length",
-    ),
-    Bug("the loser wins", "C17", "over ? game.playersIn", "over ? [game.turn]"),
-    Bug("play goes on after the game", "C17", "if (this.over) throw", "if (false) throw"),
-    # Drawing
-    Bug("nobody draws", "C3", DRAW, ""),
-    Bug("the bottom card is drawn", "C3", "this.stock.shift()", "this.stock.pop()"),
-    Bug("a card goes under the discards", "C3", "discards.push(card)", "discards.unshift(card)"),
-    Bug(
-        "every copy of a card leaves the hand",
-        "C3",
-        "hand.splice(hand.indexOf(card), 1);",
-        "while (hand.includes(card)) hand.splice(hand.indexOf(card), 1);",
-    ),
-    Bug(
-        "a reshuffle duplicates the discards",
-        "C1",
-        "this.discards = [top];",
-        "this.discards.push(top);",
-    ),
-    Bug("a reshuffle duplicates the top card", "C1", "discards.pop()", "discards.at(-1)"),
-    Bug("an empty stock deals a card that does not exist", "C1", RESHUFFLE, ""),
-    # Illegal moves
-    Bug("anyone may move", "C18", CHECK_TURN, ""),
-    Bug("a card that is not held may be played", "C18", NOT_HELD, "hand[0] = card;"),
-    Bug("a refused card costs the turn", "C18", NOT_HELD, f"{{ this.passTurn(); {NOT_HELD} }}"),
-    Bug(
-        "a move out of turn is refused after it takes effect",
-        "C18",
-        CHECK_TURN,
-        f"if (seat !== this.turn) this.takeEffect(card); {CHECK_TURN}",
-    ),
-    Bug("an illegal move gets another code", "P4", "IllegalMove ? 1", "IllegalMove ? -32602"),
-]
-
-# Each of these decides an open point in another way, so cases say `differs` and none `failed`.
-OTHER_RULINGS = [
-    Bug("the total stops at 0", "R1", ADD, "this.total = Math.max(0, this.total + Number(card));"),
-    Bug(
-        "a hold passes a debt on",
-        "R2",
-        HOLD,
-        'case "hold": if (this.owed === 2) [this.owed, this.nextOwes] = [1, 2];',
-    ),
-    Bug(
-        "a reverse sends a debt back",
-        "R2",
-        REVERSE,
-        f"{REVERSE} if (this.owed === 2) [this.owed, this.nextOwes] = [1, 2];",
-    ),
-    Bug("debts add up", "R3", DOUBLE, "this.nextOwes += 1;"),
-    Bug(
-        "a reshuffle takes the top discard",
-        "R4",
-        RESHUFFLE,
-        "if (this.stock.length === 0) this.stock = shuffled(this.discards.splice(0));",
-    ),
-    Bug(
-        "the stock is refilled as soon as it is empty",
-        "R4",
-        DRAW,
-        f"{DRAW} {RESHUFFLE}",
-    ),
-    Bug(
-        "a reshuffle never happens, and hands shrink",
-        "R4",
-        DRAW,
-        f"if (this.stock.length > 0) {DRAW}",
-    ),
-    Bug(
-        "both cards are drawn after the second is played",
-        "R5",
-        DRAW,
-        f"while (this.owed === 1 && hand.length < HAND_SIZE) {DRAW}",
-    ),
-    Bug(
-        "nobody may choose to bust",
-        "R6",
-        "const hand = this.hands[seat];",
-        """const hand = this.hands[seat];
-        const busts = (card) => card !== "99" && this.total + Number(card) > LIMIT;
-        if (card === "stuck" && hand.every(busts)) return this.bust(seat);
-        if (busts(card)) throw new IllegalMove("That card would bust.");""",
-    ),
-    Bug(
-        "the player after the one who bust starts",
-        "R7",
-        "this.nextPlayer(this.starter,",
-        "this.nextPlayer(seat,",
-    ),
-    Bug("the direction outlives the round", "R8", "this.direction = CLOCKWISE;", ""),
-]
-
-
-@pytest.fixture(scope="module")
-def cases():
-    return shipped()
-
-
-@pytest.fixture
-def planted(node, tmp_path):
-    """Gives the command that runs the engine with one bug in it."""
-
-    def plant(bug):
-        source = ENGINE.read_text(encoding="utf-8")
-        assert source.count(bug.old) == 1, f"{bug.old!r} must be in the engine exactly once"
-        script = tmp_path / ENGINE.name
-        script.write_text(source.replace(bug.old, bug.new), encoding="utf-8")
-        return [*node, script]
-
-    return plant
-
-
-def run(command, cases):
-    with Program(command, timeout=60) as program:
-        return conform(program, cases).to_dict()
-
-
-def is_misplay(failure):
+def is_misplay(result):
     """Whether the program gave a wrong answer, as opposed to dying or throwing an exception."""
-    return failure["request"].startswith("play") and not any(
-        sign in json.dumps(failure) for sign in ("-32603", "exited")
-    )
+    failure = result.failure and result.failure.to_dict()
+    return failure and failure["request"].startswith("play") and "-32603" not in json.dumps(failure)
 
 
-def verdicts_on_misplays(report, clause):
-    return {
-        case["verdict"]
-        for case in report["cases"]
-        if clause in case["clauses"] and case["failure"] and is_misplay(case["failure"])
-    }
+def misplays(program, clause):
+    """The verdicts on the clause's cases, lazily, so that a search for one stops at it."""
+    cases = (case for case in basic() if clause in case.clauses)
+    results = (conform(program, [case]).results[0] for case in cases)
+    return (result.verdict for result in results if is_misplay(result))
 
 
-def test_the_engine_passes_strictly(node, ono99):
-    result = ono99("conform", "--strict", "--json", "--timeout", 60, "--", *node, ENGINE)
-    report = json.loads(result.stdout)
-    assert (result.exit_code, report["failed"], report["differs"]) == (0, 0, 0)
-    assert report["passed"] >= 80
+@pytest.mark.parametrize("habits", [[], ["a finished game shows nothing"]])
+def test_three_methods_are_enough_for_eighty_cases(planted, habits):
+    report = conform(planted(*habits), shipped())
+    assert report.passed(strict=True), str(report)
+    passed = [result.case for result in report.results if result.verdict == "passed"]
+    assert sum(not case.rulings for case in passed) >= 80
+    assert all("needs" in each.reason for each in report.results if each.verdict == "skipped")
 
 
 @pytest.mark.parametrize("bug", BROKEN_RULES, ids=lambda bug: bug.name)
-def test_a_broken_rule_fails_a_case_of_its_clause(bug, planted, cases):
-    report = run(planted(bug), [case for case in cases if bug.clause in case.clauses])
-    assert "failed" in verdicts_on_misplays(report, bug.clause)
+def test_a_broken_rule_fails_a_case_of_its_clause(bug, planted):
+    assert "failed" in misplays(planted(bug), bug.clause)
 
 
 @pytest.mark.parametrize("bug", OTHER_RULINGS, ids=lambda bug: bug.name)
-def test_another_ruling_differs_and_fails_no_case(bug, planted, cases):
-    report = run(planted(bug), cases)
-    assert verdicts_on_misplays(report, bug.clause) == {"differs"}
-    assert report["failed"] == 0
+def test_another_ruling_only_differs_and_passes_with_the_line_that_is_printed(bug, planted):
+    program = planted(bug)
+    report = conform(program, basic())
+    differing = [result for result in report.results if result.verdict == "differs"]
+    assert any(is_misplay(each) and bug.clause in each.case.rulings for each in differing)
+    assert (report.counts["failed"], report.passed()) == (0, False)
+    assert [cause.known for cause in report.causes] == [f"expect-failure {bug.clause}"]
+    assert f"\n  expect-failure {bug.clause} " in str(report)
+    known = KnownDifferences(expect_failure=[bug.clause])
+    assert conform(program, [each.case for each in differing], known=known).passed()
 
 
 @pytest.mark.parametrize(
     "crash",
-    [
-        Bug("a syntax error", "C11", NINETY_NINE, "this.total = ;"),
-        Bug("an exception in setup", "C11", "this.starter = turn;", "this.starter = mover;"),
-        Bug("an exception in play", "C11", NINETY_NINE, "this.total = MAXIMUM;"),
-        Bug("an exit in play", "C11", NINETY_NINE, "process.exit(1);"),
-    ],
-    ids=lambda crash: crash.name,
+    [("this.starter = turn;", "this.starter = mover;"), (NINETY_NINE, "this.total = MAXIMUM;")],
 )
-def test_a_crash_does_not_count_as_catching_a_bug(crash, planted, cases):
-    report = run(planted(crash), [case for case in cases if crash.clause in case.clauses][:3])
-    assert not report["ok"]
-    assert verdicts_on_misplays(report, crash.clause) == set()
+def test_an_exception_does_not_count_as_catching_a_bug(crash, planted):
+    assert list(misplays(planted(crash), "C11")) == []

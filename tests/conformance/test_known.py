@@ -3,36 +3,37 @@
 import pytest
 
 from ono99core import OnoError
-from ono99core.conformance import KnownDifferences, conform, select_cases
-from tests.conformance.suite import named, shipped, tampered, third_party
+from ono99core.conformance import KnownDifferences, conform
+from tests.conformance.engines import COUNTS_SEATS, FLOOR, KEEPS_DIRECTION, LIMIT_98, OUT_EARLY
+from tests.conformance.suite import basic, named, tampered
 
 
-def run(*quirks, call=None, **known):
-    cases = select_cases(shipped(), rulesets=["classic"])
-    return conform(call or third_party(*quirks), cases, known=KnownDifferences(**known))
+def run(program, *clauses, **known):
+    cases = [case for case in basic() if not clauses or {*clauses} & {*case.clauses}]
+    return conform(program, cases, known=KnownDifferences(**known))
 
 
 @pytest.mark.parametrize(
-    ("quirk", "field"), [("loser_opens", "turn"), ("keeps_direction", "direction")]
+    ("habit", "field"), [("anyone starts", "turn"), (KEEPS_DIRECTION, "direction")]
 )
-def test_a_field_can_be_ignored_after_a_deal(quirk, field):
-    assert not run(quirk).passed(strict=True)
-    assert run(quirk, ignore=[f"{field}:after-deal"]).passed(strict=True)
+def test_a_field_can_be_ignored_after_a_deal(planted, habit, field):
+    assert not run(planted(habit), "R7", "R8").passed()
+    assert run(planted(habit), ignore=[f"{field}:after-deal"]).passed()
 
 
-def test_a_field_that_is_ignored_after_a_deal_is_still_looked_at_elsewhere():
-    assert not run("counts_seats", ignore=["direction:after-deal"]).passed()
-    assert not run("out_on_third", ignore=["turn:after-deal"]).passed()
+def test_a_field_that_is_ignored_after_a_deal_is_still_looked_at_elsewhere(planted):
+    assert not run(planted(COUNTS_SEATS), "C9", ignore=["direction:after-deal"]).passed()
+    assert not run(planted(OUT_EARLY), "C15", ignore=["turn:after-deal"]).passed()
 
 
 @pytest.mark.parametrize("field", ["discards", "stock", "owed", "tokens", "direction", "hands"])
-def test_a_field_that_is_always_ignored_may_be_missing(field):
+def test_a_field_that_is_always_ignored_may_be_missing(planted, field):
     def call(method, params):
-        return {key: value for key, value in engine(method, params).items() if key != field}
+        return {key: value for key, value in program(method, params).items() if key != field}
 
-    engine = third_party()
-    assert not run(call=call).passed()
-    assert run(call=call, ignore=[field]).passed(strict=True)
+    program = planted()
+    assert [cause.known for cause in run(call, "C9").causes] == [f"ignore {field}"]
+    assert run(call, "C3", "C10", "C14", "C17", "C18", "R4", ignore=[field]).passed()
 
 
 def test_a_broken_invariant_is_shown_with_the_fields_that_are_wrong():
@@ -42,22 +43,22 @@ def test_a_broken_invariant_is_shown_with_the_fields_that_are_wrong():
     assert [each.field for each in result.failure.differences] == ["total", 'copies of "2"']
 
 
-def test_a_case_or_a_clause_can_be_skipped():
-    report = run("floor", skip=["r1", "recorded-*"])
+def test_a_case_or_a_clause_can_be_skipped(planted):
+    report = run(planted(FLOOR), "C6", skip=["r1", "recorded-*"])
     assert report.passed(strict=True)
     assert "skipped: told to skip 'r1'" in str(report)
 
 
-def test_an_expected_failure_passes_and_is_counted_but_another_failure_does_not():
-    report = run("counts_seats", expect_failure=["C9"])
+def test_an_expected_failure_passes_and_is_counted_but_another_failure_does_not(planted):
+    report = run(planted(COUNTS_SEATS), "C9", expect_failure=["C9"])
     assert report.passed(strict=True)
     assert report.to_dict()["expected"] == report.to_junit().count('message="expected: ') > 0
     assert str(report).endswith(f", {report.counts['expected']} failed as expected")
-    assert not run("counts_seats", "limit_98", expect_failure=["C9"]).passed()
+    assert not run(planted(COUNTS_SEATS, LIMIT_98), "C9", "C11", expect_failure=["C9"]).passed()
 
 
-def test_an_expected_failure_that_does_not_come_is_told_and_fails_only_a_strict_run():
-    report = run(expect_failure=["C9", "recorded-classic"])
+def test_an_expected_failure_that_does_not_come_is_told_and_fails_only_a_strict_run(planted):
+    report = run(planted(), "C9", expect_failure=["C9", "recorded-classic"])
     assert report.stale == ("Every case of 'C9' passed; stop expecting it to fail.",)
     assert report.passed()
     assert not report.passed(strict=True)
@@ -80,6 +81,7 @@ def test_a_file_is_read_as_people_type_it(tmp_path, encoding):
         ("skpi R7", "did you mean 'skip'?"),
         ("skip", "say what to skip"),
         ("ignore trun", "did you mean 'turn'?"),
+        ("ignore move:stuk", "did you mean 'stuck'?"),
         ("ignore turn:deal", "write 'turn:after-deal'"),
     ],
 )

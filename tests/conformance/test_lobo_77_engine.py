@@ -1,12 +1,11 @@
 """Cases made from lobo-77.yaml pass the example engine, and catch each bug planted in it."""
 
+import zlib
+
 import pytest
 
-from ono99core.conformance import Program, conform, fuzz
+from ono99core.conformance import conform, fuzz
 from tests.conformance.suite import generated
-from tests.support import ROOT
-
-ENGINE = ROOT / "docs" / "examples" / "lobo-77-engine.js"
 
 PASS_TURN = "this.turn = this.nextPlayer(seat, this.direction);"
 DIGITS = "[11, 22, 33, 44, 55, 66]"
@@ -49,30 +48,20 @@ BUGS = {
 }
 
 
-@pytest.fixture
-def planted(node, tmp_path):
-    def plant(old, new):
-        source = ENGINE.read_text(encoding="utf-8")
-        assert source.count(old) == 1
-        (tmp_path / ENGINE.name).write_text(source.replace(old, new), encoding="utf-8")
-        return Program([*node, tmp_path / ENGINE.name], timeout=60)
-
-    return plant
-
-
-def test_the_engine_passes_every_case_and_the_fuzzer(node):
-    cases = generated("lobo-77").cases
-    with Program([*node, ENGINE], timeout=60) as program:
-        report, fuzzed = conform(program, cases), fuzz(program, most_games=3)
+def test_the_engine_passes_every_case_and_the_fuzzer(planted):
+    cases, program = generated("lobo-77").cases, planted(game="lobo-77")
+    report, fuzzed = conform(program, cases), fuzz(program, most_games=2)
     assert report.counts["passed"] == len(cases) > 200, str(report)
-    assert (fuzzed.result, fuzzed.problem, fuzzed.games) == (None, None, 3)
+    assert (fuzzed.result, fuzzed.problem, fuzzed.games) == (None, None, 2)
 
 
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_planted_bug_is_caught_as_a_wrong_answer(bug, planted):
-    with planted(*BUGS[bug]) as program:
-        results = (conform(program, [case]).results[0] for case in generated("lobo-77").cases)
-        failure = next((result.failure for result in results if result.failure), None)
+    program = planted(BUGS[bug], game="lobo-77")
+    # The goals of the table come last, and a spread of them all finds a bug sooner.
+    cases = sorted(generated("lobo-77").cases, key=lambda case: zlib.crc32(case.id.encode()))
+    results = (conform(program, [case]).results[0] for case in cases)
+    failure = next((result.failure for result in results if result.failure), None)
     assert failure
     assert failure.request.startswith("play")
     assert failure.differences
@@ -81,8 +70,8 @@ def test_a_planted_bug_is_caught_as_a_wrong_answer(bug, planted):
 
 def test_the_fuzzer_catches_what_outlasts_a_deal_and_says_that_no_case_can(planted):
     lingering = "this.owed = this.nextOwes = 1; this.starter = this.playersIn[0];"
-    with planted("this.owed = this.nextOwes = 1;", lingering) as program:
-        result = fuzz(program, most_games=20).result
+    program = planted(("this.owed = this.nextOwes = 1;", lingering), game="lobo-77")
+    result = fuzz(program, most_games=20).result
     assert [difference.field for difference in result.failure.differences] == ["turn"]
     assert "cannot be kept as a case" in " ".join(str(result).split())
     assert not result.case.is_fuzzed

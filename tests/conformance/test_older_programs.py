@@ -7,8 +7,7 @@ import pytest
 from ono99core import load_rules, shipped_rulesets
 from ono99core.conformance import conform, load_cases
 from ono99core.protocol import FEATURES, Server
-from ono99core.rules import VARIABLES, rules_from_dict
-from tests.conformance.suite import named, recording, tampered
+from tests.conformance.suite import CASE, named, recording, tampered
 
 
 def rulesets_in(sent):
@@ -19,36 +18,27 @@ def rulesets_in(sent):
 
 @pytest.mark.parametrize("games", [[], list(shipped_rulesets())], ids=["by value", "by name"])
 def test_a_program_without_format_2_is_sent_nothing_new(games):
-    features = [each for each in FEATURES if each != "format_2"]
+    features = [each for each in FEATURES if not each.startswith("format_")]
     call = tampered("hello", lambda hello: {**hello, "rulesets": games, "features": features})
     sent = []
     cases = named("recorded-*/4-*", "views-events-saves", "format-2-*", "zero-and-empty")
     report = conform(recording(call, sent), cases)
     assert report.passed(strict=True), str(report)
     assert report.counts["skipped"] == sum("format_2" in case.needs for case in cases) > 0
-    assert "cards_laid" not in json.dumps(sent)
+    assert '"cards_laid"' not in json.dumps(sent)
     for each in rulesets_in(sent):
         if isinstance(each, str):
             assert load_rules(each).format == 1
         elif each and "yaml" not in each:
             assert each["format"] == 1
-            used = {name for claim in rules_from_dict(each).claims for name in claim.variables}
-            assert not any(VARIABLES[name].new_in_claims for name in used)
 
 
-def test_a_new_claim_is_taken_out_of_a_ruleset_and_a_save_and_an_old_one_is_left(tmp_path):
-    claims = "claims: {old: {never: total > 99}, new: {always: winners <= 1}}"
-    rules = load_rules().extend({"claims": {"new": {"always": "winners <= 1"}}})
-    server = Server()
-    server.call("new_game", {"ruleset": rules.to_dict(), "players": 2})
-    steps = [{"load": {"save": server.call("save")}, "expect": {"total": 0}}]
-    case = {"name": "a", "position": {"hands": [None, None]}, "steps": steps}
-    (tmp_path / "mine.yaml").write_text(f"extends: classic\n{claims}")
-    (tmp_path / "mine.json").write_text(json.dumps({"ruleset": "mine.yaml", "cases": [case]}))
+def test_a_program_is_sent_no_claims(tmp_path):
+    (tmp_path / "mine.yaml").write_text("extends: classic\nclaims: {safe: {never: total > 99}}")
+    (tmp_path / "mine.json").write_text(json.dumps({"ruleset": "mine.yaml", "cases": [CASE]}))
     sent = []
     assert conform(recording(Server().call, sent), load_cases(tmp_path)).passed()
-    names = [[claim["name"] for claim in each["claims"]] for each in rulesets_in(sent) if each]
-    assert names == [["old"], []]
+    assert [each["claims"] for each in rulesets_in(sent) if each] == [[]]
 
 
 def rewritten(value, empty):

@@ -8,14 +8,10 @@ import pytest
 from ono99core import OnoError
 from ono99core.conformance import Program, ProgramError, conform
 from ono99core.protocol import RpcError
-from tests.conformance.processes import HERE, PATIENT, has_ended, python
-from tests.conformance.suite import named, shipped
+from tests.conformance.processes import HERE, PATIENT, has_ended, python, serving
+from tests.conformance.suite import named
 
-
-def serving(before_answer):
-    return python(
-        f"for line in sys.stdin:\n    {before_answer}\n    print(respond(engine, line), flush=True)"
-    )
+HOLDS = "hold-on-*"
 
 
 def breakdown(command, timeout=PATIENT, params=None):
@@ -26,12 +22,10 @@ def breakdown(command, timeout=PATIENT, params=None):
 
 def test_one_process_runs_every_case(tmp_path):
     starts = tmp_path / "starts"
-    command = serving("pass")
+    command = serving(named(HOLDS))
     command[-1] = f"open({str(starts)!r}, 'a').write('x')\n{command[-1]}"
     with Program(command, PATIENT) as program:
-        report = conform(program, shipped())
-    assert report.passed(strict=True), str(report)
-    assert report.counts["passed"] >= 80
+        assert conform(program, named(HOLDS)).counts["passed"] == 3
     assert starts.read_text() == "x"
 
 
@@ -43,8 +37,10 @@ def test_a_command_that_cannot_start_is_refused(command):
 
 
 def test_a_program_that_dies_is_told_with_its_standard_error_and_started_again():
-    with Program(serving("assert '\"card\": \"9\"' not in line, 'no nines'"), PATIENT) as program:
-        report = conform(program, named("8-on-0-*", "9-on-0-*", "10-on-0-*"))
+    cases = named("8-on-0-*", "9-on-0-*", "10-on-0-*")
+    dying = serving(cases, "assert request['params'].get('card') != '9', 'no nines'")
+    with Program(dying, PATIENT) as program:
+        report = conform(program, cases)
     assert [result.verdict for result in report.results] == ["passed", "failed", "passed"]
     assert "it exited with status 1" in str(report)
     assert "AssertionError: no nines" in str(report)
@@ -77,8 +73,8 @@ def test_a_program_that_closes_its_output_is_told():
 
 def test_chatter_is_passed_over_but_fails_the_run():
     chatter = "print('Dealing...'); print({}); print(5); sys.stdout.buffer.write(b'\\xff\\n')"
-    with Program(serving(chatter), PATIENT) as program:
-        report = conform(program, named("hold-on-*"))
+    with Program(serving(named(HOLDS), chatter), PATIENT) as program:
+        report = conform(program, named(HOLDS))
     assert report.counts["passed"] == 3
     assert "chatter to standard output, starting with 'Dealing...'" in report.problems[0]
     assert not report.passed()
@@ -86,7 +82,7 @@ def test_chatter_is_passed_over_but_fails_the_run():
 
 @pytest.mark.parametrize("log", ['{"id": 1, "msg": "dealt"}', '{"id": "a7", "error": "no file"}'])
 def test_a_log_line_with_an_id_is_chatter_and_no_response(log):
-    with Program(serving(f"print({log!r})"), PATIENT) as program:
+    with Program(serving(named("hold-on-0"), f"print({log!r})"), PATIENT) as program:
         report = conform(program, named("hold-on-0"))
     assert report.counts["passed"] == 1
     assert "chatter" in report.problems[0]
@@ -103,24 +99,23 @@ def test_an_id_and_an_error_code_may_be_written_with_a_fraction():
 def test_a_command_is_looked_up_as_a_shell_would(monkeypatch):
     """On Windows that adds ".cmd" to "npx"."""
     monkeypatch.setattr(shutil, "which", {"npx": sys.executable}.get)
-    with Program(["npx", *serving("pass")[1:]], PATIENT) as program:
+    with Program(["npx", *serving(named(HOLDS))[1:]], PATIENT) as program:
         assert program("hello", {})["protocol"] == 1
 
 
 def test_a_failure_shows_what_the_program_logged_but_only_once():
-    logs = "'hello' in line and os.write(2, b'limit is 98')"
-    with Program(
-        serving(f"engine.quirks.add('limit_98'); {logs}; time.sleep(0.2)"), PATIENT
-    ) as run:
-        report = conform(run, named("9-on-90-*", "8-on-91-*"))
+    cases = named("9-on-90-*", "8-on-91-*")
+    logs = "'hello' in line and (os.write(2, b'limit is 98'), time.sleep(0.2))"
+    with Program(serving(cases, f"result['total'] = 0; {logs}"), PATIENT) as program:
+        report = conform(program, cases)
     assert report.counts["failed"] == 2
-    assert str(report).count("limit is 98") == 1
+    assert sum("limit is 98" in result.failure.message for result in report.results) == 1
 
 
 def test_much_standard_error_and_blank_lines_and_crlf_do_no_harm():
     noisy = "sys.stderr.write('x' * 2**20); sys.stdout.reconfigure(newline='\\r\\n'); print()"
-    with Program(serving(noisy), PATIENT) as program:
-        assert conform(program, named("hold-on-*")).passed()
+    with Program(serving(named(HOLDS), noisy), PATIENT) as program:
+        assert conform(program, named(HOLDS)).passed()
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,14 @@ import pytest
 
 from ono99core.conformance import conform
 from ono99core.protocol import RpcError
-from tests.conformance.suite import named, tampered, third_party
+from tests.conformance.engines import FLOOR
+from tests.conformance.suite import basic, named, tampered
 
 
 @pytest.fixture(scope="module")
-def one_of_each():
+def one_of_each(planted):
     cases = named("hold-on-0", "8-reverse-*", "minus-10-on-0-*", "the-mover's-view")
-    return conform(third_party("reverse_skips", "floor"), cases)
+    return conform(planted("a reverse skips the opponent, as in UNO", FLOOR), cases)
 
 
 def test_a_failure_shows_the_clause_the_position_the_move_and_expected_beside_got(one_of_each):
@@ -23,7 +24,7 @@ def test_a_failure_shows_the_clause_the_position_the_move_and_expected_beside_go
     assert 'sent      play {"seat": 0, "card": "reverse"}' in text
     assert "            expected  got\n  turn      1         0" in text
     assert "1 skipped: needs the feature 'views'" in text
-    assert text.endswith("4 cases: 1 passed, 1 failed, 1 differs, 1 skipped")
+    assert text.endswith("Failed. 4 cases: 1 passed, 1 failed, 1 differs, 1 skipped")
 
 
 def test_json_has_the_counts_and_the_cases(one_of_each):
@@ -42,12 +43,9 @@ def test_json_has_the_counts_and_the_cases(one_of_each):
     assert differing["ruling"]
 
 
-@pytest.mark.parametrize(("strict", "failures", "skipped"), [(False, "1", "2"), (True, "2", "1")])
-def test_junit_counts_a_difference_as_a_failure_only_if_strict(
-    one_of_each, strict, failures, skipped
-):
-    suite = ElementTree.fromstring(one_of_each.to_junit(strict).encode()).find("testsuite")
-    assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["4", failures, skipped]
+def test_junit_counts_a_difference_as_a_failure(one_of_each):
+    suite = ElementTree.fromstring(one_of_each.to_junit().encode()).find("testsuite")
+    assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["4", "2", "1"]
     assert "With two players in" in suite.findall("testcase/failure")[-1].text
 
 
@@ -65,9 +63,31 @@ def test_junit_has_times_and_only_the_attributes_that_jenkins_takes(one_of_each)
 def test_a_failure_on_a_ruleset_written_in_the_case_shows_what_the_card_does():
     call = tampered("play", lambda state: {**state, "direction": -1})
     text = " ".join(str(conform(call, named("a-card-and-after_card-add-up"))).split())
-    assert 'total {"start": 0, "limit": 20, "floor": null}' in text
-    assert 'card "x": effects [{"skip": 1}, {"gain": 4}' in text
-    assert 'then after_card [{"skip": 1}' in text
+    assert "The total starts at 0" in text
+    assert re.search("x x\\d+ Skips", text)
+    assert '"effects"' not in text
+
+
+def test_the_first_difference_in_a_list_is_marked():
+    def with_another_top(state):
+        stock, discards = state["stock"], state["discards"]
+        return {
+            **state,
+            "stock": [discards[-1], *stock[1:]],
+            "discards": [*discards[:-1], stock[0]],
+        }
+
+    report = conform(tampered("play", with_another_top), named("a-move-lays-a-card-*"))
+    differences = report.to_dict()["cases"][0]["failure"]["differences"]
+    assert "discards[2]" in [each["first"]["field"] for each in differences]
+    assert re.search(r"\^ discards\[2\] +\S+ +\S+  <- first difference", str(report))
+
+
+def test_the_requests_that_led_to_a_failure_are_shown(planted):
+    report = conform(planted("a debt is never cleared"), [c for c in basic() if "C10" in c.clauses])
+    earlier = report.causes[0].example.to_dict()["failure"]["earlier"]
+    assert earlier[0].startswith("setup")
+    assert f"  earlier   {earlier[1]}\n" in str(report)
 
 
 def test_a_programs_words_stay_text():
@@ -78,9 +98,3 @@ def test_a_programs_words_stay_text():
     assert "\x1b" not in str(report)
     errors = ElementTree.fromstring(report.to_junit().encode()).findall(".//error")
     assert "<b>" in errors[0].text
-
-
-def test_many_failures_are_all_named_but_few_are_told_in_full():
-    report = conform(third_party("limit_98"), named("classic-cards"))
-    assert str(report).count("FAILED") == report.counts["failed"] > 10
-    assert str(report).count("  sent  ") == 10

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ono99core.conformance import ProgramError, conform
+from ono99core import load_rules
+from ono99core.conformance import KnownDifferences, ProgramError, conform, runner
 from ono99core.protocol import RpcError, Server
-from tests.conformance.suite import JSON, named, tampered
+from tests.conformance.suite import JSON, named, shipped, tampered, with_three_methods
 
 PLAIN, RULING = "9-on-90-makes-99-and-is-safe", "minus-10-on-0-makes-minus-10"
 
@@ -68,7 +69,9 @@ def test_a_field_that_must_be_absent_may_not_even_be_null():
         return {**view, "outcomes": [{**view["outcomes"][0], "scored": None}]}
 
     failure = only_result(tampered("view", with_more), "the-fields-of-format-2-are-*").failure
-    assert failure.differences == (("outcomes[0].scored", "(missing)", "null"),)
+    assert [each[:3] for each in failure.differences] == [
+        ("outcomes[0].scored", "(missing)", "null")
+    ]
 
 
 def test_order_of_the_discards_matters():
@@ -92,7 +95,7 @@ def test_an_illegal_move_needs_code_1():
 
     server = Server()
     failure = only_result(call, "a-move-out-of-turn-*").failure
-    assert failure.differences[0][1:] == ("error 1 (not_your_turn)", 'error -32602: "no"')
+    assert failure.differences[0][1:3] == ("error 1 (not_your_turn)", 'error -32602: "no"')
 
 
 def test_a_bust_that_is_refused_both_ways_is_told_by_its_card():
@@ -116,8 +119,8 @@ def test_the_run_stops_when_the_program_keeps_breaking_down(hung, failed):
 
 def test_the_run_stops_at_its_time_limit():
     report = conform(cases=named("classic-cards"), time_limit=-1)
-    assert "time limit" in report.problems[0]
-    assert not report.passed()
+    assert "time limit" in report.untested[0]
+    assert (report.verdict(), report.passed()) == ("undecided", False)
 
 
 @pytest.mark.parametrize(
@@ -130,13 +133,42 @@ def test_a_bad_hello_stops_the_run_and_shows_a_good_one(hello):
     assert not report.passed()
 
 
-def test_a_run_in_which_no_case_ran_fails():
+def test_a_run_in_which_no_case_ran_is_no_pass():
     assert not conform(cases=[]).passed()
     report = conform(
         tampered("hello", lambda hello: {**hello, "rulesets": [], "features": []}), named(PLAIN)
     )
     assert not report.passed()
     assert "No case ran." in str(report)
+
+
+@pytest.fixture
+def loaded_once(monkeypatch):
+    monkeypatch.setattr(runner, "load_cases", lambda: list(shipped()))
+
+
+@pytest.mark.usefixtures("loaded_once")
+def test_cases_are_made_for_a_shipped_game_that_a_program_has_in_code():
+    rules = load_rules("fifty-one").extend({"total": {"limit": 999}})
+    report = conform(with_three_methods("fifty-one", rules))
+    assert report.counts["passed"] > 20
+    assert report.counts["failed"] > 0
+
+
+@pytest.mark.usefixtures("loaded_once")
+def test_a_listed_game_that_went_untested_is_named_and_is_no_pass(planted):
+    program = planted(('rulesets: ["classic"]', 'rulesets: ["classic", "house"]'))
+    report = conform(program)
+    assert (report.verdict(), report.counts["failed"]) == ("undecided", 0)
+    assert "lists the game 'house', and no case tested it" in str(report)
+    assert "--rules house.yaml" in str(report)
+    assert conform(program, known=KnownDifferences(skip=["house"])).passed()
+
+
+def test_given_cases_that_test_none_of_a_programs_games_are_no_pass():
+    report = conform(with_three_methods("neu", load_rules("neu")), shipped())
+    assert not report.passed()
+    assert "--rules neu." in str(report)
 
 
 def test_progress_is_told_of_each_case():

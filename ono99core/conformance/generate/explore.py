@@ -1,210 +1,264 @@
-"""Meets the goals: by seeded play first, and then with the witness search."""
+"""Meets the goals by seeded play, and makes a case of the move that met each."""
 
 import random
 from collections import deque
-from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import cycle
+from collections.abc import Container, Iterator, Sequence
+from itertools import cycle, islice
+from typing import Any, NamedTuple
 
-from ...common import fold
-from ...engine import REFEREE, Game, Move, Situation, View, situation_in
+from ...engine import Game, Move, Outcome, Played, Table, View, situation_in
+from ...play import Playout, SimpleBot, Watcher
 from ...rules import STUCK, Choice, Ruleset
 from ..casefile import Json
-from ..illegal import ILLEGAL_KINDS
-from .cards import REFUSALS, CardGoals
-from .goals import Goal
-from .scenes import Made, Scene
-from .turns import ONLY_IN_PLAY, Facts, TableGoals, facts_of_move
+from ..illegal import ILLEGAL_KINDS, after_the_end
+from ..recorder import Recorder, is_between_turns, play_request, written_position
+from .goals import AFTER_ANOTHER, REFUSALS, CardGoals, Goal, Made, TableGoals
 
-# Counts, and not times, so that any machine makes the same cases. A move of a usual game is about
-# one unit of work, and one among thousands of cards or choices is many.
-_MOST_WORK, _MOST_FRUITLESS_MOVES, _LONGEST_GAME = 60_000, 1500, 1000
-_WORK_OF_A_STEP = 3
-_MOST_SEARCHED = 60
-_SEARCH_EFFORT = 40_000
-_CHOICES_TRIED = 8
-_MOST_AIMS = 3
-_MOVES_BETWEEN_TRIES = 3
-_MOVES_KEPT = 130
+# Counts, and not times, so that any machine makes the same cases. To look closely at a move of a
+# usual game is about one unit of work, and at one among thousands of cards or choices is many.
+_MOST_WORK, _EFFECTS_IN_A_UNIT, _MOVES_IN_A_UNIT = 20_000, 8, 40
+# The work that may meet no required goal: once all are met, and while some are not.
+_PATIENCE, _PATIENCE_FOR_THE_REST = 1000, 6000
+_LONGEST_GAME = 10_000
+# The moves of a game that get a close look: its first and last, and some round anything new.
+_FIRST, _LAST, _BEFORE_NEWS, _AFTER_NEWS, _MOST_NEWS = 200, 40, 4, 8, 40
+_GOALS_TRIED = 12  # In one position, with a card that is not in the hand.
+_LONGEST_SEQUEL = 24
 
 
-def _careful(view: View, rng: random.Random, slips: float = 0.02) -> Move:
-    return rng.choice(
-        view.safe_moves if view.safe_moves and rng.random() > slips else view.legal_moves
-    )
+def _is_no_bust(rules: Ruleset, card: str, outcome: Outcome) -> int:
+    return not outcome.bust
 
 
-def _lowest(view: View, rng: random.Random) -> Move:
-    """Makes rounds long, so that the stock runs out."""
-    totals = [outcome.attempted_total for outcome in view.outcomes]
-    lowest = min(totals)
-    return rng.choice(
-        [m for m, total in zip(view.legal_moves, totals, strict=True) if total == lowest]
-    )
-
-
-# Five, against four sizes of table, so that each style comes to meet each size.
-_STYLES: tuple[Callable[[View, random.Random], Move], ...] = (
-    *(_careful, partial(_careful, slips=0.5), _lowest, _careful, partial(_careful, slips=0.2)),
+# Going low makes rounds long, so that the stock runs out. Going high finds a limit that is far.
+_LOW, _HIGH = (SimpleBot("steering", _is_no_bust, total_weight=sign) for sign in (-1, 1))
+# Five, against four sizes of table, so that each comes to meet each size.
+_LINEUPS: tuple[Sequence[str | SimpleBot], ...] = (
+    *(["safe"], ["random"], [_LOW], ["safe", "random", "greedy"], [_HIGH]),
 )
 
 
-class Explorer:
-    """After `run`, `cases` has the position and steps for each of the `goals` that was met.
+class _Scout(Watcher):
+    """Notes the moves that are made where play has not been yet, or on a total that is sought."""
 
-    `is_cut_short` says whether it stopped for the amount of work.
+    def __init__(self, seen: set[object], totals: Container[int | None]) -> None:
+        self._seen, self._totals = seen, totals
+        self.news: dict[object, int] = {}
+
+    def before(self, table: Table, option: Any, target: int) -> None:
+        place = (min(table.players_in, 4), min(table.stock.size, 2), option.move == STUCK)
+        for sign in (place, ("round", min(table.round, 8))):
+            if sign not in self._seen:
+                self._seen.add(sign)
+                self.news[sign] = table.move_number
+        if table.total in self._totals:
+            self.news.setdefault(table.total, table.move_number)
+
+
+class _Turn(NamedTuple):
+    """A game as a turn began, and the moves since, among which there was no shuffle."""
+
+    start: Game
+    moves: tuple[Move, ...] = ()
+
+
+class Scene(NamedTuple):
+    """A seat's move, legal or not, after `lead_in`.
+
+    With `copies`, the mover is first given that many of the card, from those not yet seen.
     """
+
+    lead_in: _Turn
+    seat: int | None
+    move: Move
+    copies: int = 0
+
+
+class Explorer:
+    """After `run`, `scenes` has one for each of the `goals` that was met."""
 
     def __init__(self, rules: Ruleset) -> None:
         self._rules, self._rng = rules, random.Random(0)
-        self._choices = {card.name: deque(card.choices or [None]) for card in rules.cards}
-        self._table = TableGoals(rules)
-        self._cards = CardGoals(rules, self._table.beside_cards)
-        self._illegal = {
-            Goal((kind.words,), REFUSALS, (kind.clause,)): kind
-            for kind in ILLEGAL_KINDS
-            if kind.applies(rules)
-        }
+        self._deck = {card.name: card for card in rules.cards}
+        self._table = table = TableGoals(rules)
+        self._cards = cards = CardGoals(rules, table.beside_cards)
+        kinds = (kind for kind in ILLEGAL_KINDS if kind.applies(rules))
+        self._illegal = {Goal((kind.words,), REFUSALS, (kind.clause,)): kind for kind in kinds}
+        events = [*cards.effects, *table.happenings]
+        pairs = (event.beside(place) for event in events for place in table.places)
+        goals = (*cards.goals, *events, *table.places, *table.token_steps, *pairs)
         # One comparison may stand in two conditions of a card, and is one goal.
-        by_marks = {goal.marks: goal for goal in (*self._cards.goals, *self._table.goals)}
+        by_marks = {goal.marks: goal for goal in goals}
         self.goals = [*by_marks.values(), *self._illegal]
         self._open: dict[str, list[Goal]] = {}
+        # The goals for which to try a card that is not in the hand, by the total that they need.
+        self._sought: dict[int | None, deque[Goal]] = {}
         for goal in by_marks.values():
             self._open.setdefault(goal.marks[0], []).append(goal)
+            if goal.required and not table.needs_play(goal):
+                self._sought.setdefault(goal.total, deque()).append(goal)
         self._fruitless: set[frozenset[str]] = set()
-        # A move is spent on one goal, for variety. These are for goals that get none of their own.
-        self._shared: dict[Goal, Scene] = {}
-        self.cases: dict[Goal, Json] = {}
-        self._work = 0.0
+        self.scenes: dict[Goal, Scene] = {}
+        self._work = self._work_at_last_find = 0.0
+        # The turn under way, and the same with the turn before it, unless a shuffle came between.
+        self._turn: _Turn | None = None
+        self._two_turns: _Turn | None = None
 
     @property
     def is_cut_short(self) -> bool:
-        return self._work > _MOST_WORK
-
-    def _count_work(self, game: Game, moves: int) -> None:
-        self._work += moves * (1 + len(game.legal_moves()) / 500 + self._rules.deck_size / 100)
+        return self._work + self._cards.work / _EFFECTS_IN_A_UNIT > _MOST_WORK
 
     def run(self) -> None:
-        self._play()
-        self._share()
-        self._search()
-        self._share()
-
-    def _play(self) -> None:
-        least, most = self._rules.players.min, self._rules.players.max
-        sizes = (min(least + 2, most), least, most, min(least + 1, most))
-        fruitless = 0
-        for seed, (players, style) in enumerate(zip(cycle(sizes), cycle(_STYLES))):
-            game, missed = Game(self._rules, players, seed), self._missed()
-            aims = [goal for goal in missed if goal.card]
-            aims = self._rng.sample(aims, min(len(aims), _MOST_AIMS))
-            before: list[Made] = []
-            while not (game.over or game.move_number == _LONGEST_GAME or self.is_cut_short):
-                self._count_work(game, 1)
-                view = game.view(game.turn)
-                self._try_other_moves(before, game, view)
-                move = self._towards(aims, view) or style(view, self._rng)
-                before = self._advance(before, game, view, move)
-            fruitless = 0 if len(self._missed()) < len(missed) else fruitless + game.move_number
-            if self.is_cut_short or (fruitless > _MOST_FRUITLESS_MOVES and seed > len(_STYLES)):
+        every = self._rules.table_sizes
+        sizes = [every[:3][-1], every[0], every[-1], every[:2][-1]]
+        seen: set[object] = set()
+        for seed, (players, lineup) in enumerate(zip(cycle(sizes), cycle(_LINEUPS))):
+            missed = [goal for goal in self.goals if goal.required and goal not in self.scenes]
+            idle = self._work - self._work_at_last_find
+            patience = _PATIENCE_FOR_THE_REST if missed else _PATIENCE
+            if self.is_cut_short or (idle > patience and seed > 2 * len(_LINEUPS)):
                 return
+            game = Game(self._rules, players, seed)
+            playout, scout = Playout(game, seed), _Scout(seen, {goal.total for goal in missed})
+            playout.play(lineup, _LONGEST_GAME, scout)
+            length = len(playout.moves)
+            is_scouting = idle > _PATIENCE_FOR_THE_REST / 2
+            close = set() if is_scouting else {*range(_FIRST), *range(length - _LAST, length)}
+            for number in list(scout.news.values())[:_MOST_NEWS]:
+                close.update(range(number - _BEFORE_NEWS, number + _AFTER_NEWS))
+            self._replay(game, playout.moves[: max(close, default=-1) + 1], close)
+            self._work += 1 + length / _MOVES_IN_A_UNIT
 
-    def _towards(self, aims: list[Goal], view: View) -> Move | None:
-        """A move to a total at which the card of one of these goals would meet it."""
-        for goal in aims:
-            if goal.card is None or goal in self.cases:
-                continue
-            now, choice = situation_in(view, copies=1), self._rng.choice(self._choices[goal.card])
-            for move in view.safe_moves[:_CHOICES_TRIED]:
-                then = now._replace(total=view.preview(move).total)
-                if self._cards.marks(goal.card, choice, then).issuperset(goal.marks):
-                    return move
-        return None
+    def _replay(self, game: Game, moves: Sequence[Move], close: Container[int]) -> None:
+        self._turn = self._two_turns = None
+        for number, move in enumerate(moves):
+            if number in close and not self.is_cut_short:
+                self._look_at(game, move)
+            else:
+                self._turn = self._two_turns = None
+                game.play(move)
 
-    def _missed(self) -> list[Goal]:
-        return [goal for goal in self.goals if goal.required and goal not in self.cases]
-
-    def _advance(self, before: list[Made], game: Game, view: View, move: Move) -> list[Made]:
-        """Plays the move and offers it to the goals. Returns the moves since the last shuffle."""
-        earlier = game.copy()
+    def _look_at(self, game: Game, move: Move) -> None:
+        """Makes the move, and offers it to the goals, with others that could have been made."""
+        view = game.view(game.turn)
+        assert view.turn is not None
+        self._work += 1 + len(view.legal_moves) / 200 + len(view.tokens) / 20
+        if view.played == 0:
+            before, self._turn = self._turn, _Turn(game.copy())
+            self._two_turns = before if before and before.start.turn != view.turn else None
+        places = self._table.place_marks(view)
+        if self._turn:
+            self._try_other_moves(game, view, places)
         game.play(move)
-        facts = facts_of_move(view, move, game.view(None))
-        marks = self._cards.marks(move.card, move.choice, situation_in(view, facts["copies"]))
-        self._offer(marks | self._table.marks(facts), before, earlier, move)
-        has_shuffle = facts["new_round"] or facts["reshuffled"]
-        return [] if has_shuffle else [*before[-_MOVES_KEPT:], Made(earlier, move)]
+        made = Made(view, view.turn, move, view.preview(move), game.view(None))
+        now = situation_in(view, view.hand.count(move.card))
+        marks = self._cards.marks(move.card, move.choice, now)
+        self._offer(marks.union(places, self._table.move_marks(made)), view, move)
+        is_shuffled = made.deals or made.reshuffles
+        self._turn, self._two_turns = (
+            None if is_shuffled or not turn else _Turn(turn.start, (*turn.moves, move))
+            for turn in (self._turn, self._two_turns)
+        )
 
-    def _try_other_moves(self, before: list[Made], game: Game, view: View) -> None:
-        situation = situation_in(view, copies=1)
-        for card, choice in self._moves_in_hand(view):
-            copies = view.hand.count(card)
-            held = situation if copies == 1 else situation._replace(copies=copies)
-            if (marks := self._cards.marks(card, choice, held)) not in self._fruitless:
-                legal = [m for m in view.legal_moves if (m.card, m.choice) == (card, choice)]
-                self._offer(marks, before, game, self._rng.choice(legal or [Move(card, choice)]))
+    def _try_other_moves(self, game: Game, view: View, places: frozenset[str]) -> None:
+        assert self._turn
+        tries = [(card, self._choice_for(card), 0) for card in dict.fromkeys(view.hand)]
+        # The first moves are left to chance, which spreads the cases over many positions.
+        if self._work > _PATIENCE and view.played == 0:
+            tries += self._unseen_cards(view)
+        now = situation_in(view, copies=1)
+        for card, choice, given in tries:
+            copies = given or view.hand.count(card)
+            held = now if copies == 1 else now._replace(copies=copies)
+            marks = self._cards.marks(card, choice, held)
+            self._offer(marks | places, view, Move(card, choice), given)
         # From the deal on, while cards are safe, so that none is refused for another reason.
-        if game.move_number % _MOVES_BETWEEN_TRIES == 0:
-            for goal, kind in self._illegal.items():
-                if goal not in self.cases and (example := kind.example(game)):
-                    self._take(goal, Scene(before, game, *example))
+        for goal, kind in self._illegal.items() if game.move_number % 3 == 0 else ():
+            if goal not in self.scenes and (example := kind.example(game)):
+                self.scenes[goal] = Scene(self._turn, *example)
 
-    def _moves_in_hand(self, view: View) -> Iterator[tuple[str, Choice | None]]:
-        for card in dict.fromkeys(view.hand):
-            choices = self._choices[card]
-            for _ in range(min(len(choices), _CHOICES_TRIED)):
-                choices.rotate(-1)  # Of many, each comes up in its turn.
-                yield card, choices[0]
+    def _choice_for(self, card: str) -> Choice | None:
+        choices = self._deck[card].choices
+        return self._rng.choice(choices) if choices else None
 
-    def _offer(self, marks: frozenset[str], before: list[Made], game: Game, move: Move) -> None:
-        if marks in self._fruitless or self.is_cut_short:
+    def _unseen_cards(self, view: View) -> Iterator[tuple[str, Choice | None, int]]:
+        """Cards that the mover might have held, had the shuffle been another, and how many."""
+        for total in (view.total, None):
+            sought = self._sought.get(total, deque())
+            for _ in range(min(len(sought), _GOALS_TRIED)):
+                if (goal := sought.popleft()) in self.scenes:
+                    continue
+                sought.append(goal)
+                card = goal.card or self._rng.choice(self._rules.cards).name
+                unseen = self._deck[card].count - view.discards.count(card)
+                least, most = max(1, view.hand.count(card)), min(unseen, len(view.hand))
+                if least <= most:
+                    copies = self._rng.choice((least, self._rng.randint(least, most)))
+                    choice = self._choice_for(card) if goal.choice is None else goal.choice
+                    yield card, choice, copies
+
+    def _offer(self, marks: frozenset[str], view: View, move: Move, copies: int = 0) -> None:
+        """For variety, a move closes one goal. It serves the rest until they get their own."""
+        marks |= {AFTER_ANOTHER} if self._two_turns and not copies else set()
+        if marks in self._fruitless or not self._turn:
             return
         goals = (goal for mark in sorted(marks) for goal in self._open.get(mark, ()))
         met = [goal for goal in goals if marks.issuperset(goal.marks)]
         if not met:
             self._fruitless.add(marks)
-            return
-        scene = Scene(before, game.copy(), game.turn, move)
-        if self._take(met[-1], scene):
-            self._shared.update(dict.fromkeys(met[:-1], scene))
+        for goal in met:
+            if goal.required and goal not in self.scenes:
+                self._work_at_last_find = self._work
+            lead_in = self._two_turns if AFTER_ANOTHER in goal.marks else self._turn
+            assert lead_in
+            if goal not in self.scenes or goal is met[-1]:
+                self.scenes[goal] = Scene(lead_in, view.turn, move, copies)
+        if met and view.total != 0:  # On zero, a card that adds looks like one that sets.
+            self._open[met[-1].marks[0]].remove(met[-1])
 
-    def _take(self, goal: Goal, scene: Scene) -> bool:
-        case = scene.as_case()
-        self._count_work(scene.game, _WORK_OF_A_STEP * (1 + len(case["steps"]) if case else 1))
-        if case:
-            self.cases[goal] = case
-            if goal not in self._illegal:
-                self._open[goal.marks[0]].remove(goal)
-        return case is not None
 
-    def _share(self) -> None:
-        for goal, scene in self._shared.items():
-            if goal not in self.cases and not self.is_cut_short:
-                self._take(goal, scene)
+def recorded(scene: Scene, goal: Goal) -> Json:
+    """The `position` and `steps` of the goal's case."""
+    (start, lead_in), seat, move, copies = scene
+    # A three-method program takes the position's `turn` as the seat that started the round.
+    position = {**written_position(start), "starter": start.turn}
+    if copies:
+        _give(position, move.card, copies)
+    recorder, rng = Recorder(start.rules), random.Random(0)
+    recorder.start(game := Game.at(start.rules, position, seed=0))
+    steps = [recorder.step(play_request(game.turn, each)) for each in lead_in]
+    if goal.group != REFUSALS and move.target is None:  # It may have to name a player.
+        same = (m for m in game.legal_moves() if m.choice == move.choice and m.card == move.card)
+        move = rng.choice(list(same) or [move])
+    steps.append(recorder.step(play_request(seat, move)))
+    # The rest of the turn; and then one more, if what the move set up could linger unseen.
+    turns_left = int("error" in steps[-1] or (len(goal.marks) == 1 and _is_eventful(game)))
+    for _ in range(_LONGEST_SEQUEL):
+        turns_left -= is_between_turns(game)
+        if game.over or recorder.shuffled or turns_left < 0:
+            break
+        view = game.view(game.turn)
+        sequel = rng.choice(view.safe_moves or view.legal_moves)
+        steps.append(recorder.step(play_request(game.turn, sequel)))
+    if game.over and len(goal.marks) == 1:
+        steps.append(recorder.step(after_the_end(game)))
+    if not (recorder.shuffled or game.over):
+        # The cards that are not drawn may lie in any order, and so need not be written.
+        position["stock"] = position["stock"][: len(position["stock"]) - len(game.stock) + 1]
+    return {"position": position, "steps": steps}
 
-    def _search(self) -> None:
-        missed = [goal for goal in self._missed() if goal.reads and not goal.reads & ONLY_IN_PLAY]
-        if not missed or self.is_cut_short:
-            return
-        from ...verify import witnesses  # It takes a moment to import, and is often not needed.
 
-        names = {fold(card.name): card.name for card in self._rules.cards} | {STUCK: STUCK}
+def _give(position: Json, card: str, copies: int) -> None:
+    """Swaps copies of the card into the mover's hand, from the stock or else from other hands."""
+    hand = position["hands"][position["turn"]]
+    piles = [position["stock"], *(each for each in position["hands"] if each is not hand)]
+    found = [(pile, index) for pile in piles for index, each in enumerate(pile) if each == card]
+    spare = (index for index, each in enumerate(list(hand)) if each != card)
+    for (pile, index), place in zip(found, islice(spare, copies - hand.count(card)), strict=False):
+        pile[index], hand[place] = hand[place], card
 
-        def meets(goal: Goal, facts: Facts) -> bool:
-            situation = Situation(
-                facts["total_before"], *map(facts.__getitem__, Situation._fields[1:])
-            )
-            marks = self._cards.marks(names[facts["card"]], facts["choice"], situation)
-            rest = set(goal.marks) - marks
-            return not rest or self._table.has_marks(rest, facts)
 
-        questions = [
-            witnesses.Goal(partial(meets, goal), goal.reads) for goal in missed[:_MOST_SEARCHED]
-        ]
-        for witness in filter(None, witnesses.find_games(self._rules, questions, _SEARCH_EFFORT)):
-            game, before = witness.rewind(0), list[Made]()
-            for move in witness.moves:
-                if move in game.legal_moves():
-                    before = self._advance(before, game, game.view(game.turn), move)
-                else:  # A forfeit, which a three-method program cannot be sent.
-                    game.play(move, REFEREE)
-                    before = []
+def _is_eventful(game: Game) -> bool:
+    """Whether any move so far did more than change the total."""
+    outcomes = [event.outcome.to_dict() for event in game.events() if isinstance(event, Played)]
+    return any(value for each in outcomes for key, value in each.items() if "total" not in key)

@@ -1,27 +1,43 @@
 """`ono99 conform`: runs the conformance suite on this engine, or on another program."""
 
-import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ...common import printable
+from ...common import OnoError, printable
 from ...common.files import file_error, for_a_shell, write_file
-from .output import NO, console, json_option, print_json, read_rules
+from .output import (
+    NO,
+    UNDECIDED,
+    YES,
+    console,
+    json_option,
+    print_json,
+    read_rules,
+    stopping_on_sigterm,
+)
 from .seconds import Seconds
 
 if TYPE_CHECKING:
-    from ...conformance import Case, Export, Report, Result
+    from ...conformance import Case, Export, Fuzzed, Generated, Run
 
 _SECONDS = Seconds(0, 10**6, min_open=True)
+_STATUS = {"passed": YES, "failed": NO, "undecided": UNDECIDED}
 
 
-@click.command()
+class _Conform(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """An empty variable after `--` must not end in a pass for this engine."""
+        if "--" in args and args.index("--") == len(args) - 1:
+            ctx.fail("no command follows '--'; give your program's, or leave out the '--'.")
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_Conform)
 @click.argument("program", nargs=-1, metavar="[-- COMMAND...]")
 @click.option(
     "--rules",
@@ -53,7 +69,7 @@ _SECONDS = Seconds(0, 10**6, min_open=True)
     "--ignore",
     multiple=True,
     metavar="FIELD",
-    help="Do not look at this field of the state; FIELD:after-deal, only after a deal.",
+    help="Do not look at this field of the state. Also FIELD:after-deal, and move:stuck.",
 )
 @click.option("--skip", multiple=True, metavar="CASE", help="Skip this case, or clause.")
 @click.option(
@@ -66,7 +82,7 @@ _SECONDS = Seconds(0, 10**6, min_open=True)
     metavar="FILE",
     help="Read lines of 'ignore', 'skip' and 'expect-failure' from this file.",
 )
-@click.option("--strict", is_flag=True, help="Fail on a case that differs, too.")
+@click.option("--strict", is_flag=True, help="Fail if an expected failure does not come.")
 @click.option("--list", "only_list", is_flag=True, help="List the cases, and run none.")
 @click.option("--junit", type=Path, metavar="FILE", help="Write JUnit XML here.")
 @click.option("--timeout", type=_SECONDS, default=5, show_default=True, help="For each answer.")
@@ -96,7 +112,7 @@ def command(
     """Test this engine, or a program in any language, against the specification or a ruleset.
 
     COMMAND speaks the protocol of specs/protocol.md on standard input and output; three methods
-    are enough. A case that rests on one of this project's rulings is reported as 'differs'.
+    are enough. Any difference fails, until you name it as known.
 
     \b
         ono99 conform -- node my-engine.js
@@ -105,84 +121,122 @@ def command(
     """
     from ... import conformance
 
-    if export and not (rules or fuzzing):
-        raise click.UsageError("--export writes the cases that --rules or --fuzz makes; add one.")
-    known = conformance.KnownDifferences(ignore, skip, expect_failure)
-    known = sum(map(known.read, known_files), known)
-    for path in filter(None, (junit, export)):
-        _make_folder(path)
-    exporting = conformance.Export(export) if export else None
-    generated = None
-    if rules is not None:
-        read_rules(rules)
+    is_shipped, is_filtered = rules is None and not paths, bool(rulesets or clauses or names)
+    made: list[Generated] = []
+
+    def make_cases(game: str) -> list["Case"]:
         with _spinner("Making cases"):
-            generated = conformance.generate_cases(rules)
-    cases = conformance.load_cases(*paths) if paths or not generated else []
-    cases += generated.cases if generated else []
-    known.check(cases)
-    cases = conformance.select_cases(cases, rulesets=rulesets, clauses=clauses, names=names)
-    _export(exporting, cases)
-    if only_list:
-        _list(cases, as_json)
-        return
-    fuzzed = None
-    with (
-        _exiting_on_signals(),
-        conformance.Program(program, timeout) if program else nullcontext() as call,
-    ):
-        with _progress(len(cases)) as progress:
-            report = conformance.conform(
-                call, cases, time_limit=time_limit, progress=progress, known=known
-            )
-        if fuzzing and not report.problems:
-            games = [rules] if rules else _games_of(cases) if paths or rulesets else []
-            with _spinner("Fuzzing"):
-                fuzzed = conformance.fuzz(call, fuzzing, rules=games, seed=seed, known=known)
-            report = fuzzed.added_to(report)
+            made.append(conformance.generate_cases(game))
+        return made[-1].cases
+
+    def chosen(cases: list["Case"], games: list[str]) -> list["Case"]:
+        known.check(cases, games)
+        cases = conformance.select_cases(cases, rulesets=rulesets, clauses=clauses, names=names)
+        _export(exporting, cases, complete=not (is_filtered or only_list))
+        return cases
+
+    with stopping_on_sigterm(), _no_stale_report(None if only_list else junit):
+        if export and not (rules or fuzzing):
+            raise click.UsageError("--export writes the cases of --rules or --fuzz; add one.")
+        known = conformance.KnownDifferences(ignore, skip, expect_failure)
+        known = sum(map(known.read, known_files), known)
+        exporting = conformance.Export(_with_its_folder(export)) if export else None
+        cases = conformance.load_cases(*paths) if paths or is_shipped else []
+        if rules is not None:
+            read_rules(rules)
+            cases += make_cases(rules)
+        if only_list:
+            _list(chosen(cases, []), as_json)
+            return
+        started = conformance.Program(program, timeout) if program else None
+        run = conformance.Run(started, known, is_whole=is_shipped and not is_filtered)
+        interrupt = None
+        try:
+            with started or nullcontext():
+                run.greet()
+                for game in run.games_without(cases) if is_shipped else ():
+                    cases += make_cases(game)
+                _judge(run, cases if run.has_stopped else chosen(cases, run.games), time_limit)
+                if fuzzing and not run.has_stopped:
+                    with _spinner("Fuzzing"):
+                        run.fuzz(fuzzing, run.sources if rulesets or not is_shipped else [], seed)
+        except KeyboardInterrupt as error:
+            interrupt = error
+            run.stop("The run was interrupted.")
+    report, fuzzed = run.report(), run.fuzzed
     try:
         if as_json:
-            extras = {"coverage": generated, "fuzz": fuzzed}
-            print_json(report.to_dict(strict) | {k: v.to_dict() for k, v in extras.items() if v})
+            print_json(report.to_dict(strict) | _extras(made, fuzzed))
         else:
-            _print(report, [generated, fuzzed], strict, export)
+            click.echo(report.text(*map(str, made), *_of_fuzzing(fuzzed, export), strict=strict))
     finally:  # A closed pipe, as with `| head`, must not cost the files.
-        if fuzzed and fuzzed.result:
-            _export(exporting, [*cases, fuzzed.result.case])
         if junit:
-            write_file(junit, report.to_junit(strict), replaces=lambda old: "ono99 conform" in old)
-    if not report.passed(strict):
-        sys.exit(NO)
+            write_file(junit, report.to_junit(strict), replaces=conformance.is_junit_report)
+        _export(exporting, [fuzzed.result.case] if fuzzed and fuzzed.result else [])
+    if interrupt:
+        raise interrupt
+    sys.exit(_STATUS[report.verdict(strict)])
 
 
-def _make_folder(file: Path) -> None:
-    """Before the run, so that a bad path does not waste it."""
+@contextmanager
+def _no_stale_report(junit: Path | None) -> Iterator[None]:
+    """Replaces an earlier run's report at once, so that it cannot be taken for this one's."""
+    from ...conformance import Report, is_junit_report
+
+    def write(why: str) -> None:
+        if junit:
+            text = Report((), untested=(why,)).to_junit()
+            write_file(_with_its_folder(junit), text, replaces=is_junit_report)
+
+    write("The run did not finish.")
+    try:
+        yield
+    except OnoError as error:
+        write(str(error))
+        raise
+
+
+def _with_its_folder(file: Path) -> Path:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        if file.is_dir():
-            raise OSError(0, "it is a folder")
     except OSError as error:
         raise file_error("write", file, error) from None
+    return file
 
 
-def _export(exporting: "Export | None", cases: list["Case"]) -> None:
-    if exporting and (text := exporting.text(cases)):
-        write_file(exporting.path, text, replaces=lambda old: '"cases"' in old)
+def _export(exporting: "Export | None", cases: list["Case"], complete: bool = False) -> None:
+    if exporting and exporting.write(cases, complete=complete):
         click.echo(printable(f"Wrote {exporting.path}."), err=True)
 
 
-def _games_of(cases: list["Case"]) -> list[str | Path]:
-    return list(dict.fromkeys(case.rules_source for case in cases if case.rules_source))
+def _judge(run: "Run", cases: list["Case"], time_limit: float) -> None:
+    results: Iterable[object] = run.judge(cases, time_limit)
+    if sys.stderr.isatty():
+        from rich.progress import track
+
+        bar = console(stderr=True)
+        results = track(results, "Running cases", len(cases), console=bar, transient=True)
+    for _ in results:
+        pass
 
 
-def _print(report: "Report", made: list[object], strict: bool, export: Path | None) -> None:
-    """What was made goes just above the last line, where it is seen after many failures."""
-    *paragraphs, totals = str(report).split("\n\n")
-    click.echo("\n\n".join([*paragraphs, *(str(each) for each in made if each), totals]))
-    if report.counts["differs"] and not strict:
-        click.echo("A case that differs rests on a ruling, and fails only under --strict.")
-    if report.results and report.results[-1].case.is_fuzzed:
-        advice = "To keep the fuzzer's case, run again with --export FILE."
-        click.echo(f"To run it again, use --cases {for_a_shell(export)}" if export else advice)
+def _extras(made: list["Generated"], fuzzed: "Fuzzed | None") -> dict[str, object]:
+    """If cases were made for several games, each heading starts with its game's name."""
+    coverage = {
+        f"{each.name}: {heading}" if len(made) > 1 else heading: goals
+        for each in made
+        for heading, goals in each.to_dict().items()
+    }
+    extras = {"coverage": coverage, "fuzz": fuzzed and fuzzed.to_dict()}
+    return {key: value for key, value in extras.items() if value}
+
+
+def _of_fuzzing(fuzzed: "Fuzzed | None", export: Path | None) -> list[str]:
+    if not (fuzzed and fuzzed.result and fuzzed.result.case.is_fuzzed):
+        return [str(fuzzed)] if fuzzed else []
+    if export:
+        return [f"{fuzzed}\nTo run it again, use --cases {for_a_shell(export)}"]
+    return [f"{fuzzed}\nTo keep its case, run again with --export FILE."]
 
 
 def _list(cases: list["Case"], as_json: bool) -> None:
@@ -196,30 +250,3 @@ def _list(cases: list["Case"], as_json: bool) -> None:
 
 def _spinner(words: str) -> AbstractContextManager[object]:
     return console(stderr=True).status(words) if sys.stderr.isatty() else nullcontext()
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[["Result"], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.progress import Progress
-
-    with Progress(console=console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Running cases", total=total)
-        yield lambda _result: bar.advance(task)
-
-
-@contextmanager
-def _exiting_on_signals() -> Iterator[None]:
-    """The program is in a session of its own, so it is stopped only if this process unwinds."""
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = [n for n in signal.Signals if n.name in ("SIGTERM", "SIGHUP") and is_main]
-    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in fatal:
-        signal.signal(number, lambda caught, _frame: sys.exit(128 + caught))
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)
