@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...engine import Move, Outcome, Situation, View, card_variables, playable, resolve
-from ...engine.kernel import Ran
+from ...engine import Move, Outcome, Ran, Situation, View, card_variables, playable, resolve
 from ...rules import (
     ASKED,
     STUCK,
