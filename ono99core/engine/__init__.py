@@ -37,7 +37,6 @@ from .kernel import (
     trace,
     turned_up_total,
 )
-from .labels import Label, label_moves
 from .move_cache import COSTS_A_TOKEN, COSTS_THE_GAME, MoveCache, Option
 from .moves import LegalMove, Move
 from .outcome_words import outcome_phrase
@@ -46,7 +45,7 @@ from .records import SEAT_STATE, TABLE_STATE
 from .sampling import sample_position
 from .saves import is_save
 from .seats import REFEREE, Actor
-from .sentences import describe
+from .sentences import describe, is_free_pass
 from .situations import situation_of
 from .state import table_of
 from .table import Seat, Table
@@ -75,7 +74,6 @@ __all__ = [
     "GameOver",
     "HandsSwapped",
     "IllegalMove",
-    "Label",
     "LegalMove",
     "Move",
     "MoveCache",
@@ -104,8 +102,8 @@ __all__ = [
     "card_variables",
     "check_turn",
     "describe",
+    "is_free_pass",
     "is_save",
-    "label_moves",
     "legal_move",
     "legal_outcome",
     "legal_plays",

@@ -1,4 +1,4 @@
-"""Each part of an outcome in words: a label for a card in the hand, and a phrase for a sentence."""
+"""Each part of an outcome as a phrase for a sentence."""
 
 from collections.abc import Collection
 
@@ -8,20 +8,10 @@ from ..rules import ASKED, Outcome, Told, fact
 _NAMES_PLAYER = fact("names {player}", label="names a player")
 
 
-def outcome_labels(outcome: Outcome) -> list[str]:
-    """A few words to its player for each thing that a move does besides changing the total."""
-    labels = []
-    for field, value in _notable_parts(outcome).items():
-        who, count = ASKED[field].who, abs(value)
-        endings = {"s": "" if count == 1 else "s", "verb_s": "" if who == "others" else "s"}
-        labels.append(_told(field, value).label.format(count=count, player=who, **endings))
-    return labels
-
-
 def outcome_phrases(
     outcome: Outcome, words: Translator, chosen: str | None, omit: Collection[str] = ()
 ) -> list[str]:
-    """The same things as phrases, such as "skips 2 players". `chosen` is the player named."""
+    """What a move does besides the total, such as "skips 2 players". `chosen` is whom it named."""
     parts = _notable_parts(outcome).items()
     return [_phrase(name, count, words, chosen) for name, count in parts if name not in omit]
 

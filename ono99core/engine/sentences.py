@@ -1,13 +1,17 @@
 """Events as sentences. A player's verb is in the past tense, so that "You" fits as a name."""
 
-from ..common.languages import Language
-from ..rules import STUCK
+from ..common.languages import ENGLISH, Language
+from ..rules import STUCK, Touch, fields_beyond
 from . import events
 from .errors import IllegalMove
 from .kernel import Outcome
 from .narrator import Names, Narrator
 from .outcome_words import outcome_phrases
 from .refusals import word_refusal
+
+# A move may ask for more than comes of it. So its own sentence tells only of the turns to come,
+# and the events that follow it tell the rest as it happened.
+_LEFT_UNTOLD = fields_beyond(Touch.TURN_ORDER | Touch.CARDS_OWED)
 
 
 def describe(
@@ -25,6 +29,12 @@ def describe(
     if isinstance(event, IllegalMove):
         return word_refusal(event.code, event.params, words) or str(event)
     return words.outcome(event) if isinstance(event, Outcome) else words.event(event)
+
+
+def is_free_pass(event: events.Played) -> bool:
+    """Whether its player was stuck, in a game where nothing comes of that but the next turn."""
+    is_idle = not outcome_phrases(event.outcome, ENGLISH, None)
+    return event.card == STUCK and is_idle and event.total == event.total_before
 
 
 class _EventNarrator(Narrator):
@@ -178,13 +188,9 @@ class _EventNarrator(Narrator):
     def _move(self, event: events.Played) -> str:
         """What was played and the total that it made; what came of that; then any new total."""
         outcome, clauses = event.outcome, [self._laying(event)]
-        # Left to the events that follow, which tell what really happened, or too slight to tell.
-        omit = {"discards_copies", "swaps_hands", "resets_cards_laid"}
-        if event.bust:
-            omit |= {"lost", "eliminates", "sits_out", "round_ends", "game_ends"}
         chosen = None if event.target is None else self.inner_name(event.target)
-        if phrases := outcome_phrases(outcome, self, chosen, omit):
-            # Translators: {does} lists phrases such as "reverses play" and "costs 1 token".
+        if phrases := outcome_phrases(outcome, self, chosen, _LEFT_UNTOLD):
+            # Translators: {does} lists phrases such as "reverses play" and "skips 1 player".
             clauses.append(self.say("that {does}", does=self.all_of(phrases)))
         is_moved = event.total != (event.total_before if event.bust else outcome.attempted_total)
         if is_moved and event.total == 0:
@@ -196,6 +202,8 @@ class _EventNarrator(Narrator):
 
     def _laying(self, event: events.Played) -> str:
         name, card, made = self.name(event.seat), event.card, event.outcome.attempted_total
+        if is_free_pass(event):
+            return self.say("{name} had no card to play, and passed", name=name)
         if card == STUCK:
             return self.say(
                 "{name} had no card to play at {total}: bust", name=name, total=event.total_before

@@ -114,7 +114,7 @@ def test_every_part_of_a_move_is_told():
     effects = "[reverse, pick_next, skip: 2, force: 2, gain: 2, discard_copies, add: choice]"
     game = at(with_card(effects, "hand_size: 2", choices="[5]"), "x x / 2 / 3", stock=[9, 8])
     assert told(game, "x:5@1", {1: "Bo"}) == [
-        "Seat 0 played x as 5: the total is 5; that earns 2 tokens, reverses play, gives Bo the "
+        "Seat 0 played x as 5: the total is 5; that reverses play, gives Bo the "
         "next turn, skips 2 players and makes the next player owe 2 cards.",
         "Seat 0 discarded 1 more copy of x.",
         "Seat 0 gained 2 tokens, leaving 5.",
@@ -126,15 +126,12 @@ def test_every_part_of_a_move_is_told():
 
 @pytest.mark.parametrize(
     ("ending", "words"),
-    [
-        ("end_round", "ends the round"),
-        ("end_game", "ends the game"),
-        ("win", "wins the game outright"),
-    ],
+    [("end_round", "Round 2"), ("end_game", "won the game"), ("win", "as that move won it")],
 )
 def test_what_an_ending_makes_moot_is_not_told(ending, words):
-    game = at(with_card(f"[reverse, {ending}]"), "x / 2")
-    assert told(game, "x")[0] == f"Seat 0 played x: the total stays at 0; that {words}."
+    move, *rest = told(at(with_card(f"[reverse, {ending}]"), "x / 2"), "x")
+    assert move == "Seat 0 played x: the total stays at 0."
+    assert words in " ".join(rest)
 
 
 def test_being_stuck_and_the_end_are_told():
@@ -174,8 +171,7 @@ def test_points_and_sitting_out_are_told():
     effects = "[score: 7, {score: -1, who: others}, {draw: 1, who: next}, sit_out]"
     game = at(with_card(effects, "points: {goal: 50}"), "x / 2 / 3", points=[5, 0, 3])
     assert told(game, "x", ["You"]) == [
-        "You played x: the total stays at 0; that scores 7 points, puts its player out of the "
-        "round, costs every other player 1 point and deals the next player 1 card.",
+        "You played x: the total stays at 0.",
         "You went up 7 points, to 12.",
         "Seat 1 went down 1 point, to -1.",
         "Seat 2 went down 1 point, to 2.",

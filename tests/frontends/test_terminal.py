@@ -60,10 +60,10 @@ def test_a_card_that_costs_a_token_stands_out_and_every_effect_is_shown(ono99):
           y: {count: 1, effects: [add: 1, lose: 1]}
           z: {count: 1, choices: [1, 2, 3, 4, 5], effects: [add: choice, lose: choice // 5]}
     """)
-    shown = resume(ono99, at(rules, "x y z / 2"), "").stdout
+    shown = resume(ono99, at(rules, "x x y z / 2"), "").stdout
     assert "x: makes 0, with its copies\n" in shown
     assert "y: makes 1, LOSE 1 TOKEN\n" in shown
-    assert "z: makes 1 to 5, some COST YOU\n" in shown
+    assert "z: makes 1 to 4, some COST YOU\n" in shown
 
 
 def test_in_a_large_hand_the_copies_of_a_card_share_a_key(ono99):
@@ -127,10 +127,47 @@ def test_the_table_shows_points_who_sits_out_and_a_swap(ono99):
     assert "You swapped hands with Bot 2, giving 9, and taking 2 and 3." in shown
 
 
+def test_teams_are_named_and_the_table_is_of_a_size_that_they_fill(ono99):
+    Path("trios.yaml").write_text("extends: knockout-99\nteams: 3")
+    shown = ono99("play", "trios.yaml", "--humans", 4, "--bot", "safe", input="\n").stdout
+    assert "Team 1: Player 0 and Player 3, with 0 points. Team 2: Player 1 and Bot 4," in shown
+    assert "once a team has 3." in shown
+
+
 def test_a_stuck_player_presses_enter(ono99):
     shown = resume(ono99, at(ono.load_rules("ono99-1980"), "99 9 / 2", total=95), "\n").stdout
     assert "a) 9: 104 BUST, not allowed\n  b) 99: not allowed now" in shown
     assert saved().moves[0] == "stuck"
+
+
+def test_a_player_says_the_total_and_the_score_survives_a_save(ono99):
+    game = at(CLASSIC, "2 9 -10 / 3", total=90, tokens=[0, 0], owed=3)
+    shown = resume(ono99, game, "9\n\n2\nninety\n９２\n9\n", "--say-total").stdout  # noqa: RUF001
+    assert "b) 9: Adds 9 to the total.\n" in shown
+    assert not re.search("makes|BUST|101", shown)
+    assert "Type a whole number" in shown
+    assert "Right: 90 + 2 = 92.\n" in shown
+    assert saved().moves == ("2",)
+    shown = ono99("play", "--resume", "game.json", input="9\n99\n").stdout
+    assert "Not quite: 92 + 9 = 101. You said 99.\nYou played 9, making 101: bust." in shown
+    assert shown.endswith("the total: 1 of 2 right. To practise:\n  92 + 9 = 101 (you said 99)\n")
+
+
+def test_each_person_says_their_own_totals_between_the_choice_and_the_seat(ono99):
+    game = at(ono.load_rules("ninety-nine-taiwan"), "5 / Q / 3", total=30)
+    typed = "\n5\n30\n1\n\nQ\n-20\n\N{MINUS SIGN}10\n"
+    resume(ono99, game, typed, "--humans", 2, "--say-total")
+    assert saved().moves[:2] == ("5@1", "Q:-20")
+    said = {
+        seat: (sums[0]["said"], sums[0]["is_right"]) for seat, sums in saved().notes["sums"].items()
+    }
+    assert said == {"0": (30, True), "1": (-10, False)}
+    assert "makes" in ono99("play", "--resume", "game.json", "--no-say-total", input="\n").stdout
+
+
+def test_damaged_notes_are_named(ono99):
+    (game := at(CLASSIC, "2 / 3")).notes = {"humans": 1, "sums": {"0": [3]}}
+    assert "delete 'sums' from its 'notes'" in resume(ono99, game, "").stderr
 
 
 def test_a_resumed_game_goes_on_exactly(ono99):
@@ -200,7 +237,7 @@ def test_a_web_table_is_never_written_and_its_copy_holds_no_link(ono99):
     table = Path(shutil.copy(ROOT / "tests/frozen/table-format-2.json", "table-1.json"))
     stored = table.read_bytes()
     assert "--resume ono99-game-1.json" in ono99("play", "--resume", table, input="").stdout
-    assert saved("ono99-game-1.json").notes == {"humans": 1, "bot": "search"}
+    assert saved("ono99-game-1.json").notes.keys().isdisjoint({"table", "invitation", "seats"})
     for call in (PLAY, ("play", "--resume", table)):
         result = ono99(*call, "--save", table)
         assert (result.exit_code, "is a table of 'ono99 web'" in result.stderr) == (2, True)

@@ -5,10 +5,8 @@ from pathlib import Path
 import click
 
 from ...engine import Game
-from ...rules import usual_players
 from .output import UNDECIDED, read_rules
 
-_USUAL_BOT = "search"
 _FILE = click.Path(path_type=Path)
 
 
@@ -18,6 +16,11 @@ _FILE = click.Path(path_type=Path)
 @click.option("--humans", type=int, help="Seats for people; 0 watches bots.  [default: 1]")
 @click.option("--bot", help="random, safe, greedy, search or module:callable.  [default: search]")
 @click.option("--seed", help="A number or text; the same seed deals the same game.")
+@click.option(
+    "--say-total/--no-say-total",
+    default=None,
+    help="Practise: cards do not show the new total, and you give it.",
+)
 @click.option("--save", type=_FILE, metavar="FILE", help="Keep the game here as it is played.")
 @click.option("--resume", type=_FILE, metavar="FILE", help="Go on from this save, and keep it up.")
 @click.option(
@@ -33,6 +36,7 @@ def command(
     humans: int | None,
     bot: str | None,
     seed: str | None,
+    say_total: bool | None,
     save: Path | None,
     resume: Path | None,
     max_moves: int,
@@ -42,29 +46,29 @@ def command(
     RULES is classic unless you name another. Ctrl-C saves the game and leaves.
     """
     from ...simulate import BOTS, get_bot
-    from ..terminal import Session, is_a_web_table, read_save
+    from ..terminal import Session, Sitting, has_own_notes, is_a_web_table, read_save
 
     if resume:
         game, saved = read_save(resume)
         _check_agrees(game, saved["setup"]["seed"], rules, players, seed)
-        if is_a_web_table(game):
-            click.echo("This is a table of 'ono99 web', so you play on in a copy of its game.")
+        if is_a_web_table(game) or (say_total and not has_own_notes(game)):
+            click.echo("This save has another program's notes, so you play on in a copy of it.")
             game.notes, resume = {}, None
     else:
         ruleset = read_rules(rules or "classic")
-        usual = usual_players(max(humans or 0, ruleset.players.min), ruleset.players.max)
-        game = Game(ruleset, usual if players is None else players, seed)
-    notes = game.notes if isinstance(game.notes, dict) else {}
-    if humans is None:
-        humans = notes["humans"] if type(notes.get("humans")) is int else 1
-    if not 0 <= humans <= game.players:
-        message = f"{humans} is not from 0 to the {game.players} players at the table"
+        if players is None:
+            least, sizes = max(humans or 0, ruleset.usual_players), ruleset.table_sizes
+            players = next((size for size in sizes if size >= least), sizes[-1])
+        game = Game(ruleset, players, seed)
+    sitting = Sitting.of(game)
+    if sitting.bot not in BOTS:  # A save may name one of our bots, but never a module to import.
+        sitting.bot = Sitting().bot
+    given = {"humans": humans, "bot": bot, "say_total": say_total}
+    sitting = sitting.model_copy(update={k: v for k, v in given.items() if v is not None})
+    if not 0 <= sitting.humans <= game.players:
+        message = f"{sitting.humans} is not from 0 to the {game.players} players at the table"
         raise click.BadParameter(message, param_hint="--humans")
-    # A save may name one of our bots, but never a module to import.
-    bot = bot or (notes["bot"] if notes.get("bot") in list(BOTS) else _USUAL_BOT)
-    if not notes or "humans" in notes:  # Another program's notes stay as they are.
-        notes.update(humans=humans, bot=bot)
-    if not Session(game, humans, get_bot(bot), save or resume, max_moves).run():
+    if not Session(game, sitting, get_bot(sitting.bot), save or resume, max_moves).run():
         raise SystemExit(UNDECIDED)
 
 

@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from textwrap import wrap
 
 from rich import box
 from rich.align import Align
@@ -13,12 +14,14 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from ...common import counted, printable
+from ...common import counted, listed, printable
 from ...engine import View
-from ...rules import variables_read
+from ...rules import explain_card, hands_stay_full, variables_read
 from ..cli.output import console
-from .hand import Offer
+from ..hand import HeldCard, Option
+from ..news import teams_in
 
+MOST_LISTED = 4  # Of a card's choices.
 _GLYPHS = {
     "0": ("█▀█", "█ █", "█▄█"),
     "1": ("▄█ ", " █ ", "▄█▄"),
@@ -36,9 +39,12 @@ _BORDERS = {
     "safe": (box.ROUNDED, "green"),
     "costly": (box.HEAVY, "yellow"),
     "bust": (box.DOUBLE, "red"),
+    "barred": (box.DOUBLE, "red"),
+    "untold": (box.ROUNDED, "blue"),
 }
 _MOST_TOKENS_DRAWN = 6
 _MOST_CARDS_DRAWN = 8
+_WIDEST_CARD = 30
 # The alternate screen has no scrollback in which a hand could be found again.
 _ENTER_PRIVATE, _LEAVE_PRIVATE, _CLEAR = "\x1b[?1049h", "\x1b[?1049l", "\x1b[H\x1b[2J"
 
@@ -81,18 +87,18 @@ class PlainScreen:
             elif self.is_terminal:
                 print("\n" * 100)
 
-    def show_table(self, view: View, hand: Sequence[Offer]) -> None:
+    def show_table(self, view: View, hand: Mapping[str, HeldCard]) -> None:
         bounds = "".join(f"{name.title()}: {value}. " for name, value in _bounds(view).items())
         self.say(f"\nTotal: {view.total}. {bounds}{_progress(view)}.")
-        if facts := _facts(view):
+        if facts := _facts(view, self._names):
             self.say(facts)
         seats = (
             f"{self._names[seat]}: {_standing(view, seat)}" for seat in range(len(view.tokens))
         )
         self.say("; ".join(seats) + ".")
         self.say(f"{self._whose_turn(view)} Your cards:")
-        for offer in hand:
-            self.say(f"  {_card_line(offer)}")
+        for key, card in hand.items():
+            self.say(f"  {_card_line(view, key, card)}")
 
     def _whose_turn(self, view: View) -> str:
         return f"{self._names[view.turn or 0]} to play, owing {counted(view.owed, 'card')}."
@@ -106,7 +112,7 @@ class DrawnScreen(PlainScreen):
     def say(self, text: str = "", important: bool = False) -> None:
         self._console.print(Text(text, style="bold" if important else ""))
 
-    def show_table(self, view: View, hand: Sequence[Offer]) -> None:
+    def show_table(self, view: View, hand: Mapping[str, HeldCard]) -> None:
         top = Table.grid(padding=(0, 4))
         top.add_column(width=max(20, 4 * len(str(view.total))), justify="center")
         top.add_column(min_width=32)
@@ -115,11 +121,15 @@ class DrawnScreen(PlainScreen):
         table = Panel(top, title=title, subtitle=subtitle, expand=False, padding=(0, 2))
         turn = Text(self._whose_turn(view), style="bold yellow" if view.owed > 1 else "bold")
         if len(hand) > _MOST_CARDS_DRAWN:
-            lines = (Text(_card_line(offer), style=_BORDERS[offer.kind][1]) for offer in hand)
+            lines = (
+                Text(_card_line(view, k, card), _BORDERS[card.kind][1]) for k, card in hand.items()
+            )
             cards = Columns(lines, padding=(0, 3), column_first=True)
         else:
-            cards = Columns(map(_card, hand), padding=(0, 1))
-        self._console.print(Group(table, *map(Text, _facts(view).splitlines()), turn, cards))
+            cards = Columns((_card(view, key, card) for key, card in hand.items()), padding=(0, 1))
+        self._console.print(
+            Group(table, *map(Text, _facts(view, self._names).splitlines()), turn, cards)
+        )
 
     def _seats(self, view: View) -> Table:
         seats = Table.grid(padding=(0, 1))
@@ -149,11 +159,19 @@ def _bounds(view: View) -> dict[str, int]:
     return {name: value for name, value in bounds.items() if value is not None}
 
 
-def _facts(view: View) -> str:
-    """How points win, and whatever else of the round these rules take notice of."""
+def _facts(view: View, names: Sequence[str]) -> str:
+    """The teams, how points win, and whatever else of the round these rules take notice of."""
     facts, read = [], view.rules.derived(variables_read)
-    if points := view.rules.points:
-        ending = f", once someone has {points.goal}" if points.goal else ""
+    points, has_teams = view.rules.points, view.rules.teams
+    for team in teams_in(view) if has_teams else ():
+        score = f", with {counted(team.points, 'point')}" if points else ""
+        facts.append(f"Team {team.number}: {listed([names[s] for s in team.seats])}{score}.")
+    if points:
+        ending = (
+            f", once {'a team' if has_teams else 'someone'} has {points.goal}"
+            if points.goal
+            else ""
+        )
         facts.append(f"The {points.winner} points win{ending}.")
     if "cards_laid" in read:
         facts.append(f"Cards laid: {view.cards_laid}.")
@@ -172,7 +190,7 @@ def _standing(view: View, seat: int) -> str:
         parts.append(counted(view.tokens[seat], "token"))
     if seat in view.sitting_out:
         parts.append("sitting out")
-    elif rules.format > 1:
+    elif not hands_stay_full(rules):
         parts.append(counted(view.hand_sizes[seat], "card"))
     return ", ".join(parts) or "in"
 
@@ -186,13 +204,49 @@ def _large_total(view: View) -> Group:
     return Group(Align.center(digits), Text(", ".join(words)))
 
 
-def _card_line(offer: Offer) -> str:
-    return f"{offer.key}) {offer.title}: {'; '.join(offer.results)}"
+def _card_line(view: View, key: str, card: HeldCard) -> str:
+    results = (", ".join(parts) for parts in _results(view, card))
+    return f"{key}) {_title(card)}: {'; '.join(results)}"
 
 
-def _card(offer: Offer) -> Panel:
+def _card(view: View, key: str, card: HeldCard) -> Panel:
     """A card that is not safe differs in its words and its border, not only in colour."""
-    lines = "\n".join(result.replace(", ", "\n") for result in offer.results)
-    face = Text.assemble((offer.title, "bold"), "\n", lines, justify="center")
-    border, style = _BORDERS[offer.kind]
-    return Panel(face, border, title=Text(offer.key, "bold"), border_style=style, expand=False)
+    lines = [
+        line
+        for parts in _results(view, card)
+        for part in parts
+        for line in wrap(part, _WIDEST_CARD)
+    ]
+    face = Text.assemble((_title(card), "bold"), "\n", "\n".join(lines), justify="center")
+    border, style = _BORDERS[card.kind]
+    return Panel(face, border, title=Text(key, "bold"), border_style=style, expand=False)
+
+
+def _title(card: HeldCard) -> str:
+    return card.name if card.copies == 1 else f"{card.name} (x{card.copies})"
+
+
+def _results(view: View, card: HeldCard) -> Iterator[list[str]]:
+    """What each choice would do; or the best of many, and a warning of the others."""
+    if card.kind == "untold":
+        yield [explain_card(view.rules, card.name)]
+    elif len(card.options) > MOST_LISTED:
+        others = {option.kind for option in card.options} - {card.kind}
+        warnings = {"costly": "some COST YOU", "bust": "some BUST", "barred": "some not allowed"}
+        yield _result(card, card.totals) + [warnings[kind] for kind in warnings if kind in others]
+    else:
+        for option in card.options:
+            first, *rest = _result(option, "" if option.total is None else str(option.total))
+            yield [first if option.choice is None else f"as {option.choice}: {first}", *rest]
+
+
+def _result(label: HeldCard | Option, totals: str) -> list[str]:
+    """What is not safe is in capitals, so that it stands out without colour."""
+    if label.kind == "barred":
+        return [f"{totals} BUST", "not allowed"] if totals else ["not allowed now"]
+    if label.kind == "bust":
+        return [f"{totals} BUST", *label.notes]
+    return [
+        f"makes {totals}",
+        *(label.notes if label.kind == "safe" else map(str.upper, label.notes)),
+    ]

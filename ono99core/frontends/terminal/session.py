@@ -7,16 +7,22 @@ from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from random import Random
+from typing import Annotated
+
+from pydantic import BaseModel, Field, ValidationError
 
 from ...common import printable
 from ...common.files import for_a_shell
-from ...engine import AnyEvent, Game, describe
+from ...engine import AnyEvent, Game, SaveError
 from ...simulate import Bot
-from .prompts import Quit, ask_move
+from ..news import by_move, tell
+from ..practice import Sum, summary
+from .prompts import Prompt, Quit
 from .savefile import SaveFile
 from .screens import open_screen
 from .signals import StopSignals
 
+_GRAVE = ("bust", "eliminated", "sat_out", "game_over")
 _SECONDS_A_WATCHED_MOVE = 0.25
 _SECONDS_BETWEEN_SAVES = 1.0
 
@@ -25,9 +31,36 @@ class _NoEnd(Exception):
     """Bots have played for so long that the game may never end."""
 
 
+class Sitting(BaseModel):
+    """What the terminal keeps in the notes of a save. `sums` are those said, by seat."""
+
+    humans: int = 1
+    bot: str = "search"
+    say_total: bool = False
+    sums: dict[int, Annotated[list[Sum], Field(min_length=1)]] = {}
+
+    @classmethod
+    def of(cls, game: Game) -> "Sitting":
+        try:
+            return cls.model_validate(game.notes) if has_own_notes(game) else cls()
+        except ValidationError as error:
+            key = error.errors()[0]["loc"][0]
+            message = f"the save was edited or damaged: delete '{key}' from its 'notes' to go on"
+            raise SaveError("damaged_save", message) from None
+
+
+def has_own_notes(game: Game) -> bool:
+    """Whether the terminal may write in the game's notes. Another program's stay as they are."""
+    return isinstance(game.notes, dict) and (not game.notes or "humans" in game.notes)
+
+
 class Session:
-    def __init__(self, game: Game, humans: int, bot: Bot, path: Path | None, move_cap: int) -> None:
-        self._game, self._humans, self._bot, self._move_cap = game, humans, bot, move_cap
+    def __init__(
+        self, game: Game, sitting: Sitting, bot: Bot, path: Path | None, move_cap: int
+    ) -> None:
+        self._game, self._sitting, self._bot, self._move_cap = game, sitting, bot, move_cap
+        self._humans = humans = sitting.humans
+        self._note_sitting()
         self._names = [self._name(seat) for seat in range(game.players)]
         self._screen = open_screen(self._names)
         self._save, self._saved_at = SaveFile(path, game, self._notify), time.monotonic()
@@ -43,6 +76,10 @@ class Session:
         if seat >= self._humans:
             return f"Bot {seat}"
         return "You" if self._humans == 1 else f"Player {seat}"
+
+    def _note_sitting(self) -> None:
+        if has_own_notes(self._game):
+            self._game.notes.update(self._sitting.model_dump(mode="json"))
 
     def run(self) -> bool:
         """Says whether it ended as it should: with a winner, or because someone left."""
@@ -78,8 +115,16 @@ class Session:
                 raise _NoEnd
             if seat < self._humans or time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
                 self._keep()
-            game.play(self._ask_human(seat) if seat < self._humans else self._ask_bot(seat), seat)
+            if seat < self._humans:
+                self._let_human_move(seat)
+            else:
+                game.play(self._ask_bot(seat), seat)
             self._tell_news()
+        for seat, sums in sorted(self._sitting.sums.items()):
+            score, *missed = summary(sums)
+            self._screen.say(f"{self._name(seat)} said the total: {score}", important=True)
+            for line in missed:
+                self._screen.say(f"  {printable(line)}")
 
     def _keep(self) -> None:
         with self._signals.deferred():
@@ -93,16 +138,25 @@ class Session:
         # Seeded by the view, so that a resumed game goes on as it would have.
         return self._bot(view, Random(f"{view.move_number}:{view.total}:{view.hand}"))
 
-    def _ask_human(self, seat: int) -> str:
-        is_shared = self._humans > 1
-        if is_shared and (seat != self._last_human or self._game.view(seat).played == 0):
+    def _let_human_move(self, seat: int) -> None:
+        view, is_shared = self._game.view(seat), self._humans > 1
+        if is_shared and (seat != self._last_human or view.played == 0):
             self._last_human = seat
             self._screen.ask(f"Pass to {self._names[seat]}, who presses Enter to see their cards.")
         with self._screen.private() if is_shared else nullcontext():
             if is_shared:
                 self._screen.say("Since your last turn:", important=True)
                 self._tell(self._game.events(self._last_moves.get(seat, 0), seat))
-            return ask_move(self._screen, self._game.view(seat), self._names)
+            prompt = Prompt(self._screen, view, self._names, self._sitting.say_total)
+            move = prompt.ask()
+        said = None if prompt.said is None else Sum.of(view, move, prompt.said)
+        with self._signals.deferred():  # A save has the move and its sum, or neither.
+            self._game.play(move, seat)
+            if said:
+                self._sitting.sums.setdefault(seat, []).append(said)
+                self._note_sitting()
+        if said:
+            self._screen.say(printable(said.verdict), important=not said.is_right)
 
     def _note_moves(self, events: Iterable[AnyEvent]) -> None:
         for event in events:
@@ -116,12 +170,9 @@ class Session:
         self._tell(news)
 
     def _tell(self, events: Iterable[AnyEvent]) -> None:
-        for event in events:
-            if event.type in ("dealt", "turn_started") or (event.type == "drew" and not event.card):
-                continue
-            is_bust = event.type == "played" and event.bust
-            important = is_bust or event.type in ("eliminated", "sat_out", "game_over")
-            self._screen.say(describe(event, self._names), important)
+        for move in by_move(events):
+            for line in tell(move, self._names):
+                self._screen.say(line.text, important=line.kind in _GRAVE)
 
     def _notify(self, text: str) -> None:
         """Says it if it can: a terminal that has been closed must not stop a save."""

@@ -2,15 +2,11 @@
 
 import asyncio
 import json
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from functools import lru_cache
 from random import Random
 
 from ... import Game, OnoError
-from ...simulate import get_bot
-from .processes import enter_background, holding_back_ctrl_c
+from ...simulate import Pool, get_bot
 from .records import Skill
 
 _GAMES_KEPT = 64
@@ -20,28 +16,19 @@ class Bots:
     """The process starts when a bot first searches. A second would hold every ruleset again."""
 
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool = Pool(1, background=True)
 
     async def choose(self, game: Game, skill: Skill) -> str:
         if skill != "search":
             return await asyncio.to_thread(choose_move, game, skill)
         save = await asyncio.to_thread(game.to_json)
-        pool = self._pool = self._pool or ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), enter_background
-        )
         try:
-            with holding_back_ctrl_c():
-                move = pool.submit(_search, save)
-            return await asyncio.wrap_future(move)
-        except (BrokenProcessPool, OSError):
-            if self._pool is pool:
-                self.stop()
+            return await asyncio.wrap_future(self._pool.submit(_search, save))
+        except (OnoError, OSError):
             raise OnoError("bot_failed", "The bot was stopped; it will try again.") from None
 
     def stop(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
-        self._pool = None
+        self._pool.shutdown()
 
 
 def choose_move(game: Game, skill: Skill) -> str:

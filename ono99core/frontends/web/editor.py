@@ -163,7 +163,7 @@ class Editor:
             self._valid_yaml = text.yaml
             self._draft.mark(text, (), found.warnings)
             self._rulebook.show(found.book)
-            self._party.fit(found.fewest, found.most)
+            self._party.fit(found.sizes)
         else:
             self._draft.mark(text, found, ())
         self._old_book.set_visibility(self._valid_yaml not in (None, text.yaml))

@@ -125,8 +125,16 @@ async def ask_script(module: str, function: str, *arguments: object) -> object:
 
 async def own_keys() -> list[str]:
     """The keys of this browser's seats: first that of this tab, and then the latest first."""
-    keys = await ask_script("seats", "ownKeys")
-    return list(map(str, keys)) if isinstance(keys, list) else []
+    return _texts(await ask_script("seats", "ownKeys"))
+
+
+async def former_marks() -> list[str]:
+    """The marks of the seats that this browser has left or forgotten."""
+    return _texts(await ask_script("seats", "formerMarks"))
+
+
+def _texts(answer: object) -> list[str]:
+    return list(map(str, answer)) if isinstance(answer, list) else []
 
 
 def script_call(module: str, function: str, *arguments: object) -> str:

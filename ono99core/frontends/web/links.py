@@ -6,7 +6,7 @@ import segno
 from starlette.requests import Request
 
 from .guard import is_loopback
-from .records import table_id
+from .records import mark_of
 
 
 class Links:
@@ -26,7 +26,7 @@ class Links:
     def all_for(self, key: str | None) -> list[dict[str, Any]]:
         """The links of the seat with this key. Someone who only watches can invite nobody."""
         text = "Whoever opens it sees the table, and no hand."
-        watch = self._link("Link to watch", text, f"/watch/{table_id(self._invitation)}")
+        watch = self._link("Link to watch", text, f"/watch/{mark_of(self._invitation)}")
         if key is None:
             return [watch]
         text = "To go on from another device. Whoever opens it sees your hand and plays as you."

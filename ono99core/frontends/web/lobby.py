@@ -1,10 +1,11 @@
 """The ways to a seat: starting a table, coming back to one, and accepting an invitation."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any
 
-from nicegui import events, html, ui
+from nicegui import html, ui
 
 from ... import OnoError, Ruleset
 from ...common import counted, listed
@@ -16,14 +17,15 @@ from .frame import (
     ask_script,
     button,
     call_script,
+    former_marks,
     link,
     no_such_table,
     own_keys,
     showing_errors,
     start_page,
 )
-from .own_tables import rows_of
-from .records import LONGEST_NAME, Skill, TableRecord, new_key, person, table_id
+from .records import LONGEST_NAME, Skill, TableRecord, mark_of, names_of, new_key, person, seat_of
+from .room import Listed
 from .seating import open_seat
 from .table_page import table_address
 from .widgets import Fan, TableList
@@ -40,12 +42,16 @@ class PartyForm:
         self._players = _select("Players", {USUAL_PLAYERS: str(USUAL_PLAYERS)}, USUAL_PLAYERS)
         self._skill = _select("Bots", dict(_SKILLS), "greedy")
         self._friends = _select("Against", {0: "Bots"}, 0).classes("wide")
+        self._says_total = _practice_field()
         self._players.on_value_change(self._offer_friends)
         self._offer_friends()
 
-    def fit(self, fewest: int, most: int) -> None:
-        players = min(max(self._players.value, fewest), most)
-        self._players.set_options({n: str(n) for n in range(fewest, most + 1)}, value=players)
+    def fit(self, sizes: Sequence[int]) -> None:
+        """Offers only these sizes of table."""
+        self._players.set_options({n: str(n) for n in sizes}, value=self._nearest(sizes))
+
+    def _nearest(self, sizes: Sequence[int]) -> int:
+        return min(sizes, key=lambda size: abs(size - self.players))
 
     @property
     def players(self) -> int:
@@ -61,12 +67,13 @@ class PartyForm:
 
     async def start_table(self, site: Site, rules: Ruleset, draft: str | None = None) -> None:
         """With the id of a `draft`, it is a trial game, which replaces that draft's last one."""
-        players = min(max(self.players, rules.players.min), rules.players.max)
+        players = self._nearest(rules.table_sizes)
         party = (players, self._friends.value, self._skill.value, draft)
         # The same request gets the same key, so that a double click opens one table.
-        key = self._keys.setdefault((rules, *party), new_key())
-        name = self._name.value or ""
-        record = await asyncio.to_thread(TableRecord.deal, rules, person(name, key, 0), *party)
+        name, says_total = self._name.value or "", bool(self._says_total.value)
+        key = self._keys.setdefault((rules, says_total, *party), new_key())
+        host = person(name, key, 0, says_total=says_total)
+        record = await asyncio.to_thread(TableRecord.deal, rules, host, *party)
         table = await site.room.open(record)
         _go_to_seat(table.record, key, name)
 
@@ -90,6 +97,10 @@ def _name_field() -> ui.input:
     return field
 
 
+def _practice_field() -> ui.checkbox:
+    return ui.checkbox("Say the total: I work out each new total myself").classes("wide")
+
+
 def form(submit: Callable[[], Awaitable[None]]) -> ui.element:
     return ui.element("form").classes("fields").on("submit.prevent", submit, [])
 
@@ -107,7 +118,7 @@ def home_page(site: Site) -> None:
 
     def describe_game() -> None:
         rules = games[game.value]
-        fields.fit(rules.players.min, rules.players.max)
+        fields.fit(rules.table_sizes)
         description.set_text(rules.description)
         fan.show(_sample_faces(rules))
 
@@ -123,7 +134,8 @@ def home_page(site: Site) -> None:
                 description = ui.label().classes("wide muted")
                 fields = PartyForm()
                 button("Deal", "style", "primary wide").props("type=submit")
-    tables.on("remove", lambda event: _remove_table(site, tables, event))
+    tables.on("remove", lambda event: _drop_seat(site, tables, str(event.args), leaves=True))
+    tables.on("forget", lambda event: _drop_seat(site, tables, str(event.args), leaves=False))
     game.on_value_change(describe_game)
     describe_game()
     ui.timer(0, lambda: _list_tables(site, tables), once=True)
@@ -154,12 +166,46 @@ async def _list_tables(site: Site, tables: TableList) -> None:
     tables.show(await asyncio.to_thread(rows_of, listing))
 
 
-async def _remove_table(site: Site, tables: TableList, event: events.GenericEventArguments) -> None:
-    key = str(event.args)
+def rows_of(listing: Iterable[Listed]) -> list[dict[str, Any]]:
+    """Unfinished games first; then the latest first."""
+    return sorted(map(_row, listing), key=lambda row: (row["isFinished"], row["secondsAgo"]))
+
+
+def _row(table: Listed) -> dict[str, Any]:
+    title, notes = table.summary
+    own, progress = seat_of(notes.seats, table.key), notes.progress
+    names = names_of(notes.seats, own)
+    others = [n for n, seat in enumerate(notes.seats) if n != own and not seat.is_free]
+    others.sort(key=lambda number: notes.seats[number].key is None)
+    is_shared = any(notes.seats[number].key for number in others)
+    turn = None
+    if any(seat.is_free for seat in notes.seats):
+        stage = "Waiting for friends"
+    elif progress.is_finished or (turn := progress.turn) is None:
+        stage = "Finished"
+    else:
+        stage = (
+            f"Round {progress.round}, {'your turn' if turn == own else f'{names[turn]} to play'}"
+        )
+    return {
+        "key": table.key,
+        "address": f"/table/{mark_of(notes.invitation)}",
+        "game": title,
+        "company": f"with {listed([names[number] for number in others])}" if others else "",
+        "stage": stage,
+        "isOwnTurn": turn == own,
+        "isFinished": progress.is_finished,
+        "secondsAgo": max(0, time.time() - table.changed_at),
+        "warning": "You will give up your seat." if is_shared else "The game will be deleted.",
+    }
+
+
+async def _drop_seat(site: Site, tables: TableList, key: str, *, leaves: bool) -> None:
+    """This browser forgets the seat. Unless its person `leaves`, other devices can still use it."""
     with showing_errors():
-        if table := await site.room.by_key(key):
+        if leaves and (table := await site.room.by_key(key)):
             await table.leave(key)
-        await ask_script("seats", "forget", key)
+        await ask_script("seats", "forget", key, mark_of(key))
         await _list_tables(site, tables)
 
 
@@ -172,40 +218,48 @@ async def join_page(site: Site, invitation: str) -> None:
 
 
 class JoinPage:
-    """A browser that has a seat is led back to it, unless it asks for another."""
+    """A browser that has a seat is led back to it. Unless a game is on, it can ask for another."""
 
     def __init__(self, site: Site, record: TableRecord) -> None:
-        self._site, self._invitation = site, record.invitation
+        self._site, self._record = site, record
         self._key, self._wants_another = new_key(), False
-        seat = open_seat(record)
         start_page(record.game.rules.name)
         with _lobby():
             Fan().show(_sample_faces(record.game.rules))
             with html.section().classes("panel") as self._seated:
                 html.h2("You have a seat at this table")
                 link("Back to your seat", table_address(record), "event_seat", "primary")
-                if seat is not None:
+                if not record.is_playing and not self._refusal([]):
                     button("Add another player on this device").on("click", self._add_another, [])
             with html.section().classes("panel") as self._newcomer:
-                if record.free_seats:
-                    html.h2(f"{record.seats[record.people[0]].name} has saved you a seat")
-                else:
-                    html.h2("Every seat at this table is taken")
-                if seat is not None:
-                    with form(self._sit):
-                        self._name = _name_field().classes("wide")
-                        label = "Take a seat" if record.free_seats else "Take over from a bot"
-                        button(label, kind="primary wide").props("type=submit")
-                link("Watch", f"/watch/{table_id(record.invitation)}", "visibility")
-        self._show(is_seated=False)
+                host = record.seats[record.people[0]].name
+                html.h2(f"{host} has saved you a seat" if record.free_seats else "Join this table")
+                self._why_not = ui.label()
+                with form(self._sit) as self._form:
+                    self._name = _name_field().classes("wide")
+                    self._says_total = _practice_field()
+                    label = "Take a seat" if record.free_seats else "Take over from a bot"
+                    button(label, kind="primary wide").props("type=submit")
+                link("Watch", f"/watch/{mark_of(record.invitation)}", "visibility")
+        self._show(is_seated=False, refusal=self._refusal([]))
         ui.timer(0, self._greet, once=True)
 
-    def _show(self, *, is_seated: bool) -> None:
+    def _refusal(self, known: list[str]) -> str:
+        try:
+            open_seat(self._record, known)
+        except OnoError as error:
+            return error.message
+        return ""
+
+    def _show(self, *, is_seated: bool, refusal: str = "") -> None:
         self._seated.set_visibility(is_seated)
         self._newcomer.set_visibility(not is_seated)
+        self._why_not.set_text(refusal).set_visibility(bool(refusal))
+        self._form.set_visibility(not refusal)
 
     async def _greet(self) -> None:
-        self._show(is_seated=await self._own_key() is not None)
+        own_key, known = await self._ask_browser()
+        self._show(is_seated=own_key is not None, refusal=self._refusal(known))
 
     def _add_another(self) -> None:
         self._wants_another = True
@@ -213,20 +267,24 @@ class JoinPage:
         self._show(is_seated=False)
         self._name.run_method("focus")
 
-    async def _own_key(self) -> str | None:
-        keys = await own_keys()
-        table = await self._site.room.by_invitation(self._invitation)
-        return next((key for key in keys if table and table.record.seat_of(key) is not None), None)
+    async def _ask_browser(self) -> tuple[str | None, list[str]]:
+        """Its key for this table, if it has one, and the marks of all seats that it has held."""
+        keys, marks = await own_keys(), await former_marks()
+        table = await self._site.room.by_invitation(self._record.invitation)
+        own_key = next((k for k in keys if table and table.record.seat_of(k) is not None), None)
+        return own_key, [*marks, *map(mark_of, keys)]
 
     async def _sit(self) -> None:
         # Another tab may have taken a seat since this page was opened.
-        own_key = None if self._wants_another else await self._own_key()
-        key, name = own_key or self._key, self._name.value or ""
+        own_key, known = await self._ask_browser()
+        is_new = own_key is None and not self._wants_another
+        key = self._key if own_key is None or self._wants_another else own_key
+        name = self._name.value or ""
         with showing_errors():
-            if (table := await self._site.room.by_invitation(self._invitation)) is None:
+            if (table := await self._site.room.by_invitation(self._record.invitation)) is None:
                 raise OnoError("table_closed", "This table has been removed.")
-            await table.sit(name, key)
-            _go_to_seat(table.record, key, "" if own_key or self._wants_another else name)
+            await table.sit(name, key, known, says_total=bool(self._says_total.value))
+            _go_to_seat(table.record, key, name if is_new else "")
 
 
 def _go_to_seat(record: TableRecord, key: str, name: str) -> None:

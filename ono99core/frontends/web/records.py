@@ -4,13 +4,16 @@ import hashlib
 import secrets
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic_core import from_json
 
 from ... import Game, Ruleset, SaveError
 from ...common import fold
+from ..practice import Sum
 
 MOVE_CAP = 5_000
 LONGEST_NAME = 20
@@ -26,34 +29,59 @@ def new_key() -> str:
     return secrets.token_urlsafe(16)
 
 
-def table_id(invitation: str) -> str:
-    """The part of a table's address that lets anyone watch. It does not reveal the invitation."""
-    return hashlib.sha256(invitation.encode()).hexdigest()[:32]
+def mark_of(key: str) -> str:
+    """Stands for a key, and does not reveal it. An invitation's is the address of its table."""
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()[:32]
 
 
 class _Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+class Holder(_Stored):
+    """Who played a seat for a time: a person, who has a `mark`; a bot; or a bot for that person."""
+
+    name: str
+    mark: str | None
+    bot: bool
+
+
+class Handover(_Stored):
+    """A seat changed hands, after that many moves."""
+
+    move: int
+    seat: int
+    before: Holder
+    after: Holder
+
+
 class Seat(_Stored):
     """A person has a `key`. With `bot` as well, a bot plays for them until they take over again.
 
-    A seat with neither is waiting for a friend. `ready` is whether its person asked to play again.
+    A seat with neither is waiting for a friend. `ready` is whether its person asked to play again,
+    and `offered` whether a newcomer may take their place. `sums` are those said in this game.
     """
 
     name: str = ""
     key: _Key | None = None
     bot: bool = False
     ready: bool = False
+    offered: bool = False
+    says_total: bool = False
+    sums: tuple[Sum, ...] = ()
+
+    @property
+    def holder(self) -> Holder:
+        return Holder(name=self.name, mark=self.key and mark_of(self.key), bot=self.bot)
 
     @property
     def is_free(self) -> bool:
         return self.key is None and not self.bot
 
 
-def person(name: str, key: str, seat: int) -> Seat:
+def person(name: str, key: str, seat: int, *, says_total: bool = False) -> Seat:
     shown = "".join(filter(str.isprintable, " ".join(name.split())))[:LONGEST_NAME]
-    return Seat(name=shown or f"Player {seat + 1}", key=key)
+    return Seat(name=shown or f"Player {seat + 1}", key=key, says_total=says_total)
 
 
 def bot(seat: int) -> Seat:
@@ -65,7 +93,7 @@ def seat_of(seats: Sequence[Seat], key: str | None) -> int | None:
     return next((number for number, seat in enumerate(seats) if key and seat.key == key), None)
 
 
-def names_of(seats: Sequence[Seat], viewer: int | None) -> list[str]:
+def names_of(seats: Sequence[Seat | Holder], viewer: int | None) -> list[str]:
     """What the viewer calls each seat. No two are alike, and only their own is "You"."""
     given = [seat.name or f"Player {n + 1}" for n, seat in enumerate(seats)]
     uses = Counter(map(fold, [*given, OWN_NAME]))
@@ -73,10 +101,19 @@ def names_of(seats: Sequence[Seat], viewer: int | None) -> list[str]:
     return [OWN_NAME if n == viewer else name for n, name in enumerate(names)]
 
 
-class Result(_Stored):
-    """How a game ended, and what its players were called then."""
+def names_in_play(holders: Sequence[Holder], viewer: str | None) -> list[str]:
+    """What the person with that mark calls whoever made each seat's moves."""
+    own = next((n for n, holder in enumerate(holders) if viewer and holder.mark == viewer), None)
+    return [
+        ("Your bot" if name == OWN_NAME else f"{name}'s bot") if each.bot and each.mark else name
+        for name, each in zip(names_of(holders, own), holders, strict=True)
+    ]
 
-    names: tuple[str, ...]
+
+class Result(_Stored):
+    """How a game ended, and who held each seat then."""
+
+    holders: tuple[Holder, ...]
     winners: tuple[int, ...]
     rounds: int
     moves: int
@@ -91,19 +128,21 @@ class Progress(_Stored):
 
 
 class Notes(_Stored):
-    table: Literal[2] = 2  # The version of these notes.
+    table: Literal[3] = 3  # The version of these notes.
     invitation: _Key
     skill: Skill
     seats: tuple[Seat, ...]
     game_number: int = 1
     last_result: Result | None = None
     draft: str | None = None
+    handovers: tuple[Handover, ...] = ()
     progress: Progress
 
     def fits(self, players: int) -> bool:
         result, turn = self.last_result, self.progress.turn
         seats = [turn or 0, *(result.winners if result else ())]
-        sizes = {len(self.seats), len(result.names) if result else players}
+        seats += [handover.seat for handover in self.handovers]
+        sizes = {len(self.seats), len(result.holders) if result else players}
         return sizes == {players} and all(0 <= seat < players for seat in seats)
 
 
@@ -112,7 +151,7 @@ class TableRecord:
     """All that a table must not lose. Its game is never changed: a move is made on a copy.
 
     `game_number` counts the games dealt at the table. `draft` is the editor's id for the draft
-    that a trial game was dealt from.
+    that a trial game was dealt from. `handovers` are those of this game, since play began.
     """
 
     game: Game
@@ -122,6 +161,7 @@ class TableRecord:
     game_number: int = 1
     last_result: Result | None = None
     draft: str | None = None
+    handovers: tuple[Handover, ...] = ()
 
     @classmethod
     def deal(
@@ -134,8 +174,8 @@ class TableRecord:
     def from_json(cls, text: bytes) -> Self:
         game = Game.from_json(text)
         try:
-            notes = Notes.model_validate(_migrated(game.notes, game))
-        except ValidationError:
+            notes = Notes.model_validate(_migrated(game.notes, game.move_number, _progress(game)))
+        except (ValueError, LookupError, TypeError):
             message = "its 'notes' are damaged, or from a newer release"
             raise SaveError("damaged_save", message) from None
         if not notes.fits(game.players):
@@ -184,10 +224,16 @@ class TableRecord:
     def only_bots_are_in(self) -> bool:
         return all(self.seats[seat].bot for seat in self.game.players_in)
 
+    def holders_at(self, move: int) -> tuple[Holder, ...]:
+        """Who held each seat as the move with that number was made; 0 is the deal."""
+        earlier = {each.seat: each.before for each in reversed(self.handovers) if each.move >= move}
+        return tuple(earlier.get(number) or seat.holder for number, seat in enumerate(self.seats))
+
     @property
     def result(self) -> Result:
-        game, names = self.game, tuple(names_of(self.seats, None))
-        return Result(names=names, winners=game.winners, rounds=game.round, moves=game.move_number)
+        game, moves = self.game, self.game.move_number
+        holders = self.holders_at(moves)
+        return Result(holders=holders, winners=game.winners, rounds=game.round, moves=moves)
 
 
 _NOTED = Notes.model_fields.keys() - {"table", "progress"}
@@ -201,31 +247,40 @@ def _progress(game: Game) -> Progress:
     return Progress(round=game.round, turn=game.turn, is_finished=_is_finished(game))
 
 
-def _migrated(notes: Any, game: Game) -> Any:
-    """Notes of version 1 lack only `progress`, and fields that have a default."""
-    if isinstance(notes, dict) and notes.get("table") == 1:
-        return {**notes, "table": 2, "progress": _progress(game)}
-    return notes
+def _migrated(notes: Any, moves: int, progress: Any) -> Any:
+    """Notes of version 1 lack `progress`, and neither 1 nor 2 knows who held a seat when."""
+    if not isinstance(notes, dict) or notes.get("table") not in (1, 2):
+        return notes
+    # `ono99 play --resume` once added these two keys.
+    notes = {key: value for key, value in notes.items() if key not in ("humans", "bot")}
+    holders = [Seat.model_validate(seat).holder for seat in notes["seats"]]
+    # A bot that plays for someone took over by now at the latest.
+    notes["handovers"] = [
+        Handover(move=moves, seat=seat, before=now.model_copy(update={"bot": False}), after=now)
+        for seat, now in enumerate(holders)
+        if now.bot and now.mark
+    ]
+    if notes.get("last_result"):
+        result = notes["last_result"] = dict(notes["last_result"])
+        marks = {holder.name: holder.mark for holder in holders}
+        names = result.pop("names")
+        result["holders"] = [Holder(name=name, mark=marks.get(name), bot=False) for name in names]
+    return notes | {"table": 3, "progress": progress}
 
 
-class _Titled(BaseModel):
-    name: str
+class Summary(NamedTuple):
+    """The name of a stored table's game, and its notes."""
 
-
-class Summary(BaseModel):
-    """A stored table's notes and the name of its game."""
-
-    rules: _Titled
+    title: str
     notes: Notes
 
     @classmethod
     def from_json(cls, text: bytes) -> Self:
-        """Replays the game only to migrate old notes, or to say what is wrong with the file."""
-        try:
-            summary = cls.model_validate_json(text)
-            if summary.notes.seats and summary.notes.fits(len(summary.notes.seats)):
-                return summary
-        except ValidationError:
-            pass
+        """Replays the game only if the notes lack its progress, or to say what is wrong."""
+        with suppress(ValueError, LookupError, TypeError):
+            save = from_json(text)
+            migrated = _migrated(save["notes"], len(save["moves"]), save["notes"]["progress"])
+            if (notes := Notes.model_validate(migrated)).fits(save["setup"]["players"]):
+                return cls(str(save["rules"]["name"]), notes)
         record = TableRecord.from_json(text)
-        return cls(rules=_Titled(name=record.game.rules.name), notes=record.notes)
+        return cls(record.game.rules.name, record.notes)

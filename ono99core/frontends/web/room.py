@@ -16,7 +16,7 @@ from ... import OnoError
 from ...common import printable
 from ...common.files import file_error
 from .bots import Bots
-from .records import Notes, Summary, TableRecord, table_id
+from .records import Notes, Summary, TableRecord, mark_of
 from .scene import Story
 from .table import Table, remove, store
 
@@ -185,7 +185,7 @@ class Room:
 
     def _index(self, name: str, notes: Notes, changed_at: float) -> None:
         seats = [f"seat/{seat.key}" for seat in notes.seats if seat.key]
-        links = (f"join/{notes.invitation}", f"table/{table_id(notes.invitation)}", *seats)
+        links = (f"join/{notes.invitation}", f"table/{mark_of(notes.invitation)}", *seats)
         is_alone = sum(seat.key is not None or seat.is_free for seat in notes.seats) == 1
         trial_of = notes.draft if is_alone else None
         self._entries[name] = _Entry(links, changed_at, notes.progress.is_finished, trial_of)

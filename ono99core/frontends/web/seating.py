@@ -1,10 +1,14 @@
-"""Who sits where. Each function takes a record and gives the record after one change."""
+"""Who sits where. Each change takes a record and gives the record after it.
+
+`known` is what a browser has of the seats that it has held: the marks of their keys.
+"""
 
 from collections.abc import Collection
 from dataclasses import replace
 
-from ... import Game, OnoError
-from .records import Seat, TableRecord, bot, person
+from ... import Game, IllegalMove, OnoError
+from ..practice import Sum
+from .records import Handover, Seat, TableRecord, bot, person
 
 
 def own_seat(record: TableRecord, key: str) -> int:
@@ -13,23 +17,37 @@ def own_seat(record: TableRecord, key: str) -> int:
     return seat
 
 
-def open_seat(record: TableRecord) -> int | None:
-    """The seat that a newcomer gets: a free one, or else a bot's, by choice one still in."""
-    unowned = [number for number, seat in enumerate(record.seats) if seat.key is None]
-    still_in = [number for number in unowned if number in record.game.players_in]
-    return next(iter(record.free_seats or still_in or unowned), None)
+def open_seat(record: TableRecord, known: Collection[str]) -> int:
+    """The seat that a newcomer gets. Whoever has seen a hand in this game can get only that one."""
+    held = [(each.seat, each.before.mark) for each in record.handovers]
+    held += [(number, seat.holder.mark) for number, seat in enumerate(record.seats)]
+    seen = {seat for seat, mark in held if mark in known} if record.is_playing else set()
+    vacant = [number for number, seat in enumerate(record.seats) if not seat.key or seat.offered]
+    if not vacant:
+        raise OnoError("table_full", "Every seat at this table is taken.")
+    if seen and not (vacant := [seat for seat in vacant if seat in seen]):
+        message = "This device has shown a hand of this game, so it gets no other until the end."
+        raise OnoError("hand_seen", message)
+
+    def drawbacks(number: int) -> tuple[bool, ...]:
+        seat, is_out = record.seats[number], number not in record.game.players_in
+        may_come_back = any(mark for each, mark in held if each == number)
+        return not seat.is_free, is_out, not seat.offered, may_come_back
+
+    return min(vacant, key=drawbacks)
 
 
-def sit(record: TableRecord, name: str, key: str) -> TableRecord:
+def sit(
+    record: TableRecord, name: str, key: str, known: Collection[str], says_total: bool
+) -> TableRecord:
     if record.seat_of(key) is not None:
         return record
-    if (seat := open_seat(record)) is None:
-        raise OnoError("table_full", "Every seat at this table is taken.")
-    return _with_seat(record, seat, person(name, key, seat))
+    seat = open_seat(record, known)
+    return _with_seat(record, seat, person(name, key, seat, says_total=says_total))
 
 
 def leave(record: TableRecord, key: str) -> TableRecord:
-    """The seat is free again if play has not begun, and otherwise a bot's for good."""
+    """The seat is free again if play has not begun, and otherwise a bot's."""
     seat = own_seat(record, key)
     return _with_seat(record, seat, Seat() if record.free_seats else bot(seat))
 
@@ -39,23 +57,53 @@ def fill_with_bots(record: TableRecord) -> TableRecord:
     return replace(record, seats=tuple(seats))
 
 
-def hand_to_bot(record: TableRecord, seat: int) -> TableRecord:
-    return _marked(record, seat, bot=True)
+def hand_to_bot(record: TableRecord, seat: int, *, offered: bool) -> TableRecord:
+    """Its person can take it back, unless it is `offered` and a newcomer takes it first."""
+    return _marked(record, seat, bot=True, offered=offered) if record.seats[seat].key else record
 
 
 def take_back(record: TableRecord, key: str) -> TableRecord:
-    return _marked(record, own_seat(record, key), bot=False)
+    return _marked(record, own_seat(record, key), bot=False, offered=False)
 
 
-def ask_to_play_again(record: TableRecord, key: str, waited_for: Collection[int]) -> TableRecord:
-    """Deals the next game as soon as the seats in `waited_for` have all asked for it."""
-    if not record.is_finished:
+def play(
+    record: TableRecord,
+    key: str,
+    move: str,
+    game_number: int,
+    move_number: int | None,
+    said: int | None,
+) -> TableRecord:
+    """Makes the move in the record's own game. `said` is the total that its player gave."""
+    seat = own_seat(record, key)
+    if not record.is_playing or record.game_number != game_number or record.seats[seat].bot:
+        raise IllegalMove("not_playing", "You are not playing that game now.")
+    view = record.game.view(seat)
+    record.game.play(move, seat, move_number)
+    if said is None or not any(
+        each == move and each.card in view.hand for each in view.legal_moves
+    ):
         return record
-    record = _marked(record, own_seat(record, key), ready=True, bot=False)
-    if not all(record.seats[seat].ready for seat in waited_for):
+    return _marked(record, seat, sums=(*record.seats[seat].sums, Sum.of(view, move, said)))
+
+
+def ask_to_play_again(record: TableRecord, key: str) -> TableRecord:
+    return _marked(take_back(record, key), own_seat(record, key), ready=record.is_finished)
+
+
+def can_deal(record: TableRecord, waited_for: Collection[int]) -> bool:
+    """Whether someone has asked for another game, and so have all who are waited for."""
+    ready = {number for number, seat in enumerate(record.seats) if seat.ready}
+    return bool(ready) and ready >= {seat for seat in waited_for if record.seats[seat].key}
+
+
+def deal_again(record: TableRecord, waited_for: Collection[int]) -> TableRecord:
+    """Deals the next game if it can. Bots play for those who have not asked for it."""
+    if not can_deal(record, waited_for):
         return record
     seats = (
-        seat.model_copy(update={"bot": not seat.ready, "ready": False}) for seat in record.seats
+        seat.model_copy(update={"bot": not seat.ready, "ready": False, "sums": ()})
+        for seat in record.seats
     )
     return replace(
         record,
@@ -63,12 +111,19 @@ def ask_to_play_again(record: TableRecord, key: str, waited_for: Collection[int]
         seats=tuple(seats),
         game_number=record.game_number + 1,
         last_result=record.result,
+        handovers=(),
     )
 
 
-def _marked(record: TableRecord, seat: int, **marks: bool) -> TableRecord:
-    return _with_seat(record, seat, record.seats[seat].model_copy(update=marks))
+def _marked(record: TableRecord, seat: int, **changes: object) -> TableRecord:
+    return _with_seat(record, seat, record.seats[seat].model_copy(update=changes))
 
 
 def _with_seat(record: TableRecord, number: int, seat: Seat) -> TableRecord:
-    return replace(record, seats=(*record.seats[:number], seat, *record.seats[number + 1 :]))
+    """Every change to a seat comes through here, so none can change hands unrecorded."""
+    before, after, handovers = record.seats[number].holder, seat.holder, record.handovers
+    if before != after and not record.free_seats:
+        move = record.game.move_number
+        handovers += (Handover(move=move, seat=number, before=before, after=after),)
+    seats = (*record.seats[:number], seat, *record.seats[number + 1 :])
+    return replace(record, seats=seats, handovers=handovers)

@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from ... import IllegalMove, OnoError
+from ... import OnoError
 from ...common.files import file_error, write_file
 from ...engine import is_save
 from . import seating
@@ -62,7 +62,7 @@ class Table:
         self._loaded_at = self._turn_began_at = time.monotonic()
         self._left_at: dict[str | None, float] = {}
         self._lock = asyncio.Lock()
-        self._bot_turns: asyncio.Task[None] | None = None
+        self._own_steps: asyncio.Task[None] | None = None
         self._next_absence: asyncio.TimerHandle | None = None
         self._pause = pace
 
@@ -86,27 +86,26 @@ class Table:
 
     @property
     def absent(self) -> set[int]:
-        """The people who have closed the table, or have let their turn wait for a minute."""
+        """The people who have closed the table, or have kept the others waiting for a minute."""
         now = time.monotonic()
         return {seat for seat, moment in self._absent_from().items() if moment <= now}
 
     def _absent_from(self) -> dict[int, float]:
-        """When each person who has left, or is to move, counts as absent."""
+        """When each person who has left, or is waited for, counts as absent."""
         record, moments = self.record, {}
         connected = {watcher.key for watcher in self._watchers if watcher.is_connected}
         for seat in record.people:
             if (key := record.seats[seat].key) not in connected:
                 moments[seat] = self._left_at.get(key, self._loaded_at) + SECONDS_UNTIL_AWAY
-            elif record.is_playing and seat == record.game.turn and not record.bot_is_to_move:
+            elif _is_awaited(record, seat):
                 moments[seat] = self._turn_began_at + SECONDS_UNTIL_IDLE
         return moments
 
     @property
     def waited_for(self) -> set[int]:
         """The people without whose word the next game is not dealt, unless someone insists."""
-        return {
-            seat for seat in self.record.people if not self.record.seats[seat].bot
-        } - self.absent
+        seats = self.record.seats
+        return {seat for seat in self.record.people if not seats[seat].bot} - self.absent
 
     @property
     def _is_watched(self) -> bool:
@@ -119,26 +118,28 @@ class Table:
             self._next_absence.cancel()
         if not self._is_watched:
             return
-        if self._bot_turns is None or self._bot_turns.done():
-            self._bot_turns = asyncio.create_task(self._move_bots())
+        if self._own_steps is None or self._own_steps.done():
+            self._own_steps = asyncio.create_task(self._go_on())
         now = time.monotonic()
         if waits := [moment - now for moment in self._absent_from().values() if moment > now]:
             self._next_absence = asyncio.get_running_loop().call_later(min(waits), self._announce)
 
     # What a player can do. A `game_number` is that of the game which they were looking at.
 
-    async def play(self, key: str, move: str, game_number: int, move_number: int | None) -> None:
-        def make_move(record: TableRecord) -> TableRecord:
-            seat = seating.own_seat(record, key)
-            if not record.is_playing or record.game_number != game_number or record.seats[seat].bot:
-                raise IllegalMove("not_playing", "You are not playing that game now.")
-            record.game.play(move, seat, move_number)
-            return record
+    async def play(
+        self,
+        key: str,
+        move: str,
+        game_number: int,
+        move_number: int | None,
+        said: int | None = None,
+    ) -> None:
+        await self._change(lambda it: seating.play(it, key, move, game_number, move_number, said))
 
-        await self._change(make_move)
-
-    async def sit(self, name: str, key: str) -> None:
-        await self._change(partial(seating.sit, name=name, key=key))
+    async def sit(
+        self, name: str, key: str, known: Collection[str] = (), *, says_total: bool = False
+    ) -> None:
+        await self._change(lambda record: seating.sit(record, name, key, known, says_total))
 
     async def leave(self, key: str) -> None:
         """When its last person leaves, the table is removed."""
@@ -147,9 +148,9 @@ class Table:
     async def fill_with_bots(self) -> None:
         await self._change(seating.fill_with_bots)
 
-    async def hand_to_bot(self, seat: int) -> None:
+    async def hand_to_bot(self, seat: int, *, offered: bool = False) -> None:
         if seat in self.absent:
-            await self._change(partial(seating.hand_to_bot, seat=seat))
+            await self._change(partial(seating.hand_to_bot, seat=seat, offered=offered))
 
     async def take_back(self, key: str) -> None:
         await self._change(partial(seating.take_back, key=key))
@@ -160,7 +161,7 @@ class Table:
         def ask(record: TableRecord) -> TableRecord:
             if record.game_number != game_number:  # The others did not wait: join their game.
                 return seating.take_back(record, key)
-            return seating.ask_to_play_again(record, key, waited_for)
+            return seating.deal_again(seating.ask_to_play_again(record, key), waited_for)
 
         await self._change(ask)
 
@@ -208,11 +209,16 @@ class Table:
             self._turn_began_at = time.monotonic()
             self._pause = self.pace * (PAUSES_A_MOMENT if self.story.has_a_moment else 1)
 
-    async def _move_bots(self) -> None:
-        """Bots wait while nobody is watching, so that an abandoned table costs nothing."""
-        while self._is_watched and self.record.bot_is_to_move:
+    async def _go_on(self) -> None:
+        """Does what needs nobody's click. An abandoned table waits, and so costs nothing."""
+        while self._is_watched:
             try:
-                await (self._change(_play_out) if self.is_hurried else self._move_bot())
+                if self.record.bot_is_to_move:
+                    await (self._change(_play_out) if self.is_hurried else self._move_bot())
+                elif (here := self.waited_for) and seating.can_deal(self.record, here):
+                    await self._change(partial(seating.deal_again, waited_for=here))
+                else:
+                    return
             except OnoError as error:
                 self.trouble = error.message
                 self._announce()
@@ -232,9 +238,18 @@ class Table:
         await self._change(play_unless_stale)
 
 
+def _is_awaited(record: TableRecord, number: int) -> bool:
+    """Whether the table waits for this person: to move, or to agree to another game."""
+    seat = record.seats[number]
+    if record.is_finished:
+        return not seat.ready and any(other.ready for other in record.seats)
+    return record.is_playing and number == record.game.turn and not seat.bot
+
+
 def _turn_of(record: TableRecord) -> tuple[object, ...]:
-    """Changes whenever someone else is to move, or the same player is to move again."""
-    return record.game_number, record.game.move_number, record.is_playing, record.bot_is_to_move
+    """Changes whenever the table begins to wait for someone else, or for the same player again."""
+    stage = record.is_playing, record.bot_is_to_move, any(seat.ready for seat in record.seats)
+    return record.game_number, record.game.move_number, stage
 
 
 def _play_out(record: TableRecord) -> TableRecord:

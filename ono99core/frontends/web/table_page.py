@@ -21,7 +21,7 @@ from .frame import (
 )
 from .links import Links
 from .offers import Viewpoint
-from .records import TableRecord, table_id
+from .records import TableRecord, mark_of
 from .rulebook import book_of
 from .table import PAUSES_A_MOMENT, Table, Watcher
 from .widgets import Felt, LinkList, Rulebook
@@ -31,7 +31,7 @@ _HARMLESS = ("stale_move", "not_playing", "not_in")
 
 
 def table_address(record: TableRecord) -> str:
-    return f"/table/{table_id(record.invitation)}"
+    return f"/table/{mark_of(record.invitation)}"
 
 
 async def table_page(site: Site, public_id: str) -> None:
@@ -166,15 +166,19 @@ class TablePage:
 
     async def _play(self, event: events.GenericEventArguments) -> None:
         match event.args:
-            case [str(move), int(game_number), int(move_number)]:
+            case [str(move), int(game_number), int(move_number), int(said)]:
+                await self._move(move, game_number, move_number, said)
+            case [str(move), int(game_number), int(move_number), *_]:
                 await self._move(move, game_number, move_number)
 
-    async def _move(self, move: str, game_number: int, move_number: int | None) -> None:
+    async def _move(
+        self, move: str, game_number: int, move_number: int | None, said: int | None = None
+    ) -> None:
         if self._watcher.key is None:
             return
         with showing_errors():
             try:
-                await self._table.play(self._watcher.key, move, game_number, move_number)
+                await self._table.play(self._watcher.key, move, game_number, move_number, said)
             except IllegalMove as refusal:
                 if refusal.code not in _HARMLESS:
                     raise
@@ -195,11 +199,11 @@ class TablePage:
                     table.hurry()
                 case ["leave", _]:
                     await table.leave(key)
-                    call_script("seats", "leave", key)
+                    call_script("seats", "leave", key, mark_of(key))
                 case [action, _]:
                     for seat in table.absent:
-                        if action == f"hand:{seat}":
-                            await table.hand_to_bot(seat)
+                        if action in (f"hand:{seat}", f"offer:{seat}"):
+                            await table.hand_to_bot(seat, offered=action == f"offer:{seat}")
 
     # To the browser
 

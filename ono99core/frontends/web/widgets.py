@@ -13,7 +13,8 @@ class _Drawn(ui.element, dependencies=["static/ono-card.js"]):
 class Felt(_Drawn, component="static/felt.js", dependencies=["static/ono-*.js"]):
     """Shows a scene, and emits what its viewer does.
 
-    `play` has a move, the game's number and the move's; `act` has an action and the game's number.
+    `play` has a move, the game's number, the move's, and any total that was said. `act` has an
+    action and the game's number.
     """
 
 
@@ -22,7 +23,7 @@ class LinkList(_Drawn, component="static/links.js", dependencies=["static/ono-li
 
 
 class TableList(_Drawn, component="static/tables.js"):
-    """Shows what `rows_of` returns. Emits `remove` with a seat's key."""
+    """Shows what `rows_of` returns. Emits `remove` or `forget` with a seat's key."""
 
 
 class Rulebook(_Drawn, component="static/rulebook.js"):

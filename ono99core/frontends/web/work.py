@@ -36,8 +36,7 @@ _TRIAL_MOVES = 50
 class Checked(NamedTuple):
     """A valid ruleset, in brief."""
 
-    fewest: int
-    most: int
+    sizes: tuple[int, ...]
     book: list[dict[str, Any]]
     warnings: tuple[Problem, ...]
 
@@ -47,7 +46,7 @@ def check(text: str) -> Checked | tuple[Problem, ...]:
         rules = parse_rules(text)
     except RulesError as error:
         return error.problems
-    return Checked(rules.players.min, rules.players.max, book_of(rules), rules.warnings)
+    return Checked(rules.table_sizes, book_of(rules), rules.warnings)
 
 
 def add(text: str, kind: Kind) -> Addition:
@@ -81,7 +80,7 @@ def page_to_print(text: str) -> str:
 def try_out(text: str) -> None:
     """Plays a few moves, so that a ruleset too slow for a table meets the time limit here."""
     rules, bot, rng = parse_rules(text), get_bot("safe"), Random(0)
-    game = Game(rules, rules.players.max)
+    game = Game(rules, rules.table_sizes[-1])
     while not game.over and game.move_number < _TRIAL_MOVES:
         game.play(bot(game.view(game.turn), rng))
 
@@ -116,7 +115,7 @@ def balance(text: str, file_name: str, players: int, seconds: float) -> Balance:
     sources = {for_a_shell(Path(file_name)): rules}
     if (name := _parent(text, rules)) is None:
         notes.append("This game extends no other, so it has no parent to stand beside.")
-    elif (parent := load_rules(name)).players.min <= players <= parent.players.max:
+    elif players in (parent := load_rules(name)).table_sizes:
         sources = {name: parent, **sources}
     else:
         notes.append(f"{parent.name} is not for {players} players, so it is left out.")

@@ -1,8 +1,9 @@
 import os
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.frontends.web.support import program
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _TIMEOUT_MS = 60_000
@@ -11,13 +12,9 @@ _TIMEOUT_MS = 60_000
 # One a module: while Playwright runs, no other test could start an event loop.
 @pytest.fixture(scope="module")
 def browser():
-    names = [os.environ["ONO99_CHROMIUM"]] if os.environ.get("ONO99_CHROMIUM") else _BROWSERS
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        reason = "there is no Chromium on PATH or in ONO99_CHROMIUM"
-        if os.environ.get("CI"):
-            pytest.fail(f"{reason}, and CI may not skip the browser tests")
-        pytest.skip(reason)
+    path = program(
+        *([os.environ["ONO99_CHROMIUM"]] if os.environ.get("ONO99_CHROMIUM") else _BROWSERS)
+    )
     expect.set_options(timeout=_TIMEOUT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(

@@ -1,10 +1,13 @@
 """Small rulesets, stored tables and a real server, for the tests of the web frontend."""
 
+import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from ono99core.frontends.web.records import Seat, TableRecord, bot
@@ -18,6 +21,15 @@ players: {min: 2, max: 4}
 hand_size: 1
 total: {limit: 9}
 cards: {pass: {count: 9, effects: []}}
+"""
+
+# Each of two players moves twice, and the fourth move is a bust that ends the game.
+DOWN = """
+name: Down
+players: {min: 2, max: 2}
+hand_size: 1
+total: {limit: none, floor: -21, below_floor: bust}
+cards: {seven: {count: 9, effects: [add: -7]}}
 """
 
 
@@ -36,7 +48,7 @@ def record_of(game, *people):
 
 
 class Server:
-    """`ono99 web` on loopback, with no terminal, in an empty folder."""
+    """`ono99 web` with no terminal, in an empty folder. It is reached over loopback."""
 
     def __init__(self, folder, *arguments):
         self.data, self.cwd, self.log = folder / "data", folder / "cwd", folder / "log"
@@ -61,9 +73,11 @@ class Server:
                 stderr=log,
                 text=True,
             )
-        address = re.search(r"http://127\.0\.0\.1:(\d+)", self._process.stdout.readline())
+        address = re.search(
+            r"http://(?:127\.0\.0\.1|localhost):(\d+)", self._process.stdout.readline()
+        )
         assert address, self.log.read_text()
-        self.url, self.port = address[0], int(address[1])
+        self.url, self.port = f"http://127.0.0.1:{address[1]}", int(address[1])
 
     def interrupt(self):
         self._process.send_signal(signal.SIGINT)
@@ -96,6 +110,15 @@ class Server:
 
 
 # In a browser
+
+
+def program(*names):
+    """The first that is on PATH. Without one the test is skipped, except in CI."""
+    if path := next(filter(None, map(shutil.which, names)), None):
+        return path
+    if os.environ.get("CI"):
+        pytest.fail(f"{names[0]} is not on PATH, and CI may not skip the browser tests")
+    return pytest.skip(f"{names[0]} is not on PATH")
 
 
 def sit(visit, server, name, **options):

@@ -33,6 +33,7 @@ def server(tmp_path_factory):
     server.keep(ono.Game(ono.load_rules(), 2), "Di", "Ed")
     server.keep(ono.Game(passing, 2, dealer=1), "Flo", "Gus")
     server.keep(ono.Game(passing, 2, dealer=1), "Hal", "Ida")
+    server.keep(ono.Game(passing, 4, dealer=3), "Jay", "Kay", "Lee")
     for name in FINISHED:
         (game := ono.Game(passing, 2)).play("forfeit@1", seat=1)
         server.keep(game, name)
@@ -171,3 +172,32 @@ def test_a_browser_without_storage_keeps_its_seat_through_a_reload(visit, server
     assert key not in page.url
     page.reload()
     expect(page.locator(".slot")).to_have_count(len(server.record(key).game.hands[0]))
+
+
+def test_a_device_that_has_shown_one_hand_is_given_no_other(visit, server):
+    invitation = f"{server.url}/join/{key_of('join Jay')}"
+    page = sit(visit, server, "Kay")
+    own_key(page)
+    page.goto(invitation)
+    expect(page.get_by_role("link", name="Back to your seat")).to_be_visible()
+    expect(page.get_by_text("Add another player")).to_have_count(0)
+
+    def drop_seat(how):
+        page.goto(server.url)
+        press(page, "Remove Endless with Jay, Lee and Finch")
+        press(page, how)
+        expect(page.locator(".own-tables")).to_have_count(0)
+
+    drop_seat("Remove")
+    page.goto(invitation)
+    press(page, "Take over from a bot")
+    key = own_key(page)
+    assert server.record(key).seat_of(key) == 1
+    expect(page.get_by_role("log")).to_contain_text("You took over from Robin.")
+
+    drop_seat("Forget on this device")
+    page.go_back()
+    expect(page.get_by_text("You are watching.")).to_be_visible()
+    page.goto(invitation)
+    expect(page.get_by_text("This device has shown a hand of this game")).to_be_visible()
+    assert server.record(key).seat_of(key) == 1

@@ -9,15 +9,18 @@ from dataclasses import replace
 import pytest
 
 import ono99core as ono
-from ono99core.frontends.web.own_tables import rows_of
-from ono99core.frontends.web.records import Seat, TableRecord, names_of, new_key, person, table_id
+from ono99core.frontends.web.lobby import rows_of
+from ono99core.frontends.web.offers import Viewpoint
+from ono99core.frontends.web.records import Seat, TableRecord, mark_of, names_of, new_key, person
 from ono99core.frontends.web.room import Room
+from ono99core.frontends.web.scene import Story
 from ono99core.frontends.web.table import Watcher
 from tests.frontends.web.support import key_of, record_of
 from tests.support import ROOT
 
 FROZEN = ROOT / "tests/frozen/table-format-1.json"
 FROZEN_2 = ROOT / "tests/frozen/table-format-2.json"
+FROZEN_3 = ROOT / "tests/frozen/table-format-3.json"
 CLASSIC = ono.load_rules("classic")
 
 
@@ -67,7 +70,7 @@ def test_a_table_stored_by_the_first_release_opens_and_is_migrated_when_it_chang
         table = asyncio.run(room.by_invitation(key_of("invitation")))
         assert table.path.read_bytes() == FROZEN.read_bytes()
         asyncio.run(table.fill_with_bots())
-    assert json.loads(table.path.read_text())["notes"]["table"] == 2
+    assert json.loads(table.path.read_text())["notes"]["table"] == 3
     for record in (table.record, table_of(Room(tmp_path, 5, 0), "host").record):
         assert record.seat_of(key_of("guest")) == 1
         assert names_of(record.seats, 1) == ["Host", "You", "Wren"]
@@ -83,6 +86,34 @@ def test_a_table_of_format_2_opens_whole(tmp_path):
     assert (record.game_number, record.draft, record.last_result.winners) == (2, "draft1", (1,))
     assert record.seats[1] == Seat(name="Guest", key=key_of("guest"), bot=True)
     assert (record.game.moves, record.game.round) == (("7",) * 6, 3)
+
+
+def test_a_table_of_format_2_is_given_its_holders(tmp_path):
+    # The terminal of an earlier release added these two notes.
+    (tmp_path / "table-2.json").write_bytes(with_notes(FROZEN_2, humans=1, bot="search"))
+    record = table_of(Room(tmp_path, 5, 0), "guest").record
+    scene = Viewpoint(record, Story.of(record.game), 1).scene()
+    assert scene["lastResult"] == "Last game: You won, after 5 rounds and 14 moves."
+    assert scene["log"][-1]["text"] == "A bot took over for you."
+    assert "Your bot" not in json.dumps(scene["log"])
+    assert TableRecord.from_json(record.to_json().encode()).notes == record.notes
+
+
+def test_a_table_of_format_3_opens_whole(tmp_path):
+    shutil.copy(FROZEN_3, tmp_path)
+    record = table_of(Room(tmp_path, 5, 0), "host").record
+    assert record.notes.model_dump(mode="json") == json.loads(FROZEN_3.read_text())["notes"]
+    scene = Viewpoint(record, Story.of(record.game), 0).scene()
+    assert [line["text"] for line in scene["log"]][1:] == [
+        "You played 7: the total is 7.",
+        "Guest played 7: the total is 14.",
+        "Guest left, and the bot Robin took over.",
+        "Late took over from Robin.",
+        "A bot took over for Late.",
+    ]
+    assert scene["lastSum"]["text"] == "Not quite: 0 + 7 = 7. You said 8."
+    assert scene["lastResult"] == "Last game: Guest won, after 1 round and 1 move."
+    assert [seat["kind"] for seat in scene["seats"]] == ["here", "offered"]
 
 
 def test_a_stored_table_is_private_and_an_ordinary_save(tmp_path, ono99):
@@ -105,7 +136,10 @@ DAMAGED = {
     "no notes": ono.Game(CLASSIC, 2).to_json().encode(),
     "newer": with_notes(FROZEN_2, table=99),
     "seats": with_notes(seats=[]),
-    "turn": with_notes(FROZEN_2, progress={"round": 1, "turn": 3, "is_finished": False}),
+    "turn": with_notes(FROZEN_3, progress={"round": 1, "turn": 3, "is_finished": False}),
+    "no seats": with_notes(FROZEN_2, seats=None),
+    "result": with_notes(FROZEN_2, last_result="won"),
+    "handover": FROZEN_3.read_bytes().replace(b'"seat": 1', b'"seat": 9'),
     "skill": with_notes(skill="os:system"),
     "weak key": with_notes(invitation=""),
 }
@@ -136,7 +170,7 @@ def test_only_the_whole_key_opens_a_seat(tmp_path, key):
     room = Room(tmp_path, 5, 0)
     (table,) = open_all(room, playing("host"))
     assert table_of(room, "host") is table
-    for wrong in (key, table.record.invitation, table_id(table.record.invitation)):
+    for wrong in (key, table.record.invitation, mark_of(table.record.invitation)):
         assert asyncio.run(room.by_key(wrong)) is None
     assert asyncio.run(room.by_invitation(key)) is None
 
@@ -179,8 +213,12 @@ def test_an_idle_table_leaves_memory_and_comes_back_from_disk(tmp_path):
 
 def test_starting_and_listing_replay_no_game(tmp_path, monkeypatch):
     keep(tmp_path, playing("a"))
+    shutil.copy(FROZEN_2, tmp_path)
     monkeypatch.setattr(ono.Game, "from_json", None)
-    assert len(asyncio.run(Room(tmp_path, 5, 0).listing([key_of("a"), "unknown"]))) == 1
+    assert (
+        len(asyncio.run(Room(tmp_path, 5, 0).listing([*map(key_of, ["a", "host"]), "unknown"])))
+        == 2
+    )
 
 
 def test_unfinished_games_are_listed_first_however_many_are_newer(tmp_path):

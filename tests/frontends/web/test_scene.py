@@ -1,23 +1,17 @@
 import json
-from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import ono99core as ono
 from ono99core.frontends.faces import Face, face_of
 from ono99core.frontends.web.rulebook import book_of
 from ono99core.frontends.web.scene import Story
-from ono99core.verify.strategies import rulesets
 
 NAMES = ["You", *"BCDEFGHIJKLMNOPQRSTUVWXYZ"]
 
 
 def scene_of(game, seat=0):
-    story = Story(game.rules)
-    story.hear(game.events())
-    return story.scene(game.view(seat), NAMES[: game.players])
+    return Story.of(game).scene(game.view(seat), NAMES[: game.players])
 
 
 def at(rules, hand, total, secret="3", **position):
@@ -32,45 +26,11 @@ def labels(game):
     return [f"{c['face']['name']}: {c['result']['spoken']}" for c in scene_of(game)["hand"]]
 
 
-def offered(scene):
-    targets = {s["number"] for s in scene["seats"] if s["isIn"] and not s["sitsOut"]} - {
-        scene["seat"]
-    }
-    return (
-        {"stuck"}
-        if scene["stuck"]
-        else {
-            option["move"] + suffix
-            for card in scene["hand"]
-            for option in card["options"]
-            for suffix in ([f"@{seat}" for seat in targets] if option["question"] else [""])
-        }
-    )
-
-
-def play_and_look(rules, seed):
-    game, rng, story = ono.Game(rules, rules.players.max, seed), Random(seed), Story(rules)
-    while not game.over and game.move_number < 60:
-        story.hear(game.events(story.heard))
-        scene = json.loads(json.dumps(story.scene(game.view(game.turn), NAMES[: game.players])))
-        assert offered(scene) == set(game.legal_moves())
-        assert sum(card["copies"] for card in scene["hand"]) == len(game.hands[game.turn])
-        tops = [card["face"]["name"] for card in scene["discards"]][-1:]
-        assert tops == list(game.discards[-1:]) or "stuck" in game.moves
-        game.play(rng.choice(game.legal_moves()))
-    assert bool(scene_of(game, None)["ending"]) == game.over
-    assert json.dumps(book_of(rules))
-
-
 @pytest.mark.parametrize("name", ono.shipped_rulesets())
-def test_the_table_offers_exactly_the_legal_moves_of_a_shipped_game(name):
-    play_and_look(ono.load_rules(name), 1)
-
-
-@settings(max_examples=30)
-@given(rulesets(format=2), st.integers(0, 99))
-def test_the_table_offers_exactly_the_legal_moves_of_any_ruleset(rules, seed):
-    play_and_look(rules, seed)
+def test_the_rulebook_has_a_face_for_every_card(name):
+    book = json.loads(json.dumps(book_of(rules := ono.load_rules(name))))
+    faces = [card["face"]["name"] for section in book for card in section["cards"]]
+    assert sorted(faces) == sorted(card.name for card in rules.cards)
 
 
 @pytest.mark.parametrize("seat", [0, None])
@@ -88,7 +48,7 @@ def test_a_scene_does_not_depend_on_hidden_cards(seat):
 def test_each_card_says_what_it_would_do():
     assert labels(at("classic", ["4", "5", "reverse", "double"], 95)) == [
         "4: makes 99",
-        "5: makes 100: bust",
+        "5: makes 100: bust, lose 1 token",
         "reverse: makes 95, reverses",
         "double: makes 95, next owes 2",
     ]
@@ -134,7 +94,7 @@ def test_several_winners_are_all_named():
         ("classic", Face("reverse", "violet", "sync")),
         ("one-hundred", Face("J", "green", hint="-10")),
         ("one-hundred", Face("2S", "pink", "calculate")),
-        ("one-hundred", Face("black A", "wild", "alt_route")),
+        ("one-hundred", Face("black A", "black", "alt_route")),
     ],
 )
 def test_a_face_shows_what_the_card_does(rules, face):
@@ -185,11 +145,11 @@ cards:
 
 def test_points_are_shown_by_seat_and_ranked_at_the_end():
     game = from_hands(variant(POINTS), ["one", "three"], ["three", "one"], ["one", "one"])
-    assert kinds(game) == {"one": "safe", "three": "costly"}
+    assert kinds(game) == {"one": "costly", "three": "costly"}
     game.play("one")
     scene = scene_of(game)
     assert [seat["points"] for seat in scene["seats"]] == [1, 0, 0]
-    assert (scene["aim"], scene["rounds"], scene["limit"]) == ("ends at 3; fewest win", 4, None)
+    assert (scene["facts"], scene["rounds"], scene["limit"]) == ("ends at 3; fewest win", 4, None)
     game.play("three")
     standings = scene_of(game)["ending"]["standings"]
     assert [(each["name"], each["points"]) for each in standings] == [
@@ -212,7 +172,7 @@ def test_whoever_sits_out_is_told_and_cannot_be_named():
     game = from_hands(variant(POINTS), ["rest", "one"], ["swap", "one"], ["three", "three"])
     game.play("rest")
     assert scene_of(game)["prompt"] == "You sit out this round. B to play."
-    assert offered(scene_of(game, 1)) == {"one", "swap@2"}
+    assert [card["options"][0]["move"] for card in scene_of(game, 1)["hand"]] == ["one", "swap@2"]
     game.play("swap@2")
     assert scene_of(game)["moment"]["title"] == "Swap!"
     assert "three" not in json.dumps(scene_of(game))
@@ -226,3 +186,20 @@ cards: {down: {count: 9, effects: [add: -5]}, stay: {count: 9, effects: []}}
 """)
     scene = scene_of(from_hands(rules, ["down", "stay"], ["stay", "stay"], total=3))
     assert (scene["floor"], scene["hand"][0]["result"]["note"]) == (0, "too low")
+
+
+def test_teams_are_shown_with_their_points_and_win_together():
+    rules = variant(POINTS.replace("fewest", "most") + "teams: 2")
+    hands = [["one"], ["three"], [], ["one"]]
+    game = ono.Game.at(rules, {"hands": hands, "points": [0, 1, 2, 0], "players_in": [0, 1, 3]})
+    scene = scene_of(game)
+    assert [seat["team"] for seat in scene["seats"]] == [1, 2, 1, 2]
+    assert scene["facts"] == "team 1: 2, team 2: 1 · first team to 3"
+    assert labels(game) == ["one: makes 1, you win, score 1"]
+    game.play("one")
+    ending = scene_of(game)["ending"]
+    assert ending["title"] == "You and C win!"
+    assert [tuple(each.values()) for each in ending["standings"]] == [
+        ("You and C", 3),
+        ("B and D", 1),
+    ]

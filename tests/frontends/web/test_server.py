@@ -11,7 +11,7 @@ from starlette.requests import Request
 
 import ono99core as ono
 from ono99core.frontends.web.links import Links
-from ono99core.frontends.web.records import table_id
+from ono99core.frontends.web.records import mark_of
 from tests.frontends.web.support import PATIENCE, Server, key_of
 
 HANDSHAKE = {
@@ -62,7 +62,7 @@ def test_a_second_server_on_the_same_folder_says_so(server, ono99):
     [
         *("/seat/guess", "/join/guess", "/table/guess", "/static/../room.py", "/docs"),
         *(f"/watch/{key_of('host')}", f"/table/{key_of('host')}"),
-        *(f"/join/{table_id(key_of('join host'))}", f"/seat/{table_id(key_of('join host'))}"),
+        *(f"/join/{mark_of(key_of('join host'))}", f"/seat/{mark_of(key_of('join host'))}"),
     ],
 )
 def test_a_wrong_link_finds_nothing(server, path):

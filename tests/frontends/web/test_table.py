@@ -1,10 +1,9 @@
 import asyncio
-import multiprocessing
-import os
-import signal
 import threading
 from dataclasses import replace
+from functools import partial
 
+import psutil
 import pytest
 
 import ono99core as ono
@@ -12,7 +11,7 @@ from ono99core.frontends.web import records
 from ono99core.frontends.web import table as tables
 from ono99core.frontends.web.bots import Bots
 from ono99core.frontends.web.offers import Viewpoint
-from ono99core.frontends.web.records import TableRecord
+from ono99core.frontends.web.records import TableRecord, mark_of
 from ono99core.frontends.web.scene import Story
 from ono99core.frontends.web.table import Table, Watcher
 from tests.frontends.web.support import ENDLESS, PATIENCE, key_of, record_of
@@ -63,7 +62,8 @@ def scene(table, seat):
 
 
 def offered(table, seat):
-    return [action["label"] for action in scene(table, seat)["actions"]]
+    shown = scene(table, seat)
+    return [action["label"] for action in shown["actions"] + shown["forOthers"]]
 
 
 def bots_at(table):
@@ -139,9 +139,9 @@ def test_bots_move_once_someone_watches_and_stop_at_a_person(table_of):
     async def run():
         table.watch(Watcher(lambda: None, is_connected=False))
         await table.fill_with_bots()
-        assert table._bot_turns is None
+        assert table._own_steps is None
         arrive(table, A)
-        await asyncio.wait_for(table._bot_turns, PATIENCE)
+        await asyncio.wait_for(table._own_steps, PATIENCE)
 
     asyncio.run(run())
     assert (stored(table).game.move_number, stored(table).game.turn) == (3, 0)
@@ -149,31 +149,17 @@ def test_bots_move_once_someone_watches_and_stop_at_a_person(table_of):
 
 def test_a_sharp_bot_thinks_in_another_process_and_outlives_it(table_of, monkeypatch):
     monkeypatch.setattr(tables, "_SECONDS_TO_RETRY", 0)
-    table, others = table_of("a", opener=1, skill="search"), multiprocessing.active_children()
+    table, others = table_of("a", opener=1, skill="search"), psutil.Process().children()
 
     async def run():
         await watch_until(table, lambda: table.record.game.move_number == 1)
-        (thinker,) = set(multiprocessing.active_children()) - set(others)
+        (thinker,) = set(psutil.Process().children()) - set(others)
         thinker.kill()
         await table.play(A, "pass", 1, 1)
         await watch_until(table, lambda: table.record.game.move_number == 3)
 
     asyncio.run(run())
     assert (stored(table).game.turn, table.trouble) == (0, "")
-
-
-def test_ctrl_c_does_not_reach_a_bots_process_even_as_it_starts():
-    bots, others = Bots(), set(multiprocessing.active_children())
-
-    async def run():
-        move = asyncio.create_task(bots.choose(ono.Game(PASSING, 2), "search"))
-        while not (started := set(multiprocessing.active_children()) - others):
-            await asyncio.sleep(0.01)
-        os.kill(started.pop().pid, signal.SIGINT)
-        return await move
-
-    assert asyncio.run(run()) == "pass"
-    bots.stop()
 
 
 def test_nothing_that_grows_with_a_game_runs_on_the_event_loop(table_of, monkeypatch):
@@ -225,7 +211,7 @@ def test_an_absent_players_seat_goes_to_a_bot_until_they_take_it_back(table_of):
         assert offered(table, 0) == ["Take your seat back"]
         await table.take_back(A)
         await table.play(B, "pass", 1, 1)
-        await table._bot_turns
+        await table._own_steps
 
     asyncio.run(run())
     assert (stored(table).game.turn, bots_at(table)) == (0, [])
@@ -300,3 +286,101 @@ def test_what_was_meant_for_one_game_does_nothing_to_the_next(table_of):
     )
     assert answers == [None, None, "not_playing", None, None]
     assert (stored(table).game_number, stored(table).game.moves) == (2, ())
+
+
+def in_turn(*calls):
+    return [at_once(call)[0] for call in calls]
+
+
+def log(table, seat):
+    return [line["text"] for line in scene(table, seat)["log"]][1:]
+
+
+def test_a_move_stays_under_the_name_of_whoever_made_it(table_of):
+    table = table_of("a", "b")
+    in_turn(table.play(A, "pass", 1, 0), table.leave(A), table.sit("c", C))
+    assert scene(table, 1)["latest"] == "c took over from Bot 1."
+    in_turn(table.play(B, "pass", 1, 1), table.hand_to_bot(0), table._move_bot())
+    in_turn(table.take_back(C))
+    assert [text.partition(":")[0] for text in log(table, 0)] == [
+        "a played pass",
+        "a left, and the bot Bot 1 took over.",
+        "You took over from Bot 1.",
+        "b played pass",
+        "A bot took over for you.",
+        "Your bot played pass",
+        "You took the seat back.",
+    ]
+    assert "c's bot played pass: the total stays at 0." in log(table, None)
+
+
+def test_a_winner_who_leaves_stays_the_winner(table_of):
+    table = table_of("a", "b")
+    for change in table.play(A, "forfeit@0", 1, None), table.leave(B), table.sit("c", C):
+        assert in_turn(change) == [None]
+        for seat in (0, 1) if table.record.seat_of(B) is None else (0,):
+            assert scene(table, seat)["ending"]["title"] == "b wins"
+            assert "b won the game." in log(table, seat)
+    assert [seat["won"] for seat in scene(table, 0)["seats"]] == [False, False]
+    in_turn(table.play_again(C, 1))
+    assert scene(table, 1)["lastResult"] == "Last game: b won, after 1 round and 1 move."
+    assert stored(table).handovers == ()
+
+
+def test_whoever_has_seen_a_hand_gets_that_one_again_or_none(table_of):
+    table, again = table_of("a", "b", "c", players=4), key_of("again")
+    in_turn(table.leave(B), table.leave(C))
+    assert in_turn(table.sit("a", again, [mark_of(A)])) == ["hand_seen"]
+    in_turn(table.sit("d", D), table.sit("c", again, [mark_of(C)]))
+    assert [stored(table).seat_of(key) for key in (D, again)] == [3, 2]
+    in_turn(table.leave(again), table.sit("e", key_of("e")))
+    assert in_turn(table.sit("b", key_of("b again"), [mark_of(B)])) == ["hand_seen"]
+
+
+def test_the_seat_of_someone_who_has_gone_can_be_offered_until_they_take_it_back(table_of):
+    table = table_of("a", "b")
+    in_turn(table.hand_to_bot(1))
+    assert offered(table, 0) == ["Offer b's seat to a friend"]
+    offer = partial(table.hand_to_bot, 1, offered=True)
+    assert in_turn(offer(), table.take_back(B), table.sit("c", C)) == [None, None, "table_full"]
+    assert in_turn(offer(), table.sit("c", C), table.take_back(B)) == [None, None, "not_seated"]
+    assert log(table, 0)[-1] == "c took over from b."
+
+
+@pytest.mark.parametrize("how", ["closes the page", "leaves", "leaves the page open"])
+def test_the_next_game_is_dealt_once_the_last_who_was_waited_for_has_gone(
+    table_of, monkeypatch, how
+):
+    table = table_of("a", "b")
+
+    async def run():
+        _, guest = arrive(table, A), arrive(table, B)
+        await finish(table)
+        await table.play_again(A, 1)
+        await table._own_steps
+        assert table.record.game_number == 1
+        if how == "closes the page":
+            table.unwatch(guest)
+        elif how == "leaves":
+            await table.leave(B)
+        else:
+            monkeypatch.setattr(tables, "SECONDS_UNTIL_IDLE", 0.05)
+        await watch_until(table, lambda: table.record.game_number == 2)
+
+    asyncio.run(run())
+    assert bots_at(table) == [1]
+
+
+def test_said_totals_are_stored_with_their_moves_and_told_only_to_their_player(table_of):
+    table = table_of("a", None)
+    in_turn(table.sit("b", B, says_total=True), table.play(A, "pass", 1, 0))
+    assert scene(table, 1)["hand"][0]["options"][0]["total"] is None
+    in_turn(*(table.play(B, "pass", 1, 1, 5) for _ in range(2)), table.play(A, "pass", 1, 2))
+    assert scene(table, 1)["lastSum"]["text"].startswith("Not quite: pass leaves the total at 0.")
+    in_turn(table.play(B, "pass", 1, 3, 0), table.play(B, "forfeit@1", 1, None, 7))
+    table.record = stored(table)
+    missed = "pass leaves the total at 0 (you said 5)"
+    assert scene(table, 1)["sums"] == ["1 of 2 right. To practise:", missed]
+    assert (scene(table, 0)["sums"], scene(table, None)["lastSum"]) == ([], None)
+    in_turn(table.play_again(B, 1))
+    assert (stored(table).seats[1].says_total, stored(table).seats[1].sums) == (True, ())

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import ono99core as ono
 from ono99core.frontends.web.records import MOVE_CAP
 from tests.frontends.web.support import (
+    DOWN,
     ENDLESS,
     PHONE,
     Server,
@@ -70,7 +71,8 @@ def quick(tmp_path_factory):
     """Its bots do not pause."""
     folder = tmp_path_factory.mktemp("quick")
     (folder / "singletons.yaml").write_text(SINGLETONS)
-    server = Server(folder, folder / "singletons.yaml", "--pace", "0")
+    (folder / "down.yaml").write_text(DOWN)
+    server = Server(folder, folder / "singletons.yaml", folder / "down.yaml", "--pace", "0")
     endless = ono.Game(ono.parse_rules(ENDLESS), 3)
     while endless.move_number < MOVE_CAP - 1000 or endless.turn != 0:
         endless.play("pass")
@@ -94,6 +96,9 @@ def slow(tmp_path_factory):
     hands = [["swap", "fine"], ["two", "two"], [], ["two", "fine", "two"]]
     position = {"hands": hands, "turn": 0, "points": [4, -1, 0, 7], "sitting_out": [2]}
     server.keep(ono.Game.at(ono.parse_rules(SWAPS), position), "swap", "Bo", "Cy", "Di")
+    server.keep(ono.Game(classic, 5, dealer=4), "away", "Bo", "Cy", "Di", "Ed")
+    hands = [["7", "10", "J", "Q", "K", "A"], ["7"], ["8"], ["9"]]
+    server.keep(ono.Game.at(ono.load_rules("hundert"), {"hands": hands, "total": 95}), "long")
     with server:
         yield server
 
@@ -256,7 +261,8 @@ def test_one_of_a_hundred_and_one_choices_from_the_keyboard(visit, slow):
 
 
 def test_a_stuck_player_is_told_and_can_go_on(visit, slow):
-    page = sit(visit, slow, "stuck")
+    page = sit(visit, slow, "stuck", **PHONE)
+    assert overlaps(page, ".stuck", ".slot") == 0
     expect(page.locator(".prompt")).to_contain_text("no card to play")
     page.get_by_role("button", name="I'm stuck").click()
     expect(page.locator(".moment")).to_contain_text("Stuck!")
@@ -288,11 +294,64 @@ def test_a_swap_asks_among_those_present_and_shows_their_points(visit, slow):
     expect(page.locator(".hand .name")).to_have_text(["fine", "two", "two"])
 
 
+def overlaps(page, one, other):
+    """How many pairs of elements, one of each selector, cover one another."""
+    count = """selectors => {
+        const [ones, others] = selectors.map(each =>
+            [...document.querySelectorAll(each)].map(element => element.getBoundingClientRect()));
+        if (!ones.length || !others.length) return null;
+        return ones.flatMap(a => others.filter(b =>
+            a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)).length;
+    }"""
+    return page.evaluate(count, [one, other])
+
+
+def test_on_a_small_phone_nothing_is_covered_cut_or_out_of_sight(visit, slow):
+    page = sit(visit, slow, "long", **PHONE)
+    expect(page.locator(".result").last).to_contain_text("score -18, others score 6")
+    is_cut = "notes => notes.some(note => note.scrollHeight > note.clientHeight + 2)"
+    for name, waited_for in ("long", ".slot"), ("away", "text=4 players are away"):
+        page.goto(f"{slow.url}/seat/{key_of(name)}")
+        at_table(page).wait_for_selector(waited_for)
+        for width, height in (360, 640), (320, 568):
+            page.set_viewport_size({"width": width, "height": height})
+            expect(page.locator(".hand")).to_be_in_viewport(ratio=0.99)
+            assert overlaps(page, ".avatar, .plate", ".stock, .discards, .dial") == 0
+            assert not page.locator(".result, .result small").evaluate_all(is_cut)
+    page.get_by_text("4 players are away").click()
+    press(page, "Let a bot play for Di")
+    expect(page.get_by_role("log")).to_contain_text("A bot took over for Di.")
+
+
+def test_a_pupil_says_each_total_on_a_pad_and_is_told_what_they_missed(visit, quick):
+    page = visit(quick, "/", **PHONE)
+    choose(page, "Game", "Down · down.yaml")
+    page.get_by_role("checkbox", name="Say the total").tap()
+    press(page, "Deal")
+    key = own_key(page)
+    expect(page.locator(".result")).to_have_text(["Takes 7 off the total."])
+    total = quick.record(key).game.total
+    page.locator(".slot").tap()
+    for name in ("9", "Delete", *str(abs(total - 7)), "Minus", "Say it"):
+        page.get_by_role("button", name=name, exact=True).tap()
+    expect(page.locator(".said")).to_have_text(f"Right: {total} - 7 = {total - 7}.")
+    page.reload()
+    expect(at_table(page).locator(".prompt")).to_have_text("Your turn.")
+    page.keyboard.press("a")
+    expect(page.get_by_role("textbox", name="The new total")).to_be_focused()
+    page.keyboard.type("5\n")
+    missed = f"{total - 14} - 7 = {total - 21}"
+    expect(page.locator(".said")).to_have_text(f"Not quite: {missed}. You said 5.")
+    expect(page.locator(".sums")).to_contain_text(
+        f"1 of 2 right. To practise:{missed} (you said 5)"
+    )
+
+
 def test_the_games_are_listed_under_headings_that_cannot_be_chosen(visit, quick):
     page = visit(quick, "/")
     page.get_by_role("combobox", name="Game").click()
     options = page.get_by_role("option")
-    first = ["Your rulesets", "Singletons · singletons.yaml", "O'NO 99", "O'NO 99 · classic"]
+    first = ["Your rulesets", "Singletons · singletons.yaml", "Down · down.yaml", "O'NO 99"]
     for place, text in enumerate(first):
         expect(options.nth(place)).to_have_text(text)
-    expect(options.nth(2)).to_be_disabled()
+    expect(options.nth(3)).to_be_disabled()

@@ -44,14 +44,13 @@ export default {
       if (floor === null) return limit === null ? "no limit" : `limit ${limit}`;
       return limit === null ? `floor ${floor}` : `${floor} to ${limit}`;
     },
-    facts() {
-      const { aim, cardsLaid } = this.scene;
-      return [aim, cardsLaid !== null && `${cardsLaid} laid`].filter(Boolean).join(" · ");
+    offersMore() {
+      const { actions, forOthers, ending } = this.scene;
+      return !ending && actions.length + forOthers.length > 0;
     },
-    // On a phone, the table makes room for whatever else is under it.
-    isTight() {
-      const { actions, ending, hand } = this.scene;
-      return !this.isStill && (hand.length > 6 || (actions.length > 0 && !ending) || Boolean(this.showsLastResult));
+    hasStandIn() {
+      const { seat, seats } = this.scene;
+      return ["stand-in", "offered"].includes(seats[seat]?.kind);
     },
     isCovered() {
       return Boolean(this.moment || this.scene.ending);
@@ -63,19 +62,19 @@ export default {
       return this.isOwnTurn ? `${prompt} The total is ${total}.` : "";
     },
     isOwnTurn() {
-      const { turn, seat, seats } = this.scene;
-      return turn !== null && turn === seat && seats[seat].kind !== "stand-in";
+      const { turn, seat } = this.scene;
+      return turn !== null && turn === seat && !this.hasStandIn;
     },
     // The last result stays in sight until its reader has had a turn in the new game.
     showsLastResult() {
-      const { lastResult, ending, moveNumber, seat, seats } = this.scene;
-      return lastResult && !ending && (moveNumber < seats.length || seats[seat]?.kind === "stand-in");
+      const { lastResult, ending, moveNumber, seats } = this.scene;
+      return lastResult && !ending && (moveNumber < seats.length || this.hasStandIn);
     },
     // When this changes, there is something else to do next.
     stage() {
       if (!this.scene || this.isStill) return null;
       const { gameNumber, ending, isWaiting, actions } = this.scene;
-      const own = actions.filter((action) => !action.name.startsWith("hand:")).map((action) => action.name);
+      const own = actions.map((action) => action.name);
       return [gameNumber, Boolean(ending && !this.moment), Boolean(isWaiting), own].join();
     },
   },
@@ -109,20 +108,20 @@ export default {
     },
     act(name) {
       this.$emit("act", name, this.scene.gameNumber);
-      if (name.startsWith("hand:")) this.focusNext();
+      if (name.includes(":")) this.focusNext();
     },
     focusNext() {
       if (document.querySelector(".q-dialog, dialog[open]") || !this.scene) return;
-      const next = [".ending .button", ".button.primary", ".slot.safe", ".slot.costly, .slot.bust", ".slot", ".near .button", ".scroller"];
+      const next = [".ending .button", ".button.primary", ".slot.safe, .slot.untold", ".slot.costly, .slot.bust", ".slot", ".near .button", ".scroller"];
       next.map((selector) => this.$el.querySelector(selector)).find(Boolean)?.focus({ preventScroll: true });
     },
   },
   template: `
-    <div v-if="scene" :role="isStill ? null : 'main'" class="game" :class="{ still: isStill, crowded: scene.seats.length > 8, 'many-cards': scene.hand.length > 12, tight: isTight }" :data-move="scene.moveNumber">
+    <div v-if="scene" :role="isStill ? null : 'main'" class="game" :class="{ still: isStill, crowded: scene.seats.length > 8, 'many-cards': scene.hand.length > 12, tight: scene.hand.length > 5 }" :data-move="scene.moveNumber">
       <div class="felt" :class="{ flanked: sides.left.length }">
         <div v-for="(seats, side) in sides" class="side" :class="side">
           <Seat v-for="seat in seats" :key="seat.number" :seat="seat" :is-to-move="seat.number === scene.turn" :owed="scene.owed" />
-          <small v-if="side === 'bottom' && facts" class="facts">{{ facts }}</small>
+          <small v-if="side === 'bottom' && scene.facts" class="facts">{{ scene.facts }}</small>
         </div>
         <div class="middle" :class="{ covered: isCovered }">
           <div class="stock" role="img" :aria-label="'Stock: ' + scene.stock">
@@ -143,8 +142,8 @@ export default {
         </div>
         <p class="latest" :class="{ covered: isCovered }" aria-hidden="true">{{ scene.latest }}</p>
         <Moment v-if="moment" :key="scene.round" :moment="moment" @click="passing = null" />
-        <Ending v-else-if="scene.ending" :ending="scene.ending" :latest="scene.latest">
-          <Actions v-if="!isStill" :actions="scene.actions" @act="act">Another game</Actions>
+        <Ending v-else-if="scene.ending" :ending="scene.ending" :latest="scene.latest" :sums="scene.sums">
+          <Actions v-if="!isStill" :actions="scene.actions" :for-others="scene.forOthers" @act="act">Another game</Actions>
         </Ending>
       </div>
 
@@ -152,18 +151,19 @@ export default {
         <p v-if="scene.trouble" class="trouble" role="alert">{{ scene.trouble }}</p>
         <p v-if="showsLastResult" class="last-result">{{ scene.lastResult }}</p>
         <p v-if="scene.seat === null" class="watching"><i class="material-icons" aria-hidden="true">visibility</i>You are watching.{{ scene.isWaiting ? " To play, ask for the invitation link." : "" }}</p>
+        <p v-if="scene.saysTotal" class="said" :class="{ right: scene.lastSum?.isRight }" aria-live="polite">{{ scene.lastSum?.text }}</p>
         <p class="prompt" :class="{ own: isOwnTurn }">{{ scene.prompt }}</p>
         <p class="unseen" role="status">{{ announcement }}</p>
         <SharedLink v-if="scene.invitation" :link="scene.invitation" class="invitation" />
-        <Actions v-if="!scene.ending && scene.actions.length" :actions="scene.actions" @act="act" />
+        <Actions v-if="offersMore" :actions="scene.actions" :for-others="scene.forOthers" @act="act" />
         <Hand v-if="scene.seat !== null && !scene.isWaiting" :scene="scene"
-          @play="$emit('play', $event, scene.gameNumber, scene.moveNumber)" />
+          @play="(move, said) => $emit('play', move, scene.gameNumber, scene.moveNumber, said)" />
       </div>
 
       <aside v-if="!isStill" class="history">
         <h2>Moves</h2>
         <div class="scroller" role="log" aria-label="Moves" aria-live="polite" aria-relevant="additions" tabindex="0">
-          <div class="lines"><p v-for="line in scene.log" :key="line.id + line.text" :class="line.kind">{{ line.text }}</p></div>
+          <div class="lines"><p v-for="line in scene.log" :key="line.seq + line.text" :class="line.kind">{{ line.text }}</p></div>
         </div>
         <p v-if="scene.lastResult" class="last-result">{{ scene.lastResult }}</p>
       </aside>

@@ -4,12 +4,16 @@
 const REST_MS = 600;
 
 export default {
-  props: { actions: Array },
+  // What can be done for players who are away takes one button, however many they are.
+  props: { actions: Array, forOthers: Array },
   emits: ["act"],
   data: () => ({ isResting: true, timer: null }),
   computed: {
     names() {
-      return this.actions.map((action) => action.name).join();
+      return [...this.actions, ...this.forOthers].map((action) => action.name).join();
+    },
+    inSight() {
+      return this.forOthers.length > 1 ? this.actions : [...this.actions, ...this.forOthers];
     },
   },
   watch: {
@@ -29,9 +33,24 @@ export default {
   },
   template: `
     <div class="buttons actions-offered">
-      <button v-for="action in actions" :key="action.name" type="button" class="button"
+      <button v-for="action in inSight" :key="action.name" type="button" class="button"
         :class="{ primary: action.isPrimary }" :aria-disabled="isResting" @click="act(action, $event)">
         <i v-if="action.icon" class="material-icons" aria-hidden="true">{{ action.icon }}</i>{{ action.label }}</button>
+      <button v-if="forOthers.length > 1" type="button" class="button" @click="$refs.others.showModal()">
+        <i class="material-icons" aria-hidden="true">smart_toy</i>{{ forOthers.length }} players are away…</button>
+      <dialog v-if="forOthers.length > 1" ref="others" class="question" aria-label="Players who are away">
+        <div class="sheet">
+          <header>
+            <h2>Players who are away</h2>
+            <button type="button" class="button icon" aria-label="Close" @click="$refs.others.close()">
+              <i class="material-icons" aria-hidden="true">close</i></button>
+          </header>
+          <div class="sheet-body">
+            <button v-for="action in forOthers" :key="action.name" type="button" class="button"
+              :aria-disabled="isResting" @click="act(action, $event)">{{ action.label }}</button>
+          </div>
+        </div>
+      </dialog>
       <a v-if="$slots.default" class="button" href="/" :aria-disabled="isResting"
         @click="isResting && $event.preventDefault()"><slot /></a>
     </div>`,

@@ -17,7 +17,7 @@ export const Moment = {
 };
 
 export const Ending = {
-  props: { ending: Object, latest: String },
+  props: { ending: Object, latest: String, sums: Array },
   template: `
     <section class="notice ending" :class="{ won: ending.won }">
       <span v-if="ending.won" class="confetti" aria-hidden="true"><span v-for="n in 28" :style="{ '--n': n }"></span></span>
@@ -28,6 +28,10 @@ export const Ending = {
         <li v-for="each in ending.standings">{{ each.name }} <b>{{ each.points }}</b></li>
       </ol>
       <p class="muted">{{ ending.text }}</p>
+      <div v-if="sums?.length" class="sums">
+        <p><b>Your totals:</b> {{ sums[0] }}</p>
+        <ul v-if="sums.length > 1" tabindex="0" aria-label="Sums to practise"><li v-for="line in sums.slice(1)">{{ line }}</li></ul>
+      </div>
       <slot />
     </section>`,
 };

@@ -3,16 +3,17 @@
 import Card from "ono-card";
 
 const MOST_DRAWN = 5;
-const ICONS = { bot: "smart_toy", "stand-in": "smart_toy", free: "event_seat" };
-const BADGES = { away: "away", free: "free", "stand-in": "bot" };
+const ICONS = { bot: "smart_toy", "stand-in": "smart_toy", offered: "smart_toy", free: "event_seat" };
+const BADGES = { away: "away", free: "free", "stand-in": "bot", offered: "offered" };
 
 function counted(number, noun) {
   return `${number} ${noun}${Math.abs(number) === 1 ? "" : "s"}`;
 }
 
 // What a player has, in words.
-export function holdings({ points, tokens, spent, cards, hand }) {
+export function holdings({ team, points, tokens, spent, cards, hand }) {
   return [
+    team && `team ${team}`,
     points !== null && counted(points, "point"),
     tokens + spent && counted(tokens, "token"),
     hand ? `holding ${hand}` : counted(cards, "card"),
@@ -47,7 +48,7 @@ export default {
   },
   template: `
     <div class="seat" :class="[seat.kind, { 'to-move': isToMove, out: !seat.isIn, 'sits-out': seat.sitsOut, won: seat.won }]"
-      :style="{ '--hue': (seat.number * 67 + 205) % 360 }" role="img" :aria-label="spoken">
+      :style="{ '--hue': ((seat.team ? 2.4 * (seat.team - 1) : seat.number) * 67 + 205) % 360 }" role="img" :aria-label="spoken">
       <span class="portrait">
         <span class="backs"><Card v-for="n in backs" :style="{ '--turn': n - (backs + 1) / 2 }" /></span>
         <span class="avatar"><i class="material-icons">{{ icon }}</i></span>
@@ -57,6 +58,7 @@ export default {
       </span>
       <span class="plate">
         <span class="who" :title="seat.name">{{ seat.name }}</span>
+        <span v-if="seat.team" class="team">team {{ seat.team }}</span>
         <span v-if="seat.points !== null" :key="seat.points" class="points"><b>{{ seat.points }}</b> {{ Math.abs(seat.points) === 1 ? "pt" : "pts" }}</span>
         <span v-if="seat.tokens + seat.spent" class="tokens">
           <template v-if="drawsTokens">

@@ -1,7 +1,10 @@
 // What this browser keeps: the keys of its seats, so that a closed tab loses no game, and its
-// player's name. A tab's own key is in its history's state, which is not copied with its address.
+// player's name, and a mark for each seat that it has left, which opens nothing. A tab's own key
+// is in its history's state, which is not copied with its address.
 
 const SEATS = "ono99.seats";
+const FORMER = "ono99.former-seats";
+const MOST_FORMER = 200;
 const NAME = "ono99.name";
 
 function read(name) {
@@ -22,14 +25,23 @@ function write(name, value) {
   }
 }
 
-function keysBut(key) {
-  const keys = read(SEATS);
-  return Array.isArray(keys) ? keys.filter((each) => each !== key) : [];
+function list(name) {
+  const items = read(name);
+  return Array.isArray(items) ? items : [];
 }
 
+function keysBut(key) {
+  return list(SEATS).filter((each) => each !== key);
+}
+
+// Back must not lead to a seat that has been forgotten since.
 export function ownKeys() {
-  const key = history.state?.seat;
-  return key ? [key, ...keysBut(key)] : keysBut();
+  const { seat, wasStored } = history.state ?? {};
+  return seat && (!wasStored || list(SEATS).includes(seat)) ? [seat, ...keysBut(seat)] : keysBut();
+}
+
+export function formerMarks() {
+  return list(FORMER);
 }
 
 export function ownName() {
@@ -40,14 +52,14 @@ export function remember(key) {
   return write(SEATS, [key, ...keysBut(key)]);
 }
 
-export function forget(key) {
+export function forget(key, mark) {
   write(SEATS, keysBut(key));
+  write(FORMER, [mark, ...formerMarks()].slice(0, MOST_FORMER));
 }
 
 // Ties this tab to the seat, although the browser may have another at the same table.
 export function keep(key) {
-  history.replaceState({ seat: key }, "");
-  remember(key);
+  history.replaceState({ seat: key, wasStored: remember(key) }, "");
 }
 
 export function enter(key, address, name) {
@@ -55,7 +67,7 @@ export function enter(key, address, name) {
   location.assign(remember(key) ? address : `/seat/${key}`);
 }
 
-export function leave(key) {
-  forget(key);
+export function leave(key, mark) {
+  forget(key, mark);
   location.replace("/");
 }

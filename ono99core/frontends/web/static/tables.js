@@ -7,7 +7,7 @@ const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
 
 export default {
   props: { shown: Array },
-  emits: ["remove"],
+  emits: ["remove", "forget"],
   data: () => ({ isWhole: false, keyToRemove: null }),
   computed: {
     rows() {
@@ -25,9 +25,9 @@ export default {
       await this.$nextTick();
       this.$el.querySelector(".keep").focus();
     },
-    answer(event, key) {
+    answer(event, what) {
       if (event.detail > 1) return;
-      if (key) this.$emit("remove", key);
+      if (what) this.$emit(what, this.keyToRemove);
       this.keyToRemove = null;
       this.$refs.heading.focus();
     },
@@ -51,7 +51,9 @@ export default {
           <div v-if="keyToRemove === row.key" class="buttons" role="group" :aria-label="row.warning">
             <p>{{ row.warning }}</p>
             <button type="button" class="button keep" @click="answer($event)">Keep</button>
-            <button type="button" class="button primary" @click="answer($event, row.key)">Remove</button>
+            <button type="button" class="button primary" @click="answer($event, 'remove')">Remove</button>
+            <p class="muted">On a borrowed device, forget the seat instead. It stays yours wherever else you have opened your private link.</p>
+            <button type="button" class="button" @click="answer($event, 'forget')">Forget on this device</button>
           </div>
         </li>
       </ul>
