@@ -15,9 +15,9 @@ from ono99core.verify.suite import Study
 NO_HURRY = 100_000
 
 
-def verified(rules, effort=20_000, run=verify, **options):
-    with patch.object(budget, "_MOVES_A_SECOND", effort / NO_HURRY):
-        return run(rules, budget=NO_HURRY, **options)
+def verified(rules, effort=20_000, run=verify, seconds=NO_HURRY, **options):
+    with patch.object(budget, "_MOVES_A_SECOND", effort / seconds):
+        return run(rules, budget=seconds, **options)
 
 
 def studied(rules, play=True, table=True):

@@ -7,12 +7,12 @@ from random import Random
 import pytest
 from hypothesis import settings
 
+from ono99core.verify import Verifier
 from ono99core.verify.budget import Budget, OutOfTime
 from ono99core.verify.facts import last_facts
-from ono99core.verify.playtests.expected import CHECKS
 from ono99core.verify.strategies import pick_ruleset
 from tests.verify.exact import Solved, is_spoken_of, is_telling
-from tests.verify.rows import judged, studied
+from tests.verify.rows import judged, studied, verified
 
 pytestmark = pytest.mark.slow
 
@@ -22,10 +22,7 @@ SECONDS = 300
 
 
 def generated(seed, claims):
-    """One in three is of format 1, and all have claims about the table."""
-    return pick_ruleset(
-        Random(seed).randint, claims, format=2 if seed % 3 else 1, table_claims=True
-    )
+    return pick_ruleset(Random(seed).randint, claims, format=1 + seed % 3)
 
 
 def learn_the_table(prover):
@@ -63,22 +60,21 @@ def test_no_claim_is_proved_that_brute_force_refutes():
 
 
 def hold_against_play(seed):
-    """Returns how many of the deeper proofs were finished."""
-    rules, finished = generated(seed, claims=1), 0
-    study = studied(rules, play=False, table=False)
-    prover, conditions, budget = study.prover, rules.claims[0].conditions, Budget(SECONDS)
-    if not learn_the_table(prover):
-        return 0
-    study.playtest.play_a_little(budget)
-    with suppress(OutOfTime), prover.within(budget, effort=0):
-        assert not any(map(prover.doubt, CHECKS)), seed
+    """Runs all checks, and returns how many of the deeper proofs were then finished."""
+    rules, verifier, finished = generated(seed, claims=1), Verifier(), 0
+    report = verified(rules, 3_000, verifier.verify, seconds=SECONDS, all_checks=True)
+    engine = {row.verdict for row in report.results if row.kind == "invariant"}
+    assert engine == {"proved", "tested"}, seed
+    assert not any("fault" in note for note in report.notes), seed
+    prover, seen = verifier._study.prover, verifier._study.playtest.seen
+    with suppress(OutOfTime), prover.within(Budget(SECONDS), effort=0):
         for depth in range(3):
-            with prover.deepened(conditions, depth, most=150):
-                assert prover.admits(study.playtest.seen), (seed, depth)
+            with prover.deepened(rules.claims[0].conditions, depth, most=150):
+                assert prover.admits(seen[depth:]), (seed, depth)
             finished += 1
     return finished
 
 
-def test_whatever_is_proved_by_induction_is_true_of_real_games():
+def test_all_checks_find_the_engine_sound_and_what_induction_proves_is_true_of_real_games():
     seeds = range(1_000, 1_000 + int(3 * SCALE))
     assert sum(map(hold_against_play, seeds)) >= 2 * len(seeds)
