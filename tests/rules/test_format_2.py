@@ -1,16 +1,16 @@
+from itertools import product
+
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import ono99core as ono
 from ono99core.rules import (
     Action,
     Place,
     constants_compared,
-    make_rules,
     rules_from_dict,
     variables_in,
 )
+from ono99core.rules.models.parser import parse_expression
 from tests.support import CLASSIC, problems, refusal, variant
 
 POINTS = "points: {goal: 50}\n"
@@ -181,19 +181,19 @@ def test_a_child_that_takes_points_away_is_blamed_for_its_parents_score(tmp_path
 
 
 def holds(text, **values):
-    claims = {"a": {"always": text}}
-    return make_rules({"extends": "classic", "claims": claims}).claims[0].always.evaluate(values)
+    return parse_expression(text).evaluate(values)
 
 
-@given(st.integers(-12, 12), st.integers(-12, 12), st.integers(1, 5))
-def test_landing_and_jumping_agree_with_counting(before, total, step):
+@pytest.mark.parametrize("step", range(1, 6))
+def test_landing_and_jumping_agree_with_counting(step):
     marks = list(range(-4 * step * 3, 13, step))
-    between = range(min(before, total) + 1, max(before, total))
-    for where in (f"multiples of {step}", marks):
+    for before, total, where in product(
+        range(-12, 13), range(-12, 13), (f"multiples of {step}", marks)
+    ):
         lands = holds(f"total lands on {where}", total_before=before, total=total)
         jumps = holds(f"total jumps over {where}", total_before=before, total=total)
         assert lands == (total in marks and total != before)
-        assert jumps == any(number in marks for number in between)
+        assert jumps == any(min(before, total) < number < max(before, total) for number in marks)
 
 
 def test_the_new_conditions_bind_as_comparisons_do():

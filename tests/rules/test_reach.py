@@ -5,18 +5,11 @@ import random
 import pytest
 
 import ono99core as ono
+from ono99core.rules import ASKED
 from ono99core.rules.english.course import Course
 from ono99core.rules.reach import reach
 from ono99core.verify.strategies import pick_ruleset
 from tests.support import CLASSIC, play_on, variant, with_card
-
-# The effect behind each field of an outcome, or each field with that ending.
-EFFECT_OF = {
-    **{"lost": "lose", "gained": "gain", "scored": "score", "drawn": "draw", "skipped": "skip"},
-    **{"reversed": "reverse", "forced": "force", "picks_next": "pick_next", "wins": "win"},
-    **{"eliminates": "eliminate", "round_ends": "end_round", "game_ends": "end_game"},
-    **{"sits_out": "sit_out", "goes_again": "go_again", "swaps_hands": "swap_hands"},
-}
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -25,18 +18,16 @@ def test_no_game_does_what_is_ruled_out(seed, monkeypatch):
         monkeypatch.setattr("ono99core.rules.reach._MOST_TEXT_IN_DETAIL", 0)
     rng = random.Random(seed)
     for _ in range(75):
-        rules = pick_ruleset(rng.randint, format=2)
+        rules = pick_ruleset(rng.randint, format=3)
         found, course = reach(rules), Course(rules)
-        game = play_on(ono.Game(rules, rules.players.max, seed=seed), seed, moves=40)
+        game = play_on(ono.Game(rules, rules.table_sizes[-1], seed=seed), seed, moves=40)
         for event in game.events():
             if hasattr(event, "total"):
                 assert found.totals.least <= event.total <= found.totals.most
             if event.type == "played":
                 outcome = event.outcome
-                done = {name for name, value in outcome._asdict().items() if value}
-                assert {
-                    e for f, e in EFFECT_OF.items() for d in done if d.endswith(f)
-                } <= course.used
+                done = {field for field in ASKED if getattr(outcome, field)} - {"turn_ends"}
+                assert {ASKED[field].effect.name for field in done} <= course.used
                 assert event.bust or event.card not in found.always_busts
                 assert found.gets_stuck or event.card != "stuck"
                 assert found.goes_above or outcome.attempted_total <= rules.total.highest

@@ -123,7 +123,11 @@ def test_say_replaces_the_wording_of_a_card_but_not_its_description():
         ("total: {limit: none}", ["Nothing in these rules ends"], ["bust", "token", "round"]),
         ("bust: {effects: [lose: 1, end_game]}", ["everyone wins together"], ["last player"]),
         ("bust: {effects: [lose: 4, end_game]}", ["still in then wins"], ["last player"]),
-        ("bust: {effects: [lose: total - 99, end_round]}", [], ["token", "last player"]),
+        (
+            "bust: {effects: [lose: total - 99, end_round]}  # as written",
+            [],
+            ["token", "last player"],
+        ),
         ("bust: {effects: [lose: attempted_total - 99]}", ["The last player in wins"], []),
         ("bust: {effects: [gain: 1, end_game]}", ["only a tally"], ["try not to"]),
         ("bust: {effects: [win]}", ["If you go bust, the game ends at once"], ["try not to"]),

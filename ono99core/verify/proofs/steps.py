@@ -13,7 +13,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from ...engine import NO_CARD, NOBODY, Dealer, Pile, Play, Seat, Settings, Table
-from ...rules import MOST_PER_EFFECT, VARIABLES, Ruleset, hands_stay_full
+from ...rules import MOST_PER_EFFECT, VARIABLES, Ruleset, Touch, fields_touching, hands_stay_full
 from ..facts import table_facts
 from ..playtests.expected import Laid, Luck
 from ..standing import Standing, from_the_mover, standing_of
@@ -209,7 +209,7 @@ class Steps:
         return CountedTable(self._settings, dealer, players)
 
     def _any_table(self) -> Table:
-        rules, asked, last = self.rules, self.moves.outcome, self.seats - 1
+        rules, last = self.rules, self.seats - 1
         table = self._new_table(self.seats)
         table.start(0)
         vars(table.dealer).update(shuffles=0, has_only_moved_cards=True)
@@ -221,7 +221,7 @@ class Steps:
         for name, value in self.moves.situation._asdict().items():
             if name != "copies":
                 self._set(table, name, value)
-        picks = self._longest_turn > 1 and (_may(asked.picks_next) or _may(asked.goes_again))
+        picks = self._longest_turn > 1 and self._may_touch(Touch.NEXT_MOVER, but="skipped")
         self._open(table, "over", 0, 0)
         self._open(table, "round", 1, None)
         self._open(table, "starter", 0, last)
@@ -229,17 +229,22 @@ class Steps:
         self._open(table, "picked", NOBODY, last if picks else NOBODY)
         self._open(table, "skip", 0, self._most_skipped * (self._longest_turn - 1))
         self._open(table, "force", 0, self._longest_turn if self._longest_turn > 1 else 0)
-        self._set(table, "direction", 1 - 2 * self.solver.symbol("back", 0, _may(asked.reversed)))
+        is_back = self.solver.symbol("back", 0, self._may_touch(Touch.DIRECTION))
+        self._set(table, "direction", 1 - 2 * is_back)
         for pile in (table.stock, table.discards):
             self._open(pile, "counted", 0, rules.deck_size)
         for seat in table.seats:
             self._open_seat(seat)
         return table
 
+    def _may_touch(self, touch: Touch, but: str = "") -> bool:
+        fields = (name for name in fields_touching(touch) if name != but)
+        return any(_may(getattr(self.moves.outcome, name)) for name in fields)
+
     def _open_seat(self, seat: Seat) -> None:
         rules, is_mover = self.rules, seat.number == 0
         self._open(seat, "is_in", 0, 1)
-        self._open(seat, "sitting_out", 0, _may(self.moves.outcome.sits_out))
+        self._open(seat, "sitting_out", 0, self._may_touch(Touch.PRESENCE))
         self._open(seat, "tokens", 0, None)
         self._open(seat, "points", *VARIABLES["points"].bounds(rules))
         self._open(seat.hand, "counted", 0, VARIABLES["held"].bounds(rules)[1])
