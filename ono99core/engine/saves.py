@@ -5,6 +5,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..common import quote
@@ -89,7 +90,7 @@ def read_save(text: object) -> Save:
     for key in [*(data.keys() - _KEYS), *(data["setup"].keys() - set(Setup._fields))]:
         raise damaged(f"it has an unknown key {quote(key)}")
     try:
-        rules = rules_from_dict(data["rules"])
+        rules = _read_rules(json.dumps(data["rules"]))
         setup = _read_setup(rules.derived(Deck), data["setup"])
     except RulesError as error:
         raise damaged(f"its ruleset is invalid: {error.problems[0].message}") from error
@@ -99,6 +100,12 @@ def read_save(text: object) -> Save:
         raise damaged(f"its 'format' is {version}, but its ruleset is of format {rules.format}")
     checksum = _checksum({key: data[key] for key in _PARTS})
     return Save(rules, setup, data["moves"], notes, data.get("checksum", checksum) == checksum)
+
+
+@lru_cache(maxsize=8)
+def _read_rules(text: str) -> Ruleset:
+    """A host loads saves of one ruleset again and again, and they can share its work."""
+    return rules_from_dict(json.loads(text))
 
 
 def _read_setup(deck: Deck, given: dict[str, Any]) -> Setup:

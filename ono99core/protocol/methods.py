@@ -22,7 +22,7 @@ from .errors import INVALID_PARAMS, RpcError
 VERSION = 1
 FEATURES = (
     *("full_state", "legal_moves", "forfeits", "shuffles", "any_ruleset"),
-    *("yaml", "views", "events", "saves", "errors", "format_2"),
+    *("yaml", "views", "events", "saves", "errors", "format_2", "format_3"),
 )
 MOST_GAMES = 10_000
 _UNSET = object()  # Null is a value that notes may have.
@@ -55,9 +55,12 @@ def setup(
     position: Json,
     seed: int | str | None = None,
     shuffles: list[Any] | None = None,
+    starters: list[Any] | None = None,
     game: Name = "",
 ) -> Json:
-    return _keep(client, game, Game.at(_rules(ruleset), position, seed, shuffles=shuffles))
+    return _keep(
+        client, game, Game.at(_rules(ruleset), position, seed, shuffles=shuffles, starters=starters)
+    )
 
 
 def new_game(
@@ -68,9 +71,12 @@ def new_game(
     seed: int | str | None = None,
     dealer: int | None = None,
     shuffles: list[Any] | None = None,
+    starters: list[Any] | None = None,
     game: Name = "",
 ) -> Json:
-    dealt = Game(_rules(ruleset), players, seed, dealer=dealer, shuffles=shuffles)
+    dealt = Game(
+        _rules(ruleset), players, seed, dealer=dealer, shuffles=shuffles, starters=starters
+    )
     return _keep(client, game, dealt)
 
 

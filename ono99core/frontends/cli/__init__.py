@@ -56,8 +56,8 @@ class _Commands(click.Group):
             if ctx.meta[output.JSON_IS_OWED]:
                 output.print_fault(OnoError("bad_call", error.format_message()))
             raise
-        except output.Terminated:
-            ctx.exit(output.TERMINATED)
+        except output.Terminated as stop:
+            ctx.exit(128 + stop.args[0])
         except KeyboardInterrupt:
             ctx.exit(output.INTERRUPTED)
 

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 # Every command exits with one of these. BAD_CALL is for faulty input too.
 YES, NO, BAD_CALL, UNDECIDED = range(4)
 INTERRUPTED = 128 + signal.SIGINT
-TERMINATED = 128 + signal.SIGTERM
 
 JSON_IS_OWED = "ono99.json_is_owed"  # In click's `meta`: --json was given, and none is printed yet.
 
@@ -91,18 +90,21 @@ def naming_a_full_disk() -> Iterator[None]:
 
 
 class Terminated(KeyboardInterrupt):
-    """SIGTERM came, inside `stopping_on_sigterm`."""
+    """The signal in `args` came, inside `stopping_on_sigterm`."""
 
 
 @contextmanager
 def stopping_on_sigterm() -> Iterator[None]:
-    """Makes SIGTERM act as Ctrl-C does, so that a long command can report what it finished."""
+    """Makes SIGTERM and a closed terminal act as Ctrl-C does, so that a long command can end its
+    processes and report what it finished.
+    """
 
-    def stop(*_: object) -> None:
-        raise Terminated
+    def stop(number: int, _: object) -> None:
+        raise Terminated(number)
 
-    before = signal.signal(signal.SIGTERM, stop)
-    try:
+    with ExitStack() as restore:
+        for number in signal.Signals:
+            # Under nohup, SIGHUP is ignored, and must stay so.
+            if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
+                restore.callback(signal.signal, number, signal.signal(number, stop))
         yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
