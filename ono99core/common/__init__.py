@@ -4,16 +4,19 @@ from .errors import OnoError, closest, suggest
 from .package import data_folder, install_advice, require_extra
 from .text import DASHES, UNPRINTABLE, counted, fold, listed, plain, printable, quote, read_integer
 from .typed import (
+    COLONS,
+    COMMAS,
     DOUBLE_QUOTES,
     SINGLE_QUOTES,
     character_name,
-    is_invisible,
     loosely,
     odd_character,
     ordinary,
 )
 
 __all__ = [
+    "COLONS",
+    "COMMAS",
     "DASHES",
     "DOUBLE_QUOTES",
     "SINGLE_QUOTES",
@@ -25,7 +28,6 @@ __all__ = [
     "data_folder",
     "fold",
     "install_advice",
-    "is_invisible",
     "listed",
     "loosely",
     "odd_character",

@@ -36,7 +36,7 @@ _CYRILLIC = str.maketrans(
 )
 
 
-def is_invisible(character: str) -> bool:
+def _is_invisible(character: str) -> bool:
     return unicodedata.category(character) == "Cf" or bool(_BLANK.match(character))
 
 
@@ -46,7 +46,7 @@ def ordinary(character: str) -> str:
         return character
     if character in _MARKS:
         return _MARKS[character]
-    if is_invisible(character):
+    if _is_invisible(character):
         return ""
     if character.isspace():
         return " "
@@ -72,7 +72,7 @@ def loosely(text: str) -> str:
 def character_name(character: str) -> str:
     """The character for a message, in a way that tells it from those that look like it."""
     name = f"U+{ord(character):04X} {unicodedata.name(character, '').lower()}".rstrip()
-    if is_invisible(character) or character.isspace():
+    if _is_invisible(character) or character.isspace():
         return f"an invisible character ({name})"
     return f"{quote(character)} ({name})"
 

@@ -9,7 +9,16 @@ from .english.book import (
 )
 from .english.layout import columns
 from .errors import Fix, Problem, RulesError
-from .loading import Ruleset
+from .loading import (
+    Ruleset,
+    load_rules,
+    load_through,
+    make_rules,
+    parent_name,
+    parent_of,
+    parse_rules,
+    rules_from_dict,
+)
 from .models.cards import COLORS, Card, Choice
 from .models.claims import Claim
 from .models.declarations import WHO, EffectSpec, Told, Touch, fact
@@ -53,9 +62,7 @@ from .models.variables import (
     variables_in,
 )
 from .reach import live_effects
-from .reading.data import make_rules, rules_from_dict
-from .reading.encoding import decode
-from .reading.loader import load_rules, parent_name, parent_of, parse_rules
+from .reading.files import decode
 from .reading.shipped import shipped_groups, shipped_rulesets
 from .starter import starter_text
 
@@ -122,6 +129,7 @@ __all__ = [
     "hands_stay_full",
     "live_effects",
     "load_rules",
+    "load_through",
     "make_rules",
     "parent_name",
     "parent_of",

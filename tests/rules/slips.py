@@ -1,6 +1,6 @@
-"""Every slip of one step in a shipped file.
+"""Every missing space, unpaired bracket and wrong indent in a shipped file.
 
-`python -m tests.rules.slips GAME...` tries them all, which takes some minutes for each game.
+`python -m tests.rules.slips GAME...` tries them all, which takes a minute or so for each game.
 """
 
 import re
@@ -8,8 +8,9 @@ import sys
 from typing import NamedTuple
 
 import ono99core as ono
+from ono99core.rules.reading.lines import typed_lines
 
-MARKS = " :[]{}()'\""
+BRACKETS = "[]{}"
 # A card's or a claim's name, where it is given; or prose.
 WORDS = re.compile(r"^  (?! |-\s)(.*?):(?: |$)|\b(?:name|description|say): ([^#]*)")
 
@@ -27,11 +28,10 @@ class Slip(NamedTuple):
 
 def slips_in(game):
     section = ""
-    for number, line in enumerate(ono.shipped_rulesets()[game].read_text("utf-8").split("\n"), 1):
+    for index, line in typed_lines(ono.shipped_rulesets()[game].read_text("utf-8").split("\n")):
         section = line.partition(":")[0] if line[:1].isalpha() else section
-        if line.strip() and not line.lstrip().startswith("#"):
-            for slipped in dict.fromkeys(_slips_of(line, section in ("cards", "claims"))):
-                yield Slip(game, number, slipped)
+        for slipped in dict.fromkeys(_slips_of(line, section in ("cards", "claims"))):
+            yield Slip(game, index + 1, slipped)
 
 
 def _slips_of(line, has_names):
@@ -40,10 +40,11 @@ def _slips_of(line, has_names):
         yield line[2:]
     words = [m.span(m.lastindex) for m in WORDS.finditer(line) if has_names or m.lastindex == 2]
     for place in range(len(line.partition(" #")[0]) + 1):
-        if line[place : place + 1] in MARKS and not any(a <= place < b for a, b in words):
+        is_needed = line[place : place + 1] in BRACKETS or line[place - 1 : place + 1] == ": "
+        if is_needed and not any(a <= place < b for a, b in words):
             yield line[:place] + line[place + 1 :]
         if not any(a <= place <= b for a, b in words):
-            yield from (line[:place] + mark + line[place:] for mark in MARKS)
+            yield from (line[:place] + mark + line[place:] for mark in BRACKETS)
 
 
 def play_of(rules):
@@ -64,10 +65,10 @@ def fault_of(slip):
     try:
         rules = ono.parse_rules(slip.text)
     except ono.RulesError as error:
-        first = error.problems[0]
+        first = min(error.problems, key=lambda each: each.code != "swallowed_lines")
     else:
         is_same = play_of(rules) == play_of(ono.load_rules(slip.game))
-        return None if is_same or rules.warnings else "it is misread in silence"
+        return None if is_same else "it is misread in silence"
     if first.line != slip.number and not re.search(rf"\bline {slip.number}\b", first.message):
         return f"it is blamed on another line: {first}"
     if first.fix is None:

@@ -51,7 +51,7 @@ def test_data_may_come_as_a_form_or_a_database_gives_it():
 def test_the_file_is_clean():
     card = {"count": 1, "choices": list(range(10)), "effects": {"add": "choice"}}
     text = CLASSIC.extend({"cards": {"A": card}}).to_yaml()
-    assert "  A: {count: 1, choices: {min: 0, max: 9}, effects: [add: choice]}\n" in text
+    assert "  A: {count: 1, choices: {min: 0, max: 9}, effects: [{add: choice}]}\n" in text
     assert "    effects:\n      - if: players_in > 2\n        then: [reverse]\n" in text
     assert not any(word in text for word in ("null", "else", "description", "claims"))
 

@@ -3,6 +3,7 @@ import textwrap
 import unicodedata
 
 import pytest
+import yaml
 
 import ono99core as ono
 from tests.support import problems, variant
@@ -40,7 +41,6 @@ SAME = {
     "utf-16 big-endian, unmarked": CLEAN.encode("utf-16-be"),
     "utf-16 little-endian, unmarked": CLEAN.encode("utf-16-le"),
     "utf-32": CLEAN.encode("utf-32"),
-    "windows-1252": CLEAN.encode("cp1252"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "decomposed card name": CLEAN.replace("thé", unicodedata.normalize("NFD", "thé")),
@@ -49,6 +49,7 @@ SAME = {
     "a tab for eight spaces": indented_with("\t", 8),
     "a tab on one line": CLEAN.replace("      - if", "\t- if"),
     "a tab after a colon": CLEAN.replace("limit: ", "limit:\t"),
+    "a tab before a comment": CLEAN.replace("50\n  f", "50\t# low\n  f"),
     "no-break spaces": indented_with("\xa0\xa0").replace("limit: ", "limit:\xa0"),
     "all indented": textwrap.indent(CLEAN, "    "),
     "all indented by a tab": textwrap.indent(CLEAN, "\t"),
@@ -95,3 +96,15 @@ def test_tabs_and_spaces_that_cannot_be_lined_up_are_named():
 
 def test_bytes_that_are_not_text_are_refused():
     assert problems(b"\x81\x8d\xff")[0].code == "bad_encoding"
+
+
+def test_text_is_read_without_the_parser_in_c(monkeypatch):
+    monkeypatch.delattr(yaml, "CBaseLoader", raising=False)
+    rules = variant("cards: {hold: {description: Why not? Yes ?, say: a\tb}}")
+    assert (rules.cards[10].description, rules.cards[10].say) == ("Why not? Yes ?", "a\tb")
+
+
+@pytest.mark.parametrize("escape", ["UFFFFFFFF", "U00110000", "q", "u12"])
+def test_an_escape_for_no_character_is_located(escape):
+    (problem,) = problems(f'extends: classic\nname: "\\{escape}"')
+    assert (problem.code, problem.line) == ("yaml_syntax", 2)

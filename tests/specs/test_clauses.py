@@ -95,7 +95,8 @@ def test_the_table_of_ruleset_problems_has_the_codes_in_the_source():
     composed = {"repeated_key", "repeated_card", "repeated_choice", "repeated_claim"}
     composed |= {"unknown_card", "unknown_choice"}
     written = codes_in("rules", "Fault", "error", "problem")
-    assert first_column(section("Codes of ruleset problems")) == written | composed
+    readers_own = {"always_busts", "claim_left_out", "swallowed_lines", "unknown_claim"}
+    assert first_column(section("Codes of ruleset problems")) == written - readers_own | composed
 
 
 def test_the_table_of_illegal_moves_has_the_codes_in_the_source():

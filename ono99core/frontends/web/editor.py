@@ -14,7 +14,7 @@ from .additions import Kind
 from .balance import show_balance
 from .changes import show_changes
 from .draft import Draft, DraftTools, Text
-from .frame import Site, button, call_script, sheet, showing_errors, start_page
+from .frame import Site, button, sheet, showing_errors, start_page
 from .jobs import Result
 from .lobby import PartyForm, form
 from .printing import PrintPreview
@@ -199,10 +199,7 @@ class Editor:
     async def _open_file(self, event: events.GenericEventArguments) -> None:
         with showing_errors():
             name, content = map(str, event.args)
-            yaml, warnings = await self._short_job(work.read_file, name, content)
-            self._draft.start(yaml)
-            for warning in warnings:
-                call_script("draft", "complain", warning)
+            self._draft.start(await self._short_job(work.read_file, name, content))
 
     # Trying it out
 

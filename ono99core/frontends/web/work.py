@@ -64,13 +64,13 @@ def add(text: str, kind: Kind) -> Addition:
     return addition
 
 
-def read_file(name: str, base_64: str) -> tuple[str, list[str]]:
-    """The text of a file that is not in UTF-8, and the warnings of how it was read."""
+def read_file(name: str, base_64: str) -> str:
+    """The text of a file that is not in UTF-8."""
     try:
-        text, warnings = decode(base64.b64decode(base_64), name)
+        return decode(base64.b64decode(base_64), name)
     except RulesError as error:
-        raise OnoError("bad_encoding", f"{name}: {error.problems[0].message}") from None
-    return text, [f"{name}, line {warning.line}: {warning.message}" for warning in warnings]
+        problem = error.problems[0]
+        raise OnoError("bad_encoding", f"{name}, line {problem.line}: {problem.message}") from None
 
 
 def page_to_print(text: str) -> str:

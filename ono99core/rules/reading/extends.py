@@ -1,35 +1,46 @@
 """How a ruleset is laid over the one that it extends."""
 
-from ...common import fold
+from typing import Any
+
+from ...common import fold, quote, suggest
+from ..errors import Problem
 from ..models.cards import is_removed
 from .source import Items, Section
+from .tidy import Dropped
 
-_MERGED = ("players", "total", "tokens", "points", "bust")
-_NOT_INHERITED = ("format", "name", "description", "claims")
+_NOT_INHERITED = ("format", "name", "description")
+# What a card's `say` puts into words.
+_SAID = {"effects", "choices", "playable_if"}
 
 
-def extend(parent: Section, child: Section) -> Section:
-    merged = overlay(parent, child)
-    for key in _NOT_INHERITED:
-        if key not in child:
-            merged.pop(key, None)
-    for key in _MERGED:
-        if isinstance(parent.get(key), Section) and isinstance(child.get(key), Section):
-            merged[key] = overlay(parent[key], child[key])
-    if isinstance(parent.get("cards"), Items) and isinstance(child.get("cards"), Items):
-        merged["cards"] = _merge_cards(parent["cards"], child["cards"])
+def lay_over(parent: dict[str, Any], child: Section, problems: list[Problem]) -> Section:
+    """Neither is changed. `parent` has only the claims that it passes on."""
+    merged = _overlay(without(parent, *_NOT_INHERITED), child)
+    merged.pop("extends", None)
+    for key, own in child.items():
+        inherited = parent.get(key)
+        if isinstance(own, Section) and isinstance(inherited, dict):
+            merged[key] = _overlay(inherited, own)
+        elif key == "cards" and isinstance(own, Items) and isinstance(inherited, list):
+            merged[key] = _cards(inherited, own)
+        elif key == "claims" and isinstance(own, Items):
+            merged[key] = _claims(inherited if isinstance(inherited, list) else [], own, problems)
+        elif key == "claims" and own is None:
+            merged[key] = []
     return merged
 
 
-def overlay(parent: Section, child: Section) -> Section:
-    merged = Section(child.spot)
-    for section in (parent, child):
-        for key, value in section.items():
-            merged.put(key, value, section.key_spots[key], section.typed_keys[key])
-    return merged
+def without(mapping: dict[str, Any], *keys: str) -> dict[str, Any]:
+    unwanted = set(keys)
+    return {key: value for key, value in mapping.items() if key not in unwanted}
 
 
-def _merge_cards(inherited: Items, own: Items) -> Items:
+def _overlay(parent: dict[str, Any], child: Section) -> Section:
+    # The child's own keys are kept, since each knows its place.
+    return Section(child.spot, [*without(parent, *child).items(), *child.items()])
+
+
+def _cards(inherited: list[Any], own: Items) -> Items:
     cards = {fold(card["name"]): card for card in inherited if not is_removed(card)}
     for card in own:
         key = fold(card["name"])
@@ -39,7 +50,20 @@ def _merge_cards(inherited: Items, own: Items) -> Items:
             # Gone at once, since its effects may name another card that is being removed.
             del cards[key]
         else:
-            spelling = cards[key]["name"]
-            cards[key] = overlay(cards[key], card)
-            cards[key]["name"] = spelling
+            before = without(cards[key], "say") if _SAID & card.keys() else cards[key]
+            cards[key] = _overlay(before, card)
+            cards[key]["name"] = before["name"]
     return Items(own.spot, cards.values())
+
+
+def _claims(inherited: list[Any], own: Items, problems: list[Problem]) -> Items:
+    claims = {fold(claim["name"]): claim for claim in inherited}
+    for claim in own:
+        name = claim["name"]
+        if not isinstance(claim, Dropped):
+            claims[fold(name)] = claim
+        elif claims.pop(fold(name), None) is None:
+            advice = suggest(name, [each["name"] for each in inherited]) or "; delete this line"
+            message = f"no claim {quote(name)} is inherited, so there is none to drop{advice}"
+            problems.append(name.spot.problem("unknown_claim", message, ("claims", str(name))))
+    return Items(own.spot, claims.values())

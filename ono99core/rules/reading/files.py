@@ -1,37 +1,47 @@
-"""Finding a ruleset's file, and reading it."""
+"""Finding a ruleset's file, and turning its bytes into text."""
 
+import json
+import re
+import shlex
 import stat
+from collections.abc import Callable
 from pathlib import Path
-from unicodedata import normalize
 
 from ...common import closest, loosely, quote, suggest
+from ..errors import LINE_END, Fault
 from ..models import limits
-from .encoding import decode, source_of
+from .lines import code_of
 from .shipped import shipped_rulesets
 from .source import Source, Spot
 
+_OTHER_KINDS = {
+    r"\s*{\\rtf": "rich text (RTF)",
+    "PK\x03\x04": "a Word, Pages or OpenDocument file, or another zip archive",
+    "\ufffd\ufffd\x11": "a Word file",
+    "%PDF-": "a PDF file",
+    r"(?i)\s*<(!doctype|html|\?xml)": "a web page or an XML document",
+}
 
-def shipped_path(name: object) -> Path | None:
-    if not isinstance(name, str):
-        return None
-    return shipped_rulesets().get(normalize("NFKC", name).lower())
+
+def read_file(path: Path) -> bytes:
+    if not stat.S_ISREG(path.stat().st_mode):  # Opening a pipe or a device could wait for ever.
+        message = f"{quote(path.name or str(path))} is not a regular file; name a ruleset file"
+        raise Fault("not_a_file", message)
+    with path.open("rb") as file:
+        return file.read(limits.FILE_SIZE.most + 1)
 
 
-def read_source(path: Path, asked: Spot, generation: int = 0) -> Source:
+def bytes_of(path: Path, read: Callable[[Path], bytes], asked: Spot) -> bytes:
     """`asked` is where the file was named, and so where to point if it cannot be read."""
     try:
-        # Opening a pipe or a device could wait for ever.
-        if not stat.S_ISREG(path.stat().st_mode):
-            message = f"{quote(path.name or str(path))} is not a regular file; name a ruleset file"
-            raise asked.error("not_a_file", message)
-        with path.open("rb") as file:
-            data = file.read(limits.FILE_SIZE.most + 1)
+        return read(path)
+    except Fault as fault:
+        raise asked.refuse(fault) from None
     except (FileNotFoundError, NotADirectoryError, ValueError):
         raise asked.error("not_found", _not_found(path), value=path.name) from None
     except OSError as error:
         message = f"cannot read {quote(path.name)}: {error.strerror}"
         raise asked.error("unreadable", message) from None
-    return source_of(decode(data, str(path)), str(path), generation)
 
 
 def _not_found(path: Path) -> str:
@@ -48,3 +58,34 @@ def _not_found(path: Path) -> str:
     if nearby not in (None, path.name):
         return f"{message}; did you mean {quote(nearby)}?"
     return message + suggest(path.stem, shipped_rulesets())
+
+
+def decode(data: bytes, file: str) -> str:
+    """The text of a ruleset's file, in UTF-8, UTF-16 or UTF-32: YAML tells them apart as JSON does.
+
+    Any other bytes are refused at their line, unless they are in a comment.
+    """
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    check_kind(text, len(data), file)
+    lines = LINE_END.split(text)
+    for number, line in enumerate(lines):
+        if "\ufffd" in line and "\ufffd" in code_of(line):
+            spot = Spot(Source(file, lines), number, line.index("\ufffd"))
+            message = "this is not UTF-8 text; in your editor, choose 'Save as', and then UTF-8"
+            raise spot.error("bad_encoding", message)
+    return text
+
+
+def check_kind(text: str, size: int, file: str) -> None:
+    """Refuses what is too large, or is plainly no ruleset."""
+    whole = Spot(Source(file, [""]))
+    for start, kind in _OTHER_KINDS.items():
+        if re.match(start, text):
+            message = f"this is {kind}, not plain text; save it as plain text, in UTF-8"
+            raise whole.error("bad_encoding", message)
+    if re.match(r'(?s)\s*{.*"kind"\s*:\s*"ono99-save"', text):
+        name = "FILE" if file.startswith("<") else shlex.quote(file)
+        message = f"this is a saved game, not a ruleset; to go on: ono99 play --resume {name}"
+        raise whole.error("wrong_type", message)
+    if size > limits.FILE_SIZE.most:
+        raise whole.refuse(limits.FILE_SIZE.fault())

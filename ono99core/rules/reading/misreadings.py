@@ -1,191 +1,151 @@
-"""Warnings of text that is valid, but is read otherwise than its author is likely to have meant."""
+"""Refuses valid YAML that would be read otherwise than its author is likely to have meant."""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
-from ...common import (
-    DOUBLE_QUOTES,
-    SINGLE_QUOTES,
-    character_name,
-    counted,
-    loosely,
-    odd_character,
-    ordinary,
-    quote,
-)
-from ..errors import Fix, KeyPath, Problem
-from ..models.cards import Card
-from ..models.ruleset import Ruleset
-from .encoding import as_utf_8
-from .lines import LONGEST_TYPED_LINE, PROSE_KEYS, in_quotes, margin_of, split_comment, to_write
-from .retyping import without_stray_marks
-from .source import Items, Section, Spot, Text
+from ...common import COMMAS, character_name, fold, loosely, odd_character, printable, quote
+from ..errors import KeyPath, Problem
+from ..models.outcome import EFFECTS
+from .lines import PROSE_KEYS, in_quotes, indent_of, margin_of
+from .problems import SECTIONS, keys_of
+from .source import Items, Section, Text
 
-_KEYS = "|".join([*Ruleset.model_fields, *Card.model_fields, "extends", "then", "else"])
-_SETTING = re.compile(rf"\s*(?:{_KEYS}):")
+# A line that ends in this is taken at its word.
+AS_WRITTEN = "# as written"
+
 # A comment has a space after its '#', or stands well off; "Rules #2" and "Rules # 2" do neither.
-_PART_OF_TEXT = re.compile(r" +#[0-9]| #[^\s#]| # [0-9]+$")
-_IN_OTHER_QUOTES = re.compile(
-    f"[{DOUBLE_QUOTES}]([^{DOUBLE_QUOTES}]+)[{DOUBLE_QUOTES}]"
-    f"|[{SINGLE_QUOTES}]((?:[^{SINGLE_QUOTES}]|(?<=\\w)[{SINGLE_QUOTES}](?=\\w))+)[{SINGLE_QUOTES}]"
-)
-_NUMBERS = re.compile(r"\[[-+0-9, ]+\]")
-_THOUSANDS = re.compile(r"(?<![0-9])[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])")
+_PART_OF_TEXT = re.compile(r" *#[0-9]| ?#[^\s#]| # [0-9]+ *$")
+_KEYS = {*EFFECTS, *(key for section in SECTIONS for key in keys_of(section))}
 
 
-def misreadings(file: Section) -> Iterator[Problem]:
-    """The warnings about one file's own text."""
-    lines_seen = set()
-    for path, text in {id(text): (path, text) for path, text in _texts(file, ())}.values():
-        is_choice = path[-2:-1] == ("choices",)
-        is_key = path[0] in ("cards", "claims") and path[2:] == ("name",)
-        if len(text.spot.text) > LONGEST_TYPED_LINE:
-            continue
-        if is_choice or (is_key and path[0] == "cards"):
-            yield from _stray_marks(text, path)
-        if is_choice:
-            yield from _joined_choices(text, path)
-        if is_choice or path[-1] in PROSE_KEYS:
-            yield from _kept_quotes(text, path)
-            yield from _garbled(text, path)
-        if path[-1] in PROSE_KEYS:
-            yield from () if is_key else (*_cut_short(text, path), *_swallowed(text, path))
-        elif (is_choice or "[" in text) and text.spot.line not in lines_seen:
-            lines_seen.add(text.spot.line)
-            yield from _thousands(text.spot, path)
-
-
-def look_alike_cards(data: Any) -> Iterator[Problem]:
-    """Cards whose names differ only in what cannot be seen, as one that was to change another."""
-    seen: dict[str, Text] = {}
-    for name in (card["name"] for card in data["cards"] if isinstance(card["name"], Text)):
-        first = seen.setdefault(loosely(name), name)
-        if first is not name and (odd := odd_character(name, first)):
-            message = (
-                f"{quote(name)} is another card than {quote(first)}, though they differ only by "
-                f"{character_name(odd)}; to mean that card write {quote(first)}"
-            )
-            is_inherited = first.spot.source is not name.spot.source
-            fix = _everywhere(name, first) if is_inherited else None
-            message += "" if is_inherited else " once, or else rename one"
-            yield name.spot.warning(
-                "look_alike", message, ("cards", str(name)), fix, name=str(first)
-            )
-
-
-def _texts(value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Text]]:
-    if isinstance(value, Text):
-        yield path, value
-    elif isinstance(value, Section):
-        for key in value:
-            yield from _texts(value[key], (*path, key))
+def misreadings(value: Any, path: KeyPath = ()) -> Iterator[Problem]:
+    """The problems in one file's own text."""
+    if isinstance(value, Section):
+        for key, item in value.items():
+            yield from misreadings(item, (*path, str(key)))
     elif isinstance(value, Items):
+        if path[-1] == "choices" and all(isinstance(item, Text) for item in value):
+            yield from _choices(value, path)
         for index, item in enumerate(value):
-            is_named = len(path) == 1 and path[0] in ("cards", "claims")
-            yield from _texts(item, (*path, str(item["name"]) if is_named else index))
+            is_named = path in (("cards",), ("claims",))
+            yield from misreadings(item, (*path, str(item["name"]) if is_named else index))
+    elif isinstance(value, Text):
+        yield from _garbled(value, path) if value.spot.source.lines else ()
+        if path[-1] not in PROSE_KEYS:
+            yield from _split_number(value, value, path) if "[" in value else ()
+        elif path[2:] != ("name",):
+            yield from _cut_by_comment(value, path)
+            yield from _swallowed_lines(value, path)
 
 
-def _everywhere(text: Text, new: str) -> Fix | None:
-    """A name is mended wherever it stands, so that what refers to it still does."""
-    lines = enumerate(text.spot.source.lines)
-    changed = {n: line.replace(text.typed, new) for n, line in lines if text.typed in line}
-    return Fix.of(f"Write {new}", changed) if changed else None
+def look_alike_cards(cards: list[Any]) -> Iterator[Problem]:
+    """Cards whose names differ only in what cannot be seen: one was to change the other."""
+    seen: dict[str, str] = {}
+    for name in (card["name"] for card in cards):
+        first = seen.setdefault(loosely(name), name)
+        if isinstance(name, Text) and (odd := odd_character(fold(name), fold(first))):
+            message = (
+                f"{quote(name)} looks like the card {quote(first)}, but they differ by "
+                f"{character_name(odd)}; rename it, or to mean that card"
+            )
+            yield from misread(name, "look_alike", message, ("cards", str(name)), name.typed, first)
 
 
-def _in_place_of(text: Text, new: str, end: int | None = None) -> tuple[Fix | None, str]:
-    """The fix that writes a scalar anew, and the end of a message that says so."""
-    line, spot = text.spot.text, text.spot
-    if not line or (end is None and text.end.line != spot.line):
-        return None, f"; write {new}"
-    mended = line[: spot.column] + new + line[text.end.column if end is None else end :]
-    return Fix.of("Mend the line", {spot.line: mended}), to_write(mended)
+def misread(
+    text: Text, code: str, message: str, path: KeyPath, old: str = "", new: str = ""
+) -> Iterator[Problem]:
+    """The problem with a text, unless its line is marked. The fix writes `new` for `old`."""
+    if not _is_marked(text):
+        advice = f" write {printable(new[:200])}" if new else ""
+        yield text.spot.problem(code, message + advice, path, text.spot.rewriting(old, new))
 
 
-def _stray_marks(text: Text, path: KeyPath) -> Iterator[Problem]:
-    plain = without_stray_marks(text)
-    if plain not in ("", text) and (odd := odd_character(text, plain)):
-        message = f"the name {quote(plain)} holds {character_name(odd)}; type it again without"
-        yield text.spot.warning("odd_character", message, path, _everywhere(text, plain), value=odd)
+def _is_marked(text: Text) -> bool:
+    """In quotes, a text cannot have a comment until its last line."""
+    spots = (text.spot, text.end) if text.end.column else (text.spot,)
+    return any(spot.text.rstrip().endswith(AS_WRITTEN) for spot in spots)
 
 
-def _joined_choices(text: Text, path: KeyPath) -> Iterator[Problem]:
-    marks = [each for each in text if ordinary(each) in (",", ";")]
-    words = re.split("|".join(map(re.escape, marks)), text) if marks else text.split()
-    is_meant = text.quoted or len(words) < 2
-    if not is_meant and (marks or all(word.lstrip("+-").isdecimal() for word in words)):
-        fix, advice = _in_place_of(text, ", ".join(word.strip() for word in words))
-        mark = character_name(marks[0]) if marks else "a space"
-        message = f"{quote(text)} is one choice, since {mark} is not a comma{advice}"
-        yield text.spot.warning("joined_choices", message, path, fix)
+def _choices(choices: Items, path: KeyPath) -> Iterator[Problem]:
+    for choice in choices:
+        words = re.split(rf"\s*[,;{COMMAS}\uff1b]\s*", choice)
+        numbers = re.split(r"\s+or\s+|\s*/\s*|\s+" if len(choices) == 1 else r"\s+", choice)
+        if all(word.lstrip("+-").isdecimal() for word in numbers):
+            words = numbers
+        if len(words) > 1 and not choice.quoted:
+            message = f"{quote(choice)} would be one choice; put it in quotes, or for several"
+            is_in_brackets = "[" in choice.spot.text[: choice.spot.column]
+            old = choice.typed if is_in_brackets else ""
+            yield from misread(choice, "joined_choices", message, path, old, ", ".join(words))
+    if len(choices) > 1:
+        gaps = ("," if b.spot.column == a.end.column + 1 else ", " for a, b in pairwise(choices))
+        written = "".join(map(str.__add__, choices, [*gaps, ""]))
+        yield from _split_number(choices[0], written, path)
 
 
-def _kept_quotes(text: Text, path: KeyPath) -> Iterator[Problem]:
-    if not text.quoted and (found := _IN_OTHER_QUOTES.fullmatch(text)):
-        fix, advice = _in_place_of(text, in_quotes((found[1] or found[2]).strip()))
-        message = f"the quotation marks stay in {quote(text)}, since only straight ones are quotes"
-        yield text.spot.warning("kept_quotes", message + advice, path, fix)
+def _split_number(start: Text, written: str, path: KeyPath) -> Iterator[Problem]:
+    # [100,200] is two numbers. A leading zero, or a space after other commas, tells otherwise.
+    group = r", ?0[0-9]{2}|,[0-9]{3}" if ", " in written else r",0[0-9]{2}"
+    if found := re.search(rf"(?<![\w'\"])[1-9][0-9]{{0,2}}(?:{group})+(?![\w'\"])", written):
+        parts = re.split(", ?", found[0])
+        message = f"{quote(found[0])} would be read as {' and '.join(parts)}; for one number"
+        yield from misread(start, "split_number", message, path, found[0], "".join(parts))
 
 
 def _garbled(text: Text, path: KeyPath) -> Iterator[Problem]:
-    if any(each.code == "not_utf_8" for each in text.spot.source.warnings):
-        return
-    if meant := as_utf_8(text):
-        message = f"{quote(text)} was garbled by a wrong encoding; write {quote(meant)}"
-        yield text.spot.warning("garbled_text", message, path, _everywhere(text, meant))
-    elif "\ufffd" in text:
-        message = f"{quote(text)} has lost letters to a wrong encoding; type it again"
-        yield text.spot.warning("garbled_text", message, path)
+    """Text that some other program damaged, before the file was saved."""
+    message = f"{quote(text)} was garbled by a wrong encoding;"
+    if "\ufffd" in text:
+        yield from misread(text, "garbled_text", f"{message} type it again", path)
+    elif not text.isascii():
+        try:
+            meant = text.typed.encode("cp1252").decode("utf-8")
+        except UnicodeError:
+            return
+        yield from misread(text, "garbled_text", message, path, text.typed, meant)
 
 
-def _cut_short(text: Text, path: KeyPath) -> Iterator[Problem]:
-    line = text.end.text.rstrip()
-    start = len(line[: text.end.column].rstrip())
-    if text.quoted or not _PART_OF_TEXT.match(line, start):
-        return
-    fix, advice = None, "; put the whole text in double quotes"
-    if text.end.line == text.spot.line and "{" not in line[:start].removesuffix(text):
-        whole = in_quotes(line[text.spot.column :].strip())
-        fix, advice = _in_place_of(text, whole if text else f" {whole}", len(line))
-    read = f"is just {quote(text)}" if text else "is left empty"
-    what = "text" if path[-1] == "say" else path[-1]
-    message = f"'#' starts a comment, so the {what} {read}{advice}"
-    spot = text.end._replace(column=line.index("#", start))
-    yield spot.warning("cut_by_comment", message, path, fix)
+def _cut_by_comment(text: Text, path: KeyPath) -> Iterator[Problem]:
+    line = text.end.text
+    if not text.quoted and _PART_OF_TEXT.match(line, text.end.column):
+        read = f"be just {quote(text)}" if text else "be left empty"
+        message = (
+            f"'#' starts a comment, so the text would {read}; for a comment, put two spaces "
+            "before the '#' and one after it, or else"
+        )
+        whole = line[text.spot.column :].strip()
+        if text.end.line == text.spot.line and "{" not in line[: text.spot.column]:
+            yield from misread(text, "cut_by_comment", message, path, whole, in_quotes(whole))
+        else:
+            yield from misread(text, "cut_by_comment", f"{message} quote the whole text", path)
 
 
-def _swallowed(text: Text, path: KeyPath) -> Iterator[Problem]:
-    spot, line = text.spot, text.spot.text
+def _swallowed_lines(text: Text, path: KeyPath) -> Iterator[Problem]:
     # A block of text ends at the start of the line after it.
-    rest = spot.source.lines[spot.line + 1 : text.end.line + (text.end.column > 0)]
-    settings = [each for each in rest if _SETTING.match("".join(map(ordinary, each[:40])))]
-    if not settings:
+    numbers = range(text.spot.line + 1, text.end.line + (text.end.column > 0))
+    lines = text.spot.source.lines
+    number = next((each for each in numbers if _looks_like_a_rule(lines[each][:200])), None)
+    if number is None:
         return
-    taken = f"the {path[-1]} takes in {counted(len(rest), 'more line')}"
-    message = f"{taken}, so {quote(settings[0].strip())} does nothing"
-    opener = line[spot.column : spot.column + 1]
-    if opener not in ("'", '"') or len(margin_of(settings[0])) > len(margin_of(line)):
-        yield spot.warning("swallowed_lines", f"{message}; if it is a key, move it left", path)
-        return
-    meant = line[spot.column + (opener == '"') :].rstrip()
-    fix, advice = _in_place_of(text, in_quotes(meant), len(line))
-    cause = "this apostrophe opens quotes" if opener == "'" else "these quotes are not closed here"
-    yield spot.warning("swallowed_lines", f"{cause}: {message}{advice}", path, fix)
+    start = text.spot.text[text.spot.column :].rstrip()
+    if start.startswith(("'", '"')) and indent_of(lines[number]) <= indent_of(text.spot.text):
+        message = f"this quote is not closed, so line {number + 1} would be part of the text;"
+        meant = in_quotes(start.removeprefix('"'))
+        yield from misread(text, "swallowed_lines", message, path, start, meant)
+    elif not _is_marked(text):
+        message = (
+            f"this would be part of the text that starts on line {text.spot.line + 1}; "
+            f"move it left, or if it is text, put '{AS_WRITTEN}' after its '|', '>' or last quote"
+        )
+        spot = text.spot._replace(line=number, column=len(margin_of(lines[number])))
+        yield spot.problem("swallowed_lines", message, path)
 
 
-def _thousands(spot: Spot, path: KeyPath) -> Iterator[Problem]:
-    for numbers in _NUMBERS.finditer(split_comment(spot.text)[0]):
-        # [100,200] is two numbers. A leading zero, or a space after other commas, tells otherwise.
-        found = _THOUSANDS.search(numbers[0])
-        if found and (", " in numbers[0] or re.search(r",0[0-9]{2}", found[0])):
-            mended = _THOUSANDS.sub(lambda match: match[0].replace(",", ""), numbers[0])
-            here = spot._replace(column=numbers.start())
-            read, meant = found[0].replace(",", " and "), found[0].replace(",", "")
-            message = (
-                f"{quote(found[0])} is read as {read}; write {meant}, or a space after the comma"
-            )
-            here, fix = (
-                here._replace(column=numbers.start() + found.start()),
-                here.rewriting(numbers[0], mended),
-            )
-            yield here.warning("split_number", message, path, fix)
+def _looks_like_a_rule(line: str) -> bool:
+    """A key as the language spells it, or any key whose value is in brackets or is a number."""
+    key, colon, value = (part.strip() for part in loosely(line).removeprefix("- ").partition(":"))
+    is_exact = line.lstrip(" \t-").startswith(key) and key in _KEYS
+    is_setting = re.sub("[ -]", "_", key) in _KEYS and re.fullmatch(r"-?\d+|\w+_\w+", value)
+    return bool(colon and (is_exact or is_setting or re.match(r"\{.*:|\[.*\]$", value)))

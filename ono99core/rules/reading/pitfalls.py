@@ -1,11 +1,15 @@
-"""Warnings of rules that are valid, but hardly play as their author meant."""
+"""Rules that are valid, but hardly play as their author meant.
+
+Each function takes the `data` that the ruleset was made from, in which a problem finds its place.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ...common import fold, listed, plain, quote
-from ..errors import Fix, KeyPath, Problem
+from ..errors import KeyPath, Problem
 from ..models.effects import Branch, Effect, walk_effects
 from ..models.expressions import (
     Comparison,
@@ -19,44 +23,64 @@ from ..models.expressions import (
 from ..models.ruleset import Ruleset
 from ..models.settings import Total
 from ..reach import reach
-from .lines import to_write
-from .problems import as_written, follow
-from .source import Source, Spot, Text
+from .misreadings import misread
+from .source import Source, Spot, Text, as_written, follow, nearest
 
 _NOWHERE = Spot(Source("<ruleset>"))
 
 
-def pitfalls(rules: Ruleset, data: Any) -> Iterator[Problem]:
-    """`data` is what the ruleset was made from, in which each warning finds its place."""
-    for path, expression in _before_the_total_moves(rules.bust.effects, ("bust", "effects")):
-        if expression.crossings or _looks_past_the_limit(expression.tree, rules.total):
-            yield _total_in_a_bust(expression, data, path)
-    yield from _cards_that_always_bust(rules, data)
-
-
-def _cards_that_always_bust(rules: Ruleset, data: Any) -> Iterator[Problem]:
+def cards_that_always_bust(rules: Ruleset, data: Any) -> Iterator[Problem]:
     """Each is blamed on the card, or on a limit that a file nearer to the author gave."""
     meant = [c for c in rules.claims if str(c.always) == "bust" and "card" in c.variables]
     names = [n for n in reach(rules).always_busts if not any(c.allows(fold(n)) for c in meant)]
-    settings: list[KeyPath] = [("total", "limit")]
-    if rules.total.below_floor == "bust":
-        settings += [("total", "below_floor"), ("total", "floor")]
     blamed: dict[KeyPath, list[str]] = {}
     for index, card in enumerate(data["cards"]):
         if (name := plain(card["name"])) in names:
-            paths = [("cards", index, "effects"), *settings]
-            path = min(paths, key=lambda each: follow(data, each, _NOWHERE)[1].source.generation)
+            path = nearest(data, [("cards", index, "effects"), *_bounds(rules)], _NOWHERE)
             blamed.setdefault(path, []).append(name)
     bounds = f"the limit is {'none' if rules.total.limit is None else rules.total.limit}"
-    bounds += f" and the floor {rules.total.floor}" * (rules.total.below_floor == "bust")
+    if rules.total.below_floor == "bust":
+        bounds += f" and the floor {rules.total.floor}"
     for path, cards in blamed.items():
-        which = f"card{'s' * (len(cards) > 1)} {listed([quote(each) for each in cards])}"
+        which, them = ("cards", "each") if len(cards) > 1 else ("card", "it")
         message = (
-            f"the {which} can never be played without busting, as {bounds}; under 'cards', give "
-            f"{'each' if len(cards) > 1 else 'it'} other effects, or a count of 0"
+            f"the {which} {listed([quote(each) for each in cards])} can never be played without "
+            f"busting, as {bounds}; under 'cards', give {them} other effects, or a count of 0"
         )
-        spot = follow(data, path, _NOWHERE)[1]
-        yield spot.warning("always_busts", message, as_written(data, path), cards=cards)
+        spot = follow(data, path, _NOWHERE).key_spot
+        problem = spot.problem("always_busts", message, as_written(data, path), cards=cards)
+        yield replace(problem, severity="warning")
+
+
+def total_in_bust(rules: Ruleset, data: Any) -> Iterator[Problem]:
+    """An error where it was typed beside its limit, for `attempted_total` was meant.
+
+    Where a variant has lowered the limit since, or the ruleset was stored, it is a warning.
+    """
+    message = (
+        "in the effects of a bust, 'total' is back where it was before the card; "
+        "the total that the card would have made is 'attempted_total'"
+    )
+    for path, expression in _before_the_total_moves(rules.bust.effects, ("bust", "effects")):
+        if not (expression.crossings or _looks_past_the_limit(expression.tree, rules.total)):
+            continue
+        if follow(data, path, _NOWHERE).value is None:
+            path = (*path[:-1], "others_lose")
+        text, _, _, spot = follow(data, path, _NOWHERE)
+        is_typed = isinstance(text, Text) and nearest(data, [path, *_bounds(rules)], spot) == path
+        if not isinstance(text, Text):
+            text = Text(expression.text, spot)
+        if expression.crossings:
+            found = misread(text, "total_in_bust", f"{message}; compare that with numbers", path)
+        else:
+            meant = re.sub(r"(?i)\btotal\b", "attempted_total", text.typed)
+            found = misread(text, "total_in_bust", f"{message};", path, text.typed, meant)
+        yield from (each if is_typed else replace(each, severity="warning") for each in found)
+
+
+def _bounds(rules: Ruleset) -> list[KeyPath]:
+    keys = ["limit", "below_floor", "floor"] if rules.total.below_floor == "bust" else ["limit"]
+    return [("total", key) for key in keys]
 
 
 def _before_the_total_moves(
@@ -100,30 +124,3 @@ def _looks_past_the_limit(node: Node, total: Total) -> bool:
 
 def _is_total(node: Node) -> bool:
     return isinstance(node, Variable) and node.name == "total"
-
-
-def _total_in_a_bust(expression: Expression, data: Any, path: KeyPath) -> Problem:
-    text, _, spot = follow(data, path, _NOWHERE)
-    if text is None:
-        text, _, spot = follow(data, (*path[:-1], "others_lose"), _NOWHERE)
-    message = (
-        "in the effects of a bust, 'total' is back where it was before the card; "
-        "the total that the card would have made is 'attempted_total'"
-    )
-    fix = None
-    if (
-        isinstance(text, Text)
-        and spot.text
-        and text.end.line == spot.line
-        and not expression.crossings
-    ):
-        line, start, end = spot.text, spot.column, text.end.column
-        typed = re.sub(r"(?i)\btotal\b", "attempted_total", line[start:end])
-        changed = {spot.line: line[:start] + typed + line[end:]}
-        message += to_write(changed[spot.line])
-        for number, each in enumerate(spot.source.lines):
-            if (raised := re.sub(r"(?i)^(\s*format: *)1\b", r"\g<1>2", each)) != each:
-                changed[number] = raised
-                message += f", and 'format: 2' on line {number + 1}"
-        fix = Fix.of("Write attempted_total", changed)
-    return spot.warning("total_in_bust", message, as_written(data, path), fix)

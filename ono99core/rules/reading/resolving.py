@@ -1,202 +1,196 @@
-"""One attempt to make a `Ruleset` of a document and its ancestors, with every problem met."""
+"""From a document and its ancestors to a checked ruleset, with every problem met on the way."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from enum import IntEnum
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from ...common import closest, printable, quote, suggest
+from ...common import printable, quote, suggest
 from ..errors import Fault, Problem, RulesError
-from ..loading import Ruleset
 from ..models import limits
 from ..models.fields import expected
 from ..models.formats import beyond_its_format, check_format
-from .extends import extend, overlay
-from .files import read_source, shipped_path
-from .guesses import meant_key
-from .origin import WrittenForm, remember_origin
-from .pasted import read_pasted
-from .problems import MOST_PROBLEMS, explain, in_order, locate
-from .shipped import shipped_rulesets
-from .source import Pairs, Section, Source, Spot
+from ..models.ruleset import Ruleset
+from .extends import lay_over, without
+from .files import bytes_of, decode, read_file
+from .lines import source_of
+from .misreadings import look_alike_cards, misreadings
+from .pitfalls import total_in_bust
+from .problems import MOST_PROBLEMS, explain, in_order, locate, meant_word, unknown_key
+from .shipped import shipped_path, shipped_rulesets
+from .source import OLDEST, Items, Pairs, Section, Source, Spot, follow
+from .syntax import read_yaml
 from .tidy import tidy
 
-
-class Stage(IntEnum):
-    """How far an attempt got."""
-
-    UNREAD = 0
-    READ = 1
-    CHECKED = 2
+_R = TypeVar("_R", bound=Ruleset)
 
 
-class Attempt(NamedTuple):
-    """It has `rules` or else `problems`. `sources` are the files that it read, by name."""
+class Written(NamedTuple):
+    """What a ruleset was made from: the `data` that was checked, and the file that it extends."""
 
-    rules: Ruleset | None
-    problems: tuple[Problem, ...]
-    stage: Stage
-    sources: dict[str, Source]
-
-    @property
-    def work(self) -> int:
-        return sum(source.work for source in self.sources.values())
-
-
-def resolve_document(document: Pairs, parent: Section | None = None) -> Ruleset:
-    """The ruleset in a mapping that came from no file. `parent` stands in for its `extends`."""
-    return _Pass({}, {}).rules(document, None, parent)
+    data: Any
+    parent: Path | None = None
+    is_shipped: bool = False
+    warnings: tuple[Problem, ...] = ()
 
 
 class Resolver:
-    """Resolves one file or text, as often as it is given other versions of it or its ancestors."""
+    """Reads one ruleset and its ancestors. `sources` keeps each of the author's files by name."""
 
-    def __init__(self, file: str, path: Path | None) -> None:
-        self._file, self._path = file, path
-        self._documents: dict[str, tuple[Source, Pairs]] = {}
+    def __init__(
+        self, sources: dict[str, Source], read: Callable[[Path], bytes] = read_file
+    ) -> None:
+        self._sources, self._read = sources, read
+        self._problems: list[Problem] = []
+        self._chain: list[Path | None] = []
 
-    def attempt(self, sources: Mapping[str, Source]) -> Attempt:
-        """`sources` has the first file, and may have ancestors; the others are read from disk."""
-        run = _Pass(dict(sources), self._documents)
+    def resolve(
+        self, model: type[_R], start: Path | Source | Pairs, parent: dict[str, Any] | None = None
+    ) -> tuple[_R, Written]:
+        """`start` is a file, text or data. `parent` stands in for its `extends`."""
+        path = start if isinstance(start, Path) else None
         try:
-            rules = run.rules(run.read(sources[self._file]), self._path)
+            if isinstance(start, Path):
+                own = self._file(start, Spot(Source(str(start))))
+            else:
+                own = self._tidied(start)
+            data = self._with_ancestors(own, path, parent)
         except RulesError as error:
-            return Attempt(None, error.problems, run.stage, run.sources)
-        return Attempt(rules, (), run.stage, run.sources)
+            raise RulesError(in_order([*self._problems, *error.problems])) from None
+        if path is not None and not data.get("name"):
+            data["name"] = printable(path.stem)
+        if isinstance(data.get("cards"), list):
+            self._problems += islice(look_alike_cards(data["cards"]), MOST_PROBLEMS)
+        warnings = tuple(_leave_out_misfit_claims(model, data))
+        rules = validate(model, data, data.spot, self._problems)
+        if misread := [each for each in total_in_bust(rules, data) if each.severity == "error"]:
+            raise RulesError(misread)
+        parent_file = self._chain[1] if len(self._chain) > 1 else None
+        return rules, Written(data, parent_file, path is not None and is_shipped(path), warnings)
+
+    def _file(self, path: Path, asked: Spot) -> Section:
+        if is_shipped(path):
+            return _shipped_file(path, bytes_of(path, read_file, asked))
+        if (file := str(path)) not in self._sources:
+            text = decode(bytes_of(path, self._read, asked), file)
+            self._sources[file] = source_of(text, file, len(self._chain))
+        return self._tidied(self._sources[file])
+
+    def _tidied(self, document: Source | Pairs) -> Section:
+        pairs = document if isinstance(document, Pairs) else read_yaml(document)
+        data = tidy(pairs, self._problems)
+        try:
+            check_format(data.get("format", 1))
+        except Fault as fault:  # Nothing else in a file of an unknown format can be judged.
+            raise RulesError([locate(fault, data, ("format",), data.spot)]) from None
+        self._problems += held_to_its_format(data, data.spot)
+        self._problems += islice(misreadings(data), MOST_PROBLEMS)
+        return data
+
+    def _with_ancestors(
+        self, own: Section, path: Path | None, parent: dict[str, Any] | None = None
+    ) -> Section:
+        self._chain.append(path)
+        if "extends" in own and parent is not None:
+            message = "these changes are laid over a ruleset already; remove 'extends'"
+            raise own.spot.error("unknown_key", message, ("extends",), key="extends")
+        if "extends" in own:
+            parent = self._parent(own["extends"], path)
+        elif parent is None:
+            # Or all that the parent would have given would be reported as missing.
+            for key in islice(own, MOST_PROBLEMS):
+                if meant_word(key, ["extends"]):
+                    raise RulesError([unknown_key(own, (str(key),), own.spot)])
+        return lay_over(parent or {}, own, self._problems)
+
+    def _parent(self, name: Any, child: Path | None) -> dict[str, Any]:
+        asked: Spot = name.spot
+        if not isinstance(name, str) or not name:
+            raise asked.refuse(expected("one ruleset's name or path", name), ("extends",))
+        path = shipped_path(name) or (child and child.parent / name)
+        if path is None:
+            games = shipped_rulesets()
+            message = "text that is not in a file can extend only a shipped game, not "
+            message += quote(name) + suggest(name, games)
+            fix = asked.rewriting(name, meant) if (meant := meant_word(name, games)) else None
+            raise asked.error("not_found", message, ("extends",), fix=fix, value=str(name))
+        own = self._file(path, asked)
+        if any(each and each.resolve() == path.resolve() for each in self._chain):
+            message = f"{quote(name)} extends itself, directly or through others; break the cycle"
+            raise asked.error("extends_cycle", message)
+        if len(self._chain) > limits.EXTENDS.most:
+            raise asked.refuse(limits.EXTENDS.fault())
+        data = self._with_ancestors(own, path)
+        return without(data, "claims") if is_shipped(path) else data
+
+
+def is_shipped(path: Path) -> bool:
+    return path == shipped_path(path.stem)
+
+
+@lru_cache(maxsize=64)
+def _shipped_file(path: Path, data: bytes) -> Section:
+    """Read once, for every variant that extends it. The tests hold it free of problems."""
+    return tidy(read_yaml(source_of(decode(data, str(path)), str(path), OLDEST)), [])
 
 
 def held_to_its_format(data: dict[str, Any], start: Spot) -> list[Problem]:
     """What one file, or one resolved ruleset, uses that its own `format` does not have."""
-    found = []
+    declared = follow(data, ("format",), start).spot
+    problems = []
     for fault in islice(beyond_its_format(data), MOST_PROBLEMS):
-        assert fault.rewrite
-        fix = getattr(data["format"], "spot", start).rewriting(*fault.rewrite)
+        assert fault.rewrite is not None
+        fix = declared.rewriting(*fault.rewrite)
         fix = fix and replace(fix, label=f"Write format: {fault.rewrite[1]}")
-        found.append(replace(locate(fault, data, (), start), fix=fix))
-    return found
+        problems.append(replace(locate(fault, data, (), start), fix=fix))
+    return problems
 
 
-def validate(data: Any, start: Spot, problems: list[Problem]) -> Ruleset:
+def validate(model: type[_R], data: Any, start: Spot, problems: list[Problem]) -> _R:
     """The ruleset, unless it or what came before it has problems."""
 
     def place(problem: Problem) -> tuple[object, ...]:
         return problem.file, problem.line, problem.column, problem.path[:2]
 
     try:
-        rules = Ruleset.model_validate(data)
+        rules = model.model_validate(data)
     except ValidationError as error:
-        # A card that is not a mapping has been reported, and lacks every key as well.
-        reported = {place(each) for each in problems if each.code == "wrong_type"}
-        fresh = [each for each in explain(error, data, start) if place(each) not in reported]
-        raise RulesError(in_order(problems + fresh)) from None
+        # A card that is not a mapping, or is misnamed, has been reported, and lacks keys as well.
+        reported = {place(each) for each in problems}
+        problems += [each for each in explain(error, data, start) if place(each) not in reported]
+        raise RulesError(in_order(problems)) from None
     if problems:
         raise RulesError(in_order(problems))
     return rules
 
 
-class _Pass:
-    """Reads one ruleset and its ancestors, gathering their problems."""
-
-    def __init__(
-        self, sources: dict[str, Source], documents: dict[str, tuple[Source, Pairs]]
-    ) -> None:
-        self.sources = sources
-        self.stage = Stage.UNREAD
-        self._documents = documents
-        self._problems: list[Problem] = []
-        self._chain: list[Path | None] = []
-        self._files: list[Section] = []
-
-    def rules(self, document: Pairs, path: Path | None, parent: Section | None = None) -> Ruleset:
-        try:
-            data = self._resolve(document, path, parent)
-        except RulesError as error:
-            raise RulesError(in_order([*self._problems, *error.problems])) from None
-        self.stage = Stage.CHECKED
-        if path is not None and not data.get("name"):
-            data = overlay(data, Section(data.spot))
-            data.put("name", printable(path.stem), data.spot)
-        rules = validate(data, data.spot, self._problems)
-        remember_origin(rules, WrittenForm(data, tuple(self._files)))
-        return rules
-
-    def read(self, source: Source) -> Pairs:
-        self.stage = Stage.UNREAD
-        if source.file not in self._documents or self._documents[source.file][0] is not source:
-            self._documents[source.file] = (source, _document(source))
-        self.stage = Stage.READ
-        return self._documents[source.file][1]
-
-    def _resolve(
-        self, document: Pairs, path: Path | None, parent: Section | None = None
-    ) -> Section:
-        self._chain.append(path and path.resolve())
-        data = tidy(document, self._problems)
-        self._files.append(data)
-        try:
-            check_format(data.get("format", limits.NEWEST_FORMAT))
-        except Fault as fault:
-            if fault.code == "unknown_format":
-                raise data.key_spots["format"].refuse(fault, ("format",)) from None
-            self._problems.append(locate(fault, data, ("format",), data.spot))
-        self._problems += held_to_its_format(data, data.spot)
-        if parent is not None:
-            if "extends" in data:
-                message = "these changes are laid over a ruleset already; remove 'extends'"
-                raise data.spot.error("unknown_key", message, ("extends",), key="extends")
-            return extend(parent, data)
-        if "extends" not in data:
-            _catch_misspelt_extends(data)
-            return data
-        return extend(self._parent(data.pop("extends"), path), data)
-
-    def _parent(self, name: Any, child: Path | None) -> Section:
-        asked: Spot = name.spot
-        if not isinstance(name, str) or not name:
-            raise asked.refuse(expected("one ruleset's name or path", name), ("extends",))
-        path = shipped_path(name)
-        if path is None and child is None:
+def _leave_out_misfit_claims(model: type[Ruleset], data: Section) -> Iterator[Problem]:
+    """An inherited claim may speak of a card that is gone. That is no fault of the variant."""
+    claims = data["claims"] if isinstance(data.get("claims"), list) else []
+    inherited = {
+        index
+        for index, claim in enumerate(claims)
+        if not isinstance(claim, Section) or claim.spot.source is not data.spot.source
+    }
+    try:
+        if inherited:
+            model.model_validate(data)
+    except ValidationError as error:
+        misfits = {
+            each["loc"][1]: getattr(each.get("ctx", {}).get("error"), "message", "it is faulty")
+            for each in error.errors()
+            if each["loc"][:1] == ("claims",) and inherited.intersection(each["loc"][1:2])
+        }
+        data["claims"] = Items(data.spot, (c for n, c in enumerate(claims) if n not in misfits))
+        for index, reason in misfits.items():
+            name = str(claims[int(index)]["name"])
             message = (
-                f"text that is not in a file can extend only a shipped game, not {quote(name)}"
+                f"the inherited claim {quote(name)} is left out, since {reason}; "
+                "under 'claims', give it anew, or give it the value 'none'"
             )
-            message += suggest(name, shipped_rulesets())
-            match = closest(name, shipped_rulesets())
-            fix = asked.rewriting(name, match) if match else None
-            raise asked.error("not_found", message, ("extends",), fix=fix, value=str(name))
-        path = path or (child or Path()).parent / name
-        source = self.sources.get(str(path)) or read_source(path, asked, len(self._chain))
-        if path.resolve() in self._chain:
-            message = f"{quote(name)} extends itself, directly or through others; break the cycle"
-            raise asked.error("extends_cycle", message)
-        if len(self._chain) > limits.EXTENDS.most:
-            raise asked.refuse(limits.EXTENDS.fault())
-        self.sources[source.file] = source
-        return self._resolve(self.read(source), path)
-
-
-def _document(source: Source) -> Pairs:
-    document = read_pasted(source)
-    example = "start with a line such as 'extends: classic'"
-    if document is None:
-        raise Spot(source).error("empty", f"the ruleset is empty; {example}")
-    if not isinstance(document, Pairs):
-        raise document.spot.error("wrong_type", f"a ruleset is lines of 'key: value'; {example}")
-    return document
-
-
-def _catch_misspelt_extends(data: Section) -> None:
-    """Without this, all that the parent would have given is reported as missing."""
-    for key in list(data)[:MOST_PROBLEMS]:
-        if key not in Ruleset.model_fields and (
-            closest(key, ["extends"]) or meant_key("", key, ["extends"])
-        ):
-            typed, spot = data.typed_keys[key], data.key_spots[key]
-            message = f"unknown key {quote(typed)}; did you mean 'extends'?"
-            fix = spot.rewriting(typed, "extends")
-            raise spot.error(
-                "unknown_key", message, (key,), fix=fix, key=typed, suggestion="extends"
-            )
+            problem = data.spot.problem("claim_left_out", message, ("claims", name))
+            yield replace(problem, severity="warning")

@@ -1,7 +1,9 @@
 """The games that come with the package."""
 
+import re
 import tomllib
 from pathlib import Path
+from unicodedata import normalize
 
 from ...common import data_folder
 
@@ -20,3 +22,11 @@ def shipped_groups() -> dict[str, tuple[str, ...]]:
     groups["Other games"] = sorted(files.difference(*groups.values()))
     found = {title: tuple(n for n in names if n in files) for title, names in groups.items()}
     return {title: names for title, names in found.items() if names}
+
+
+def shipped_path(name: object) -> Path | None:
+    """The file of the shipped game of that name, however it is typed."""
+    if not isinstance(name, str) or not re.fullmatch(r"[\w-]{1,60}", normalize("NFKC", name)):
+        return None
+    path = data_folder("ruleset") / f"{normalize('NFKC', name).lower()}.yaml"
+    return path if path.is_file() else None

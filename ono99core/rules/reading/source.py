@@ -1,31 +1,25 @@
 """A ruleset's text, and values that remember where in it they stood."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...common import printable
 from ..errors import Fault, Fix, KeyPath, Problem, RulesError
+from ..models import limits
+
+# The generation of what the author did not write: a shipped game, or the ruleset that is extended.
+OLDEST = limits.EXTENDS.most + 1
 
 
 @dataclass(eq=False)
 class Source:
-    """`generation` is 0 for the file asked for, 1 for its parent, and so on.
-
-    `work` measures what it took to read, with aliases expanded.
-    """
+    """`generation` is 0 for the file asked for, 1 for its parent, and so on. Data has no lines."""
 
     file: str
     lines: list[str] = field(default_factory=list)
     generation: int = 0
-    warnings: tuple[Problem, ...] = ()
-    work: int = 0
-
-    def mended(self, fix: Fix) -> "Source":
-        lines = list(self.lines)
-        for number, line in fix.lines:
-            lines[number - 1] = line
-        return replace(self, lines=lines)
 
 
 class Spot(NamedTuple):
@@ -34,6 +28,11 @@ class Spot(NamedTuple):
     source: Source
     line: int = 0
     column: int = 0
+
+    @property
+    def text(self) -> str:
+        """The whole line."""
+        return self.source.lines[self.line] if self.line < len(self.source.lines) else ""
 
     def problem(
         self, code: str, message: str, /, path: KeyPath = (), fix: Fix | None = None, **params: Any
@@ -45,10 +44,11 @@ class Spot(NamedTuple):
         column = self.column + 1
         return Problem(file, line + 1, column, code, message, lines[line], path, params, fix)
 
-    def warning(
-        self, code: str, message: str, /, path: KeyPath = (), fix: Fix | None = None, **params: Any
-    ) -> Problem:
-        return replace(self.problem(code, message, path, fix, **params), severity="warning")
+    def error(self, code: str, message: str, /, path: KeyPath = (), **params: Any) -> RulesError:
+        return RulesError([self.problem(code, message, path, **params)])
+
+    def refuse(self, fault: Fault, path: KeyPath = ()) -> RulesError:
+        return self.error(fault.code, fault.message, path, **fault.params)
 
     def rewriting(self, old: str, new: str) -> Fix | None:
         """The fix that writes `new` for the first `old` from here to the end of the line."""
@@ -58,17 +58,6 @@ class Spot(NamedTuple):
             return None
         mended = line[: found.start()] + new + line[found.end() :]
         return Fix.of(f"Write {printable(new)}", {self.line: mended})
-
-    @property
-    def text(self) -> str:
-        """The whole line."""
-        return self.source.lines[self.line] if self.line < len(self.source.lines) else ""
-
-    def error(self, code: str, message: str, /, path: KeyPath = (), **params: Any) -> RulesError:
-        return RulesError([self.problem(code, message, path, **params)])
-
-    def refuse(self, fault: Fault, path: KeyPath = ()) -> RulesError:
-        return self.error(fault.code, fault.message, path, **fault.params)
 
 
 class Text(str):
@@ -86,7 +75,7 @@ class Text(str):
         cls, value: str, spot: Spot, quoted: bool = False, end: Spot | None = None
     ) -> "Text":
         text = super().__new__(cls, value)
-        text.spot, text.end, text.quoted, text.typed = spot, end or spot, quoted, str(value)
+        text.spot, text.end, text.quoted, text.typed = spot, end or spot, quoted, value
         return text
 
     def respelled(self, value: str) -> "Text":
@@ -98,7 +87,7 @@ class Text(str):
 
 
 class Items(list[Any]):
-    def __init__(self, spot: Spot, items: Any = ()) -> None:
+    def __init__(self, spot: Spot, items: Iterable[Any] = ()) -> None:
         super().__init__(items)
         self.spot = spot
 
@@ -112,15 +101,49 @@ class Pairs:
 
 
 class Section(dict[str, Any]):
-    """A mapping with one value for each key, which knows where its keys stood."""
+    """A mapping with one value for each key. A key that an author wrote is a `Text`."""
 
-    def __init__(self, spot: Spot) -> None:
-        super().__init__()
+    def __init__(self, spot: Spot, pairs: Iterable[tuple[str, Any]] = ()) -> None:
+        super().__init__(pairs)
         self.spot = spot
-        self.key_spots: dict[str, Spot] = {}
-        self.typed_keys: dict[str, str] = {}
 
-    def put(self, key: str, value: Any, spot: Spot, typed: str | None = None) -> None:
-        self.typed_keys[str(key)] = str(key if typed is None else typed)
-        self[str(key)] = value
-        self.key_spots[str(key)] = spot
+
+_EXTENDED = Spot(Source("<parent>", generation=OLDEST))
+
+
+class Found(NamedTuple):
+    """What a path leads to. Where it leads to nothing, the spots are the nearest that there are."""
+
+    value: Any
+    typed_key: str
+    key_spot: Spot
+    spot: Spot
+
+
+def follow(data: Any, path: KeyPath, start: Spot) -> Found:
+    key_spot = spot = getattr(data, "spot", start)
+    key: Any = ""
+    for key in path:
+        if isinstance(data, Section) and key in data:
+            key = next(each for each in data if each == key)
+            key_spot = spot = getattr(key, "spot", _EXTENDED)
+        if isinstance(data, list | tuple) and isinstance(key, int):
+            data = data[key]
+            key_spot = spot = getattr(data, "spot", spot)
+        else:
+            data = data.get(key) if isinstance(data, dict) else None
+            spot = getattr(data, "spot", spot)
+    return Found(data, str(getattr(key, "typed", key)), key_spot, spot)
+
+
+def nearest(data: Any, paths: Iterable[KeyPath], start: Spot) -> KeyPath:
+    """Of several keys at fault, the one to mend is in the file that is nearest to the author."""
+    return min(paths, key=lambda path: follow(data, path, start).key_spot.source.generation)
+
+
+def as_written(data: Any, path: KeyPath) -> KeyPath:
+    """In a file's form, a card or a claim is reached by its name."""
+    is_named = len(path) > 1 and path[0] in ("cards", "claims") and isinstance(path[1], int)
+    if is_named and isinstance(data, Section):
+        return (path[0], str(data[str(path[0])][path[1]]["name"]), *path[2:])
+    return path

@@ -1,101 +1,59 @@
-"""Tolerance for how a ruleset was typed: gives the models one spelling of everything."""
+"""Gives the models one spelling of every key and value, however it was typed."""
 
 import re
-import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from ...common import DASHES, DOUBLE_QUOTES, SINGLE_QUOTES, fold, plain, quote
+from ...common import DOUBLE_QUOTES, SINGLE_QUOTES, fold, ordinary, plain, quote, read_integer
 from ..errors import Problem
-from ..models.effects import EFFECT_LISTS, EFFECTS
-from .lines import PROSE_KEYS
+from ..models.effects import EFFECT_LISTS
+from ..models.outcome import EFFECTS
+from .lines import INVISIBLE, PROSE_KEYS
 from .source import Items, Pairs, Section, Text
 
-_NAMED = {"cards": "card", "claims": "claim"}
 _EXAMPLES = {"cards": "{count: 4, effects: [add: 5]}", "claims": "{never: total < 0}"}
-_SECTIONS = ("players", "total", "tokens", "bust", *_NAMED)
-_PROSE = (*PROSE_KEYS, "extends")
-_NAME_LISTS = ("choices", "same")
-_FIXED_WORDS = ("draw", "next_starter", "eliminated", "below_floor", "winner", "who")
-_CLAIM_FORMS = ("always", "never", "possible", "same")
-_OPTIONAL = (
-    "teams",
-    "refill_to",
-    "color",
-    "floor",
-    "max",
-    "choices",
-    "playable_if",
-    "when",
-    "points",
-    *_CLAIM_FORMS,
-)
-# A value that was left off is not taken for `none` here: it would change the game.
-_NONE_IF_SAID = ("limit", "goal", "rounds")
-_NULLS = ("null", "~", "")
+_SECTIONS = ("players", "total", "tokens", "bust", "cards", "claims")
+_CONDITIONS = ("playable_if", "when", "always", "never", "possible")
+# Elsewhere, a value that was left off is not taken for `none`: it would change the game.
+_NONE_IF_BLANK = ("floor", "max", "choices", "points", "same", *_CONDITIONS)
 
-_IN_CURLY_QUOTES = re.compile(
-    "[\u201c\u201e]([^\u201c\u201d]*)[\u201c\u201d]|\u2018([^\u2018]*)\u2019"
+_QUOTES = SINGLE_QUOTES + DOUBLE_QUOTES
+_EXPRESSION_PART = (
+    f"(?P<straight>'[^']*'|\"[^\"]*\")|[{_QUOTES}](?P<word>.{{0,99}}?)['\"{_QUOTES}](?!\\w)|[^ ]"
 )
-# The full-width ones are left to `_ascii`.
-_OTHER_QUOTES = re.sub("[\uff02\uff07]", "", SINGLE_QUOTES + DOUBLE_QUOTES)
-_EXPRESSION_PART = re.compile(
-    "(?P<straight>'[^']*'|\"[^\"]*\")"
-    "|[\u2018\u2019\u201a](?P<single>.{0,99}?)[\u2018\u2019'](?!\\w)"
-    '|[\u201c\u201d\u201e](?P<double>.{0,99}?)[\u201c\u201d"]'
-    f"|[{_OTHER_QUOTES}](?P<other>.{{0,99}}?)[{_OTHER_QUOTES}](?!\\w)"
-    f"|(?P<dash>[{DASHES}])|(?P<space>\\s)|[A-Z\uff01-\uff5e]+"
-)
+
+
+class Dropped(Section):
+    """A claim that is written as `NAME: none`."""
 
 
 def tidy(document: Pairs, problems: list[Problem]) -> Section:
     """Repeated keys are added to `problems`; whatever else is wrong is left for the models."""
-    return _Tidier(problems).section(document, top=True)
-
-
-def _keyword(text: str) -> str:
-    return re.sub(rf"[\s_{DASHES}-]+", "_", _ascii(_unquoted(text)))
-
-
-def _ascii(text: str) -> str:
-    """Lower case, and ordinary letters for the full-width ones of East Asian keyboards."""
-    return unicodedata.normalize("NFKC", text).lower()
-
-
-def _unquoted(text: str) -> str:
-    match = _IN_CURLY_QUOTES.fullmatch(text.strip())
-    return plain((match[1] or match[2] or "") if match else text)
-
-
-def _expression_part(match: re.Match[str]) -> str:
-    word = next(
-        (match[kind] for kind in ("single", "double", "other") if match[kind] is not None), None
-    )
-    if word is not None:
-        return f'"{word}"' if "'" in word else f"'{word}'"
-    return match["straight"] or (
-        "-" if match["dash"] else " " if match["space"] else _ascii(match[0])
-    )
+    return _Tidier(problems).document(document)
 
 
 class _Tidier:
     def __init__(self, problems: list[Problem]) -> None:
         self._problems = problems
 
-    def section(self, mapping: Pairs, top: bool = False) -> Section:
+    def document(self, mapping: Pairs) -> Section:
         section = Section(mapping.spot)
-        for key, (written, value) in self._distinct(mapping, _keyword, "key").items():
-            if top and written.lower().startswith("x-"):
-                continue
-            if top and key in _SECTIONS and _is_none(value):
-                value = Pairs(written.spot)
-            tidied = (
-                self._named(key, value)
-                if top and key in _NAMED
-                else self._value(key, value, not top)
-            )
-            section.put(key, tidied, written.spot, written)
+        for key, value in self._keys(mapping):
+            if key == "claims" and _is_none(value):
+                section[key] = None
+            elif not key.startswith("x_"):
+                is_empty = key in _SECTIONS and (_is_none(value) or value == "")
+                given = Pairs(key.spot) if is_empty else value
+                section[key] = (self._named if key in _EXAMPLES else self._value)(key, given)
         return section
+
+    def _section(self, mapping: Pairs, is_effect: bool = False) -> Section:
+        pairs = ((key, self._value(key, value, is_effect)) for key, value in self._keys(mapping))
+        return Section(mapping.spot, pairs)
+
+    def _keys(self, mapping: Pairs) -> Iterator[tuple[Text, Any]]:
+        for key, (written, value) in self._distinct(mapping, _keyword, "key").items():
+            yield written.respelled(key), value
 
     def _distinct(
         self, mapping: Pairs, identity: Callable[[str], str], what: str
@@ -104,15 +62,16 @@ class _Tidier:
         pairs: dict[str, tuple[Text, Any]] = {}
         own: dict[str, Text] = {}
         for written, value in mapping.pairs:
-            key = identity(written)
+            key, is_merge = identity(written), written == "<<" and not written.quoted
             if key in own:
-                first = own[key].spot.line + 1
-                message = f"repeated {what} {quote(written)}, first on line {first}; keep only one"
-                self._problems.append(written.spot.problem(f"repeated_{what}", message))
-                continue
-            own[key] = written
-            if written != "<<" or written.quoted:
-                pairs[key] = (written, value)
+                first = f"repeated {what} {quote(written)}, first on line {own[key].spot.line + 1}"
+                advice = "merge both at once, as in '<<: [*a, *b]'" if is_merge else "keep only one"
+                self._problems.append(
+                    written.spot.problem(f"repeated_{what}", f"{first}; {advice}")
+                )
+            own.setdefault(key, written)
+            if not is_merge:
+                pairs[key] = (written, value) if own[key] is written else pairs[key]
                 continue
             for merged in value if isinstance(value, Items) else [value]:
                 if isinstance(merged, Pairs):
@@ -128,55 +87,83 @@ class _Tidier:
         mapping = _by_name(mapping)
         if not isinstance(mapping, Pairs):
             return mapping if mapping == [] else Text("", mapping.spot)
-        entries = Items(mapping.spot)
-        pairs = self._distinct(mapping, lambda text: fold(_unquoted(text)), _NAMED[key])
-        for name, value in pairs.values():
-            entry = self.section(value) if isinstance(value, Pairs) else Section(name.spot)
-            if not isinstance(value, Pairs):
-                message = f"the {_NAMED[key]} {quote(name)} needs its keys, as in {_EXAMPLES[key]}"
-                self._problems.append(name.spot.problem("wrong_type", message, (key, str(name))))
-            if "name" in entry:
-                message = f"a {_NAMED[key]} takes its name from its key; use 'description' for more"
-                self._problems.append(
-                    entry.key_spots["name"].problem(
-                        "unknown_key", message, (key, str(name), "name"), key="name"
-                    )
-                )
-            entry.spot = name.spot
-            spelling = _unquoted(name) if key == "cards" else name.strip()
-            entry.put("name", name.respelled(spelling), name.spot)
-            entries.append(entry)
-        return entries
+        pairs = self._distinct(mapping, fold, key.removesuffix("s")).values()
+        return Items(mapping.spot, (self._entry(str(key), name, value) for name, value in pairs))
 
-    def _value(self, key: str, value: Any, in_effect: bool) -> Any:
-        if key in EFFECT_LISTS:
-            effects = value if isinstance(value, Items) else [value]
-            return Items(value.spot, map(self._effect, effects))
+    def _entry(self, key: str, name: Text, value: Any) -> Section:
+        what, entry = key.removesuffix("s"), Section(name.spot)
         if isinstance(value, Pairs):
-            return self.section(value)
+            entry.update(self._section(value))
+        elif _is_none(value):
+            entry = Section(name.spot, [("count", 0)]) if key == "cards" else Dropped(name.spot)
+        else:
+            message = f"the {what} {quote(name)} needs its keys, as in {_EXAMPLES[key]}"
+            message += ", or 'none' to remove it"
+            self._problems.append(name.spot.problem("wrong_type", message, (key, str(name))))
+        if "name" in entry:
+            message = f"a {what} takes its name from its key; use 'description' for more"
+            spot, path = getattr(entry.pop("name"), "spot", name.spot), (key, str(name), "name")
+            self._problems.append(spot.problem("unknown_key", message, path, key="name"))
+        spelling = plain(name) if key == "cards" else name.strip()
+        entry[Text("name", name.spot)] = name.respelled(spelling)
+        return entry
+
+    def _value(self, key: str, value: Any, in_effect: bool = False) -> Any:
+        if key in EFFECT_LISTS:
+            return Items(value.spot, self._effects(value))
+        if isinstance(value, Pairs):
+            return self._section(value)
         if isinstance(value, Items):
-            return Items(value.spot, (self._scalar(key, item) for item in value))
-        if _is_none(value) and (key in _OPTIONAL or (key in _NONE_IF_SAID and value)):
+            return Items(value.spot, (_list_item(key, item) for item in value))
+        if key in (*PROSE_KEYS, "extends"):
+            is_null = key != "name" and not value.quoted and value.lower() in ("null", "~")
+            return value.respelled("" if is_null else value.strip())
+        if _is_none(value) or (value == "" and key in _NONE_IF_BLANK):
             return None
-        return self._scalar(key, value, in_effect)
+        is_word = value[:1].isalpha() and key not in _CONDITIONS and (key == "who" or not in_effect)
+        return value.respelled(_keyword(value) if is_word else _expression(value))
 
-    def _effect(self, effect: Any) -> Any:
-        if isinstance(effect, Text):
-            word = _keyword(effect)
-            return effect.respelled(word if word in EFFECTS else _unquoted(effect).lower())
-        return self.section(effect) if isinstance(effect, Pairs) else effect
+    def _effects(self, value: Any) -> Iterator[Any]:
+        """A list within the list, such as an alias for shared effects, is spliced in."""
+        if isinstance(value, Items):
+            for item in value:
+                yield from self._effects(item)
+        elif isinstance(value, Pairs):
+            yield self._section(value, is_effect=True)
+        else:
+            word = _keyword(value)
+            yield value.respelled(word if word in EFFECTS else value.lower())
 
-    def _scalar(self, key: str, text: Any, in_effect: bool = False) -> Any:
-        if not isinstance(text, Text):
-            return {} if isinstance(text, Pairs) else text
-        if key in _PROSE:
-            return text.respelled("" if key != "name" and _is_null(text) else text.strip())
-        if key in _NAME_LISTS:
-            return text.respelled(_unquoted(text))
-        # `draw` is an effect as well as a setting.
-        if key in _FIXED_WORDS and not (key == "draw" and in_effect):
-            return text.respelled(_keyword(text))
-        return text.respelled(_EXPRESSION_PART.sub(_expression_part, _unquoted(text)))
+
+def _in_ordinary_characters(text: str) -> str:
+    return text if text.isascii() else "".join(map(ordinary, text))
+
+
+def _keyword(text: str) -> str:
+    return re.sub(r"[\s_-]+", "_", _in_ordinary_characters(text).strip().lower())
+
+
+def _expression(text: Text) -> str:
+    if text.isascii() and text.isprintable() and text == text.lower():
+        return text.strip()
+    # An invisible character leaves a word as it leaves the name that the word stands for.
+    visible = text if text.quoted or text.isascii() else re.sub(INVISIBLE, "", text)
+    return re.sub(_EXPRESSION_PART, _expression_part, plain(visible))
+
+
+def _expression_part(part: re.Match[str]) -> str:
+    if (word := part["word"]) is not None:
+        return f'"{word}"' if "'" in word else f"'{word}'"
+    return part["straight"] or (" " if part[0].isspace() else ordinary(part[0]).lower())
+
+
+def _list_item(key: str, item: Any) -> Any:
+    """A name keeps its spelling, but a choice that is a number may be in any script's digits."""
+    if not isinstance(item, Text):
+        return {} if isinstance(item, Pairs) else item
+    digits = _in_ordinary_characters(item)
+    is_number = key == "choices" and not item.quoted and read_integer(digits) is not None
+    return item.respelled(digits if is_number else plain(item))
 
 
 def _by_name(entries: Any) -> Any:
@@ -194,9 +181,5 @@ def _by_name(entries: Any) -> Any:
     return mapping
 
 
-def _is_null(value: Any) -> bool:
-    return isinstance(value, Text) and not value.quoted and value.lower() in _NULLS
-
-
 def _is_none(value: Any) -> bool:
-    return isinstance(value, Text) and _unquoted(value).lower() in ("none", *_NULLS)
+    return isinstance(value, Text) and value.strip().lower() in ("none", "null", "~")

@@ -330,7 +330,7 @@ def test_a_newcomer_adds_a_card_and_a_claim_and_looks_a_word_up(page):
 
 def test_advice_is_applied_and_the_game_is_compared_and_printed(page):
     write(page, "extends: classic\nname: House rules #2\ncards:\nhold: {effects: [skip: 1]}\n")
-    for status in ("1 problem", "1 warning"):
+    for status in ("2 problems", "1 problem"):
         expect(page.locator(".status")).to_have_text(status)
         press(page, "Fix it")
     expect(page.locator(".status")).to_have_text("No problems")

@@ -39,7 +39,7 @@ LAYOUTS = [
     f"extends: neu\ncards:\n\t{CARD}\nclaims: none\n",
     f"extends: neu\ncards: {{{CARD}}}\nclaims:\n  {{a: {{never: bust}}}}\n",
     "```yaml\n  extends: neu\n  cards:\n    New Card: {count: 1, effects: []}\n```\n",
-    "extends: neu\ndescription: |\n  cards:\n  # Two lines.\n",
+    "extends: neu\ndescription: |  # as written\n  cards:\n  # Two lines.\n",
 ]
 
 
