@@ -1,7 +1,9 @@
 """Cases that a run made, as an ordinary file of cases."""
 
+import json
 import os
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,6 @@ from ..common import OnoError
 from ..common.files import check_replaceable, write_file
 from .casefile import Json, parse_case_file
 from .cases import FUZZED, Case
-from .layout import cases_text
 from .subject import Subject
 
 _DESCRIPTION = "Recorded from the ono99core engine by 'ono99 conform'."
@@ -58,13 +59,26 @@ class Export:
             while by_name.get(written["name"], written).get("ruleset") != written.get("ruleset"):
                 written["name"] = f"{case.ruleset}-{written['name']}"
             by_name[written["name"]] = written
-        return cases_text(by_name.values(), **file)
+        return _laid_out(file, by_name.values())
 
     def write(self, cases: Iterable[Case], *, complete: bool = False) -> bool:
         """Says whether there was anything to write."""
         if text := self.text(cases, complete=complete):
             write_file(self.path, text, replaces=_is_recorded)
         return bool(text)
+
+
+def _laid_out(heading: Json, cases: Iterable[Json]) -> str:
+    """A line for each case's position and for each step, so that a diff shows what changed."""
+    dumps = partial(json.dumps, ensure_ascii=False)
+
+    def lines(case: Json) -> str:
+        keys = [f"{dumps(key)}: {dumps(value)}" for key, value in case.items() if key != "steps"]
+        steps = ",\n    ".join(map(dumps, case["steps"]))
+        return "  {" + ",\n   ".join([*keys, f'"steps": [\n    {steps}]}}'])
+
+    body = ",\n\n".join(map(lines, cases))
+    return f'{dumps(heading)[:-1]}, "cases": [\n{body}\n]}}\n'
 
 
 def _is_recorded(text: str) -> bool:

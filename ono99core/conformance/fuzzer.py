@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..common import OnoError, counted
-from ..engine import REFEREE, Game, SetupError
+from ..engine import REFEREE, Game, Move, SetupError
 from ..play import Playout
 from ..protocol import FEATURES
 from ..rules import STUCK, rules_from_dict, shipped_rulesets
@@ -21,9 +21,16 @@ from . import clauses as spec
 from .casefile import Json
 from .cases import FUZZED, Case, recorded_case
 from .failure import Failure, Result
-from .illegal import ILLEGAL_KINDS, after_the_end, refused_card
 from .known import KnownDifferences
-from .recorder import Recorder, Request, is_between_turns, play_request, set_up_request
+from .recorder import (
+    Recorder,
+    Request,
+    after_the_end,
+    illegal_moves,
+    is_between_turns,
+    play_request,
+    set_up_request,
+)
 from .session import NoGreeting, OutOfTime, Session
 from .steps import read_step
 from .subject import Subject, rules_of_play, subject_of
@@ -42,6 +49,8 @@ _LOST = (
     "It came after the program's own shuffle, and no position that was set up brings it back. So "
     "it cannot be kept as a case: look for something that outlasts a deal or a reshuffle."
 )
+
+_Draft = tuple[Subject, list[Request]]
 
 
 def fuzz(
@@ -116,11 +125,29 @@ class Fuzzed:
         return in_turn()
 
     def _shorten(self, walk: "_Walk", failure: Failure) -> None:
+        """Keeps the shortest case that the program is seen to fail, within a limit of time."""
         self._session.deadline = time.monotonic() + _SECONDS_TO_SHORTEN
-        for case, shorter in _Shrinker(self._session, walk, self._known_moves).run(failure):
-            self.result = Result(
-                case, "failed", shorter, excuses=dict.fromkeys(shorter.excuses, shorter)
-            )
+        case, best = _case(walk.subject, walk.sent, walk.features), (walk.subject, walk.sent)
+        self._keep(
+            case if walk.is_repeatable else replace(case, description=_LOST, _written=None), failure
+        )
+        later = ((walk.subject, requests) for requests in walk.later_starts())
+        found = self._first_to_fail(later, walk.features) or (best if walk.is_repeatable else None)
+        while found:
+            found = self._first_to_fail(_simpler(*found), walk.features)
+
+    def _first_to_fail(self, drafts: Iterator[_Draft], features: frozenset[str]) -> _Draft | None:
+        for draft in drafts:
+            with suppress(OnoError):  # It makes no case: it loads what was never saved, say.
+                failure = self._session.attempt(case := _case(*draft, features))
+                if failure and self._known_moves.isdisjoint(failure.excuses):
+                    self._keep(case, failure)
+                    return draft
+        return None
+
+    def _keep(self, case: Case, failure: Failure) -> None:
+        excuses = dict.fromkeys(failure.excuses, failure)
+        self.result = Result(case, "failed", failure, excuses=excuses)
 
     def to_dict(self) -> Json:
         return {"seed": self.seed, "games": self.games, "requests": self.requests}
@@ -154,14 +181,6 @@ def _inline(data: Json, as_text: bool) -> Subject:
     return Subject({"yaml": rules.to_yaml()} if as_text else rules.to_dict())
 
 
-class _Sent(NamedTuple):
-    """`game` is as it was before the request. `shuffled` is as a `Recorder` has it afterwards."""
-
-    game: Game | None
-    request: Request
-    shuffled: bool
-
-
 class _Walk:
     """One game: mostly legal moves, with illegal ones and questions between them."""
 
@@ -174,20 +193,34 @@ class _Walk:
         self.features = frozenset(features)
         self._recorder = Recorder(rules, features)
         self._trial = session.trial(subject, basic=True)
-        self._illegal = [kind for kind in ILLEGAL_KINDS if kind.applies(rules)]
         self._slips = rng.choice((0.02, 0.1, 0.5))
-        self.sent: list[_Sent] = []  # Since the set-up.
+        self.sent: list[Request] = []  # Since the set-up.
+        self.is_repeatable = True  # Not after a shuffle of the program's own.
+        # The games since such a shuffle that could be set up, by the requests sent before them.
+        self._starts: dict[int, Game] = {}
 
     def run(self) -> Failure | None:
         for request in self._requests():
+            if self._recorder.shuffled:
+                self.is_repeatable, self._starts = False, {}
             if request.method in ("setup", "new_game"):
-                self.sent.clear()
-            game = self._recorder.game.copy() if self.sent else None
-            step = self._recorder.step(request)
-            self.sent.append(_Sent(game, request, self._recorder.shuffled))
-            if failure := self._trial.run([read_step(step, lambda: self._rules)]):
+                self.sent, self.is_repeatable, self._starts = [], True, {}
+            elif self.sent and self._can_set_up(self._recorder.game):
+                self._starts[len(self.sent)] = self._recorder.game.copy()
+            self.sent.append(request)
+            step = read_step(self._recorder.step(request), lambda: self._rules)
+            if failure := self._trial.run([step]):
                 return self._session.with_its_log(self._trial, failure)
         return None
+
+    def later_starts(self) -> Iterator[list[Request]]:
+        """The same requests from a later position: the nearest first, and then by doubling."""
+        for tried, (index, game) in enumerate(reversed(self._starts.items()), 1):
+            if tried <= _NEAREST_STARTS or tried.bit_count() == 1 or tried == len(self._starts):
+                yield [set_up_request(game, self.features), *self.sent[index:]]
+
+    def _can_set_up(self, game: Game) -> bool:
+        return not game.over and (is_between_turns(game) or "full_state" in self.features)
 
     def _requests(self) -> Iterator[Request]:
         if self.subject.is_yaml:
@@ -199,13 +232,14 @@ class _Walk:
             if game.over:
                 yield after_the_end(game)
                 return
+            round_before = game.round
             yield self._move(game)
             if self._recorder.shuffled and not game.over:
-                if not (adopted := self._adopted()):
+                if not (adopted := self._adopted(game.round != round_before)):
                     return
                 self._recorder.start(adopted)
                 if self.features & _OF_THE_HISTORY:
-                    if not (is_between_turns(adopted) or "full_state" in self.features):
+                    if not self._can_set_up(adopted):
                         return
                     yield set_up_request(adopted, self.features)
 
@@ -224,7 +258,7 @@ class _Walk:
         game = start.copy()
         for move in playout.moves:
             game.play(move)
-            if not game.over and (is_between_turns(game) or "full_state" in self.features):
+            if self._can_set_up(game):
                 start = game.copy()
         return set_up_request(start, self.features, seed)
 
@@ -232,11 +266,14 @@ class _Walk:
         rng = self._rng
         if "forfeits" in self.features and rng.random() < 0.01:
             return Request("forfeit", {"seat": rng.randrange(game.players)})
-        if rng.random() < 0.05 and (example := rng.choice(self._illegal).example(game)):
-            return play_request(*example)
-        if rng.random() < 0.1 and (move := refused_card(game, rng)):
-            return play_request(game.turn, move)
+        if rng.random() < 0.05:
+            return play_request(*rng.choice(list(illegal_moves(game)))[-2:])
         view = game.view(game.turn)
+        if rng.random() < 0.1:  # Any card in the hand, which `playable_if` or the limit may forbid.
+            card = rng.choice([card for card in self._rules.cards if card.name in view.hand])
+            move = Move(card.name, rng.choice(card.choices or [None]))
+            if not any(each.startswith(f"{move}@") for each in view.legal_moves):
+                return play_request(game.turn, move)
         moves = (rng.random() > self._slips and view.safe_moves) or view.legal_moves
         return play_request(game.turn, rng.choice(moves))
 
@@ -256,13 +293,12 @@ class _Walk:
                 if request.method == "save":
                     yield Request("load", {})
 
-    def _adopted(self) -> Game | None:
+    def _adopted(self, dealt: bool) -> Game | None:
         """This engine's game, with the program's own shuffle and house choices, if they fit."""
         known, game = self._session.known, self._recorder.game
         position, theirs = game.position(), self._trial.state
         fields = {"hands", "stock", "discards"}
-        before = self.sent[-1].game
-        if before and game.round != before.round:
+        if dealt:
             fields |= {"total", *known.ignored(after_deal=True)} - known.ignored(after_deal=False)
             fields |= {"turn", "starter"} if self._rules.next_starter == "random" else set()
             theirs = {**theirs, "starter": theirs.get("turn")}
@@ -273,82 +309,29 @@ class _Walk:
             return None
 
 
-class _Shrinker:
-    """From a long game in which a program disagreed with this engine, to a short case."""
-
-    def __init__(self, session: Session, walk: _Walk, known_moves: set[str]) -> None:
-        self._session, self._walk, self._known_moves = session, walk, known_moves
-        self._subject, self._requests = walk.subject, [each.request for each in walk.sent]
-
-    def run(self, failure: Failure) -> Iterator[tuple[Case, Failure]]:
-        """Each case that the program was seen to fail, the shortest last."""
-        case = self._case(self._subject, self._requests)
-        is_repeatable = not any(each.shuffled for each in self._walk.sent[:-1])
-        yield case if is_repeatable else replace(case, description=_LOST, _written=None), failure
-        for requests in self._later_starts():
-            if found := self._fails(self._subject, requests):
-                is_repeatable = True
-                yield found
-                break
-        while is_repeatable:
-            yield from filter(None, self._without_requests())
-            simpler = (self._fails(each, self._requests) for each in _simpler(self._subject))
-            if not (found := next(filter(None, simpler), None)):
-                return
-            yield found
-
-    def _later_starts(self) -> Iterator[list[Request]]:
-        """The same requests from a later position: the nearest first, and then by doubling."""
-        features, sent, tried = self._walk.features, self._walk.sent, 0
-        for index in reversed(range(len(sent))):
-            game = sent[index].game
-            if sent[index].shuffled and index < len(sent) - 1:
-                return
-            if game and not game.over and (is_between_turns(game) or "full_state" in features):
-                tried += 1
-                is_first = sent[index - 1].shuffled or index == 1
-                if tried <= _NEAREST_STARTS or tried.bit_count() == 1 or is_first:
-                    yield [set_up_request(game, features), *(each.request for each in sent[index:])]
-
-    def _without_requests(self) -> Iterator[tuple[Case, Failure] | None]:
-        moves = [each for each in self._requests[1:-1] if each.method in ("play", "forfeit")]
-        if len(moves) + 2 < len(self._requests):
-            yield self._fails(self._subject, [self._requests[0], *moves, self._requests[-1]])
-        for index in range(len(self._requests) - 2, 0, -1):
-            yield self._fails(self._subject, self._requests[:index] + self._requests[index + 1 :])
-
-    def _fails(self, subject: Subject, requests: list[Request]) -> tuple[Case, Failure] | None:
-        """If the program fails this one too, it is kept as the best so far."""
-        try:
-            case = self._case(subject, requests)
-        except OnoError:  # These requests make no case: one loads what none has saved, say.
-            return None
-        failure = self._session.attempt(case)
-        if not (failure and self._known_moves.isdisjoint(failure.excuses)):
-            return None
-        self._subject, self._requests = subject, requests
-        return case, failure
-
-    def _case(self, subject: Subject, requests: list[Request]) -> Case:
-        features = self._walk.features
-        recorder, steps = Recorder(subject.rules, features), []
-        for request in requests:
-            if recorder.shuffled:
-                break
+def _case(subject: Subject, requests: list[Request], features: frozenset[str]) -> Case:
+    recorder, steps = Recorder(subject.rules, features), []
+    for request in requests:
+        if not recorder.shuffled:
             steps.append(recorder.step(request))
-        if len(steps) > 1 and "setup" in steps[0]:
-            del steps[0]["expect"]  # It says the position over again.
-        basic = {} if "full_state" in features else {"basic": True}
-        # Named for its content, so that cases kept from several runs do not clash.
-        name = f"{FUZZED}-{zlib.crc32(json.dumps([subject.resolved, steps]).encode()):08x}"
-        return recorded_case(FUZZED, subject, {"name": name, **basic, "steps": steps})
+    if len(steps) > 1 and "setup" in steps[0]:
+        del steps[0]["expect"]  # It says the position over again.
+    basic = {} if "full_state" in features else {"basic": True}
+    # Named for its content, so that cases kept from several runs do not clash.
+    name = f"{FUZZED}-{zlib.crc32(json.dumps([subject.resolved, steps]).encode()):08x}"
+    return recorded_case(FUZZED, subject, {"name": name, **basic, "steps": steps})
 
 
-def _simpler(subject: Subject) -> Iterator[Subject]:
-    """A generated ruleset, less one effect or condition."""
+def _simpler(subject: Subject, requests: list[Request]) -> Iterator[_Draft]:
+    """Without the questions, or one request, or one effect or condition of a generated ruleset."""
+    moves = [each for each in requests[1:-1] if each.method in ("play", "forfeit")]
+    if len(moves) + 2 < len(requests):
+        yield subject, [requests[0], *moves, requests[-1]]
+    for index in range(len(requests) - 2, 0, -1):
+        yield subject, requests[:index] + requests[index + 1 :]
     for data in () if subject.is_named else _less_one_rule(subject.resolved):
         with suppress(OnoError):
-            yield _inline(data, as_text=subject.is_yaml)
+            yield _inline(data, as_text=subject.is_yaml), requests
 
 
 def _less_one_rule(data: Json) -> Iterator[Json]:

@@ -1,6 +1,5 @@
 """A program under test, behind a pipe. Nothing that it does may hang or outlive the run."""
 
-import contextlib
 import json
 import os
 import shutil
@@ -8,9 +7,10 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from typing import IO, Any, Self, cast
+from collections.abc import Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import IO, Any, Self
 
 from ..common import OnoError, counted, printable, quote
 from ..protocol import LONGEST_LINE, RpcError, read_json, read_line
@@ -44,7 +44,7 @@ class Program:
         self._command, self._timeout = [os.fspath(word) for word in command], timeout
         self._process: _Process | None = None
         self._requests = self._stray_lines = 0
-        self._first_stray = self._last_stray = self._stderr_beside_chatter = self._stderr_told = ""
+        self._first_stray = self._stderr_beside_chatter = self._stderr_told = ""
 
     def __enter__(self) -> Self:
         self._process = self._process or _Process(self._command)
@@ -74,59 +74,23 @@ class Program:
         return tail if is_fresh else ""
 
     def __call__(self, method: str, params: Json) -> Any:
-        process = self._process = self._process or self._restart()
-        self._requests += 1
-        self._last_stray = ""
-        request = {"jsonrpc": "2.0", "id": self._requests, "method": method, "params": params}
-        timeout = self._timeout * (1 if process.has_answered else _START_UP_ALLOWANCE)
         try:
-            response = process.within(timeout, lambda: self._exchange(process, request))
-            process.has_answered = True
-            if self._last_stray:
-                self._stderr_beside_chatter = process.stderr()
-            return _result_of(response, self._requests)
-        except TimeoutError:
-            why, hung = process.exit_message(0) or self._silence_message(timeout), True
-        except (EOFError, OSError):
-            why, hung = process.exit_message(_GRACE) or "it closed its input or output", False
-        except ProgramError as error:
-            why, hung = str(error), False
-        process.stop(wait=0)
-        self._process = None
-        raise ProgramError(why + process.stderr(), hung=hung)
-
-    def _restart(self) -> "_Process":
-        try:
-            return _Process(self._command)
+            process = self._process = self._process or _Process(self._command)
         except OnoError as error:
             raise ProgramError(str(error)) from None
-
-    def _silence_message(self, timeout: float) -> str:
-        silence = f"it gave no response in {timeout:g} s"
-        if self._last_stray:
-            return f"{silence}, only {self._last_stray}"
-        return (
-            f"{silence}; does it end each with a newline, and flush? If it is slow, raise --timeout"
-        )
-
-    def _exchange(self, process: "_Process", request: Json) -> Json:
-        process.stdin.write(json.dumps(request).encode() + b"\n")
-        process.stdin.flush()
-        for _ in range(_MOST_CHATTER_LINES):
-            line = read_line(process.stdout)
-            if not line:
-                raise EOFError
-            if len(line) > LONGEST_LINE:
-                raise ProgramError(f"it flooded standard output, with {_excerpt(line)}")
-            with contextlib.suppress(ValueError):
-                message = read_json(line)
-                if isinstance(message, dict) and _is_response(message, request["id"]):
-                    return message
-            if not line.isspace():
-                self._stray_lines += 1
-                self._last_stray = _excerpt(line)
-                self._first_stray = self._first_stray or self._last_stray
-        raise ProgramError(f"it flooded standard output with {_MOST_CHATTER_LINES:,} lines or more")
+        self._requests += 1
+        request = {"jsonrpc": "2.0", "id": self._requests, "method": method, "params": params}
+        try:
+            return _result_of(process.ask(request, self._timeout), self._requests)
+        except ProgramError as error:
+            process.stop(wait=0)
+            self._process = None
+            raise ProgramError(f"{error}{process.stderr()}", hung=error.hung) from None
+        finally:
+            if process.strays:
+                self._stray_lines += len(process.strays)
+                self._first_stray = self._first_stray or process.strays[0]
+                self._stderr_beside_chatter = process.stderr()
 
 
 def _is_response(message: Json, key: int) -> bool:
@@ -157,7 +121,7 @@ def _result_of(response: Json, key: int) -> Any:
 
 
 class _Process:
-    """Pipes are read and written on daemon threads, since any of them may block for ever."""
+    """Its pipes belong to daemon threads, since any of them may block for ever."""
 
     def __init__(self, command: list[str]) -> None:
         pipe = subprocess.PIPE
@@ -173,16 +137,59 @@ class _Process:
             advice = "after '--', give a command as you would type it, such as: node engine.js"
             message = f"cannot start {quote(command[0])}: {reason}; {advice}"
             raise OnoError("bad_program", message) from None
-        self.stdin = cast(IO[bytes], self._popen.stdin)
-        self.stdout = cast(IO[bytes], self._popen.stdout)
-        self.has_answered = False
-        self._tail = b""
-        self._listener = _started(self._listen)
-        self._worker: threading.Thread | None = None
+        self.strays: list[str] = []  # The lines that came before the latest response.
+        self._allowance, self._tail = _START_UP_ALLOWANCE, b""
+        self._requests: SimpleQueue[Json | None] = SimpleQueue()
+        self._answers: SimpleQueue[Json | Exception] = SimpleQueue()
+        pipes, log = [self._popen.stdin, self._popen.stdout], [self._popen.stderr]
+        threading.Thread(target=self._talk, args=pipes, daemon=True).start()
+        self._listener = threading.Thread(target=self._listen, args=log, daemon=True)
+        self._listener.start()
 
-    def _listen(self) -> None:
-        with cast(IO[bytes], self._popen.stderr) as stream:
-            while chunk := os.read(stream.fileno(), 2**16):
+    def ask(self, request: Json, timeout: float) -> Json:
+        timeout, self._allowance, self.strays = timeout * self._allowance, 1, []
+        self._requests.put(request)
+        try:
+            answer = self._answers.get(timeout=timeout)
+        except Empty:
+            advice = "does it end each with a newline, and flush? If it is slow, raise --timeout"
+            detail = f", only {self.strays[-1]}" if self.strays else f"; {advice}"
+            silence = f"it gave no response in {timeout:g} s{detail}"
+            raise ProgramError(self._exit_message(0) or silence, hung=True) from None
+        if isinstance(answer, EOFError | OSError):
+            raise ProgramError(self._exit_message(_GRACE) or "it closed its input or output")
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def _talk(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
+        with suppress(OSError), stdout:
+            with stdin:
+                for request in iter(self._requests.get, None):
+                    try:
+                        stdin.write(json.dumps(request).encode() + b"\n")
+                        stdin.flush()
+                        self._answers.put(self._response(stdout, request["id"]))
+                    except Exception as error:
+                        self._answers.put(error)
+            stdout.read(LONGEST_LINE)  # What it prints as it exits must not meet a closed pipe.
+
+    def _response(self, stdout: IO[bytes], key: int) -> Json:
+        for _ in range(_MOST_CHATTER_LINES):
+            if not (line := read_line(stdout)):
+                raise EOFError
+            if len(line) > LONGEST_LINE:
+                raise ProgramError(f"it flooded standard output, with {_excerpt(line)}")
+            with suppress(ValueError):
+                if isinstance(message := read_json(line), dict) and _is_response(message, key):
+                    return message
+            if not line.isspace():
+                self.strays.append(_excerpt(line))
+        raise ProgramError(f"it flooded standard output with {_MOST_CHATTER_LINES:,} lines or more")
+
+    def _listen(self, stderr: IO[bytes]) -> None:
+        with stderr:
+            while chunk := os.read(stderr.fileno(), 2**16):
                 self._tail = (self._tail + chunk)[-_STDERR_BYTES:]
 
     def stderr(self) -> str:
@@ -190,19 +197,7 @@ class _Process:
         indented = "".join(f"\n  | {printable(line)}" for line in lines)
         return f"\nIts standard error ends:{indented}" if lines else ""
 
-    def within(self, timeout: float, exchange: Callable[[], Json]) -> Json:
-        future: Future[Json] = Future()
-
-        def work() -> None:
-            try:
-                future.set_result(exchange())
-            except Exception as error:
-                future.set_exception(error)
-
-        self._worker = _started(work)
-        return future.result(timeout)
-
-    def exit_message(self, wait: float) -> str | None:
+    def _exit_message(self, wait: float) -> str | None:
         try:
             status = self._popen.wait(wait)
         except subprocess.TimeoutExpired:
@@ -211,34 +206,16 @@ class _Process:
 
     def stop(self, wait: float) -> None:
         """It first gets `wait` seconds to exit at the end of its input."""
+        self._requests.put(None)
         try:
-            if wait:
-                with contextlib.suppress(OSError):
-                    self.stdin.close()
-                self.exit_message(wait)
+            self._exit_message(wait)
         finally:
-            self._kill()
+            with suppress(OSError):
+                if sys.platform == "win32":
+                    tree = ["taskkill", "/F", "/T", "/PID", str(self._popen.pid)]
+                    subprocess.run(tree, capture_output=True, check=False)
+                else:
+                    os.killpg(self._popen.pid, signal.SIGKILL)
+            self._popen.kill()
+            self._popen.wait()
         self._listener.join(_GRACE)
-        if self._worker:
-            self._worker.join(_GRACE)
-        # Closing a pipe would wait for a thread that is still blocked on it.
-        if not (self._worker and self._worker.is_alive()):
-            for stream in (self.stdin, self.stdout):
-                with contextlib.suppress(OSError):
-                    stream.close()
-
-    def _kill(self) -> None:
-        with contextlib.suppress(OSError):
-            if sys.platform == "win32":
-                tree = ["taskkill", "/F", "/T", "/PID", str(self._popen.pid)]
-                subprocess.run(tree, capture_output=True, check=False)
-            else:
-                os.killpg(self._popen.pid, signal.SIGKILL)
-        self._popen.kill()
-        self._popen.wait()
-
-
-def _started(work: Callable[[], None]) -> threading.Thread:
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
-    return thread

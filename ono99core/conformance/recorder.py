@@ -1,15 +1,27 @@
-"""Makes steps of a case, by noting what this engine answers to each request."""
+"""Requests to send, legal and not, and steps made by noting this engine's answer to each."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..engine import REFEREE, Event, Game, IllegalMove, Move
-from ..rules import FORFEIT, Action, Ruleset, Touch, all_effects, touched_by, variables_read
+from ..rules import (
+    FORFEIT,
+    STUCK,
+    Action,
+    Card,
+    Ruleset,
+    Touch,
+    all_effects,
+    touched_by,
+    variables_read,
+)
 from .casefile import Json, bad_case
 from .states import FORMAT_2, FULL_STATE, without
 
 _ALWAYS = ("total", "turn", "direction", "owed", "tokens", "players_in", "hands")
+_NO_SUCH_CARD = "no card of this game, for its name is too long to be one"
 _WITHIN_A_TURN = {"played": 0, "skip": 0, "force": 0, "picked": None}
 
 
@@ -40,6 +52,55 @@ def set_up_request(game: Game, features: Collection[str], seed: int = 0) -> Requ
 
 def is_between_turns(game: Game) -> bool:
     return not game.over and game.view(None).played == 0
+
+
+def after_the_end(game: Game) -> Request:
+    """A move in a game that is over."""
+    seat = game.players_in[0]
+    return play_request(seat, _first_move([*_held(game, seat), *game.rules.cards][0]))
+
+
+def illegal_moves(game: Game) -> Iterator[tuple[str, str, int | None, Move]]:
+    """One of each kind that this position allows: its name, its clause, the seat and the move.
+
+    A three-method program need not read `choice` or `target` in a game that has none.
+    """
+    rules, mover, legal = game.rules, game.turn, game.legal_moves()
+    held, others = _held(game, mover), [seat for seat in game.players_in if seat != mover]
+    yield "the mover's card, from another seat", "L4.6", others[0], legal[0]
+    for card in _held(game, others[-1])[:1]:
+        yield "a card of their own, out of turn", "L4.6", others[-1], _first_move(card)
+    yield "a move from a seat that the table lacks", "P4", game.players, legal[0]
+    yield "a card that the game lacks", "P4", mover, Move(_NO_SUCH_CARD)
+    names = {card.name for card in held}
+    if other := next((card for card in rules.cards if card.name not in names), None):
+        yield "a card that is not held", "L4.2", mover, _first_move(other)
+    if legal != (STUCK,) and rules.derived(may_be_stuck):
+        yield "stuck while a card is legal", "L4.4", mover, Move(STUCK)
+    if chosen := next((move for move in legal if move.choice is not None), None):
+        yield "a card without its choice", "L4.1", mover, Move(chosen.card, None, chosen.target)
+    for name, most in [(card.name, max(card.choices)) for card in held if card.choices][:1]:
+        wrong = most + 1 if isinstance(most, int) else f"not {most}"
+        yield "a choice that the card lacks", "L4.1", mover, Move(name, wrong)
+    if aimed := next((move for move in legal if move.target is not None), None):
+        naming = partial(Move, aimed.card, aimed.choice)
+        yield "naming no player", "L4.1", mover, naming(None)
+        yield "naming oneself", "L2.6", mover, naming(mover)
+        for seat in sorted({*range(game.players)} - {*game.players_in} | {*game.sitting_out})[:1]:
+            yield "naming a seat that is out", "L2.6", mover, naming(seat)
+
+
+def may_be_stuck(rules: Ruleset) -> bool:
+    return not rules.bust.voluntary or any(card.playable_if for card in rules.cards)
+
+
+def _first_move(card: Card) -> Move:
+    return Move(card.name, card.choices[0] if card.choices else None)
+
+
+def _held(game: Game, seat: int | None) -> list[Card]:
+    hand = set(game.view(seat).hand)
+    return [card for card in game.rules.cards if card.name in hand]
 
 
 class Recorder:

@@ -9,7 +9,7 @@ import sys
 from ono99core import Game, load_rules
 from ono99core.common import data_folder
 from ono99core.conformance.clauses import clauses, is_ruling
-from ono99core.conformance.layout import cases_text
+from tests.specs.layout import cases_text
 
 MOVES_BETWEEN_CHECKS = 25
 CARELESSNESS = 0.1

@@ -10,8 +10,14 @@ from ...engine import Game, Move, Outcome, Played, Table, View, situation_in
 from ...play import Playout, SimpleBot, Watcher
 from ...rules import STUCK, Choice, Ruleset
 from ..casefile import Json
-from ..illegal import ILLEGAL_KINDS, after_the_end
-from ..recorder import Recorder, is_between_turns, play_request, written_position
+from ..recorder import (
+    Recorder,
+    after_the_end,
+    illegal_moves,
+    is_between_turns,
+    play_request,
+    written_position,
+)
 from .goals import AFTER_ANOTHER, REFUSALS, CardGoals, Goal, Made, TableGoals
 
 # Counts, and not times, so that any machine makes the same cases. To look closely at a move of a
@@ -82,14 +88,12 @@ class Explorer:
         self._deck = {card.name: card for card in rules.cards}
         self._table = table = TableGoals(rules)
         self._cards = cards = CardGoals(rules, table.beside_cards)
-        kinds = (kind for kind in ILLEGAL_KINDS if kind.applies(rules))
-        self._illegal = {Goal((kind.words,), REFUSALS, (kind.clause,)): kind for kind in kinds}
         events = [*cards.effects, *table.happenings]
         pairs = (event.beside(place) for event in events for place in table.places)
         goals = (*cards.goals, *events, *table.places, *table.token_steps, *pairs)
         # One comparison may stand in two conditions of a card, and is one goal.
         by_marks = {goal.marks: goal for goal in goals}
-        self.goals = [*by_marks.values(), *self._illegal]
+        self.goals = list(by_marks.values())
         self._open: dict[str, list[Goal]] = {}
         # The goals for which to try a card that is not in the hand, by the total that they need.
         self._sought: dict[int | None, deque[Goal]] = {}
@@ -173,9 +177,10 @@ class Explorer:
             marks = self._cards.marks(card, choice, held)
             self._offer(marks | places, view, Move(card, choice), given)
         # From the deal on, while cards are safe, so that none is refused for another reason.
-        for goal, kind in self._illegal.items() if game.move_number % 3 == 0 else ():
-            if goal not in self.scenes and (example := kind.example(game)):
-                self.scenes[goal] = Scene(self._turn, *example)
+        for words, clause, seat, move in illegal_moves(game) if game.move_number % 3 == 0 else ():
+            if (goal := Goal((words,), REFUSALS, (clause,))) not in self.scenes:
+                self.goals.append(goal)
+                self.scenes[goal] = Scene(self._turn, seat, move)
 
     def _choice_for(self, card: str) -> Choice | None:
         choices = self._deck[card].choices

@@ -12,6 +12,7 @@ from ...engine import Move, Outcome, Ran, Situation, View, card_variables, playa
 from ...rules import (
     ASKED,
     STUCK,
+    TOTAL_BOUND,
     Action,
     Branch,
     Card,
@@ -25,7 +26,7 @@ from ...rules import (
     variables_read,
     walk_effects,
 )
-from ..illegal import may_be_stuck
+from ..recorder import may_be_stuck
 from .edges import Edge, Values, deciding_links, edges, links
 
 REFUSALS = "illegal moves"
@@ -34,13 +35,6 @@ _BOUNDS, _EFFECTS = "the limit and the floor", "effects"
 _TURNS, _TOKENS = "seats, turns and rounds", "token steps"
 
 AFTER_ANOTHER = "after another player's turn"
-_AT_LIMIT, _PAST_LIMIT = "making exactly the limit", "going one over the limit"
-_NEAR_FLOOR = (
-    "making exactly the floor",
-    "going one under the floor",
-    "going well under the floor",
-)
-_ZERO, _NEGATIVE = "making a total of zero", "making a total below zero"
 _ON_LIMIT, _WOULD_BUST = "played on the limit", "refused as a bust"
 _WHO = {"mover": "the mover", "others": "the others"}
 _MOST_TOKEN_STEPS = 10
@@ -127,6 +121,7 @@ class CardGoals:
     def __init__(self, rules: Ruleset, beside: Sequence[Goal]) -> None:
         self._rules, self._cards = rules, {card.name: card for card in rules.cards}
         self._conditions: dict[int, _Condition] = {}  # By the id of a branch, or of a card.
+        self._bounds = list(_bounds(rules))
         self._times_seen = Counter[str]()
         read = variables_read(rules) | {"total", "copies"}
         self._fields_read = [i for i, name in enumerate(Situation._fields) if name in read]
@@ -137,7 +132,12 @@ class CardGoals:
             *(goal for card in rules.cards for goal in self._of_card(card, beside)),
             *self._of_branches("after a card", rules.after_card),
             *self._of_branches("in a bust", rules.bust.effects),
-            *(goal for card in rules.cards if _may_be_played(card) for goal in self._bounds(card)),
+            *(
+                goal
+                for card in rules.cards
+                if _may_be_played(card)
+                for goal in self._at_the_bounds(card)
+            ),
         ]
         self.effects = [_goal(_called(f), _EFFECTS, ASKED[f].effect.clause) for f in fields]
         bounded = rules.total.limit is not None or rules.total.below_floor == "bust"
@@ -169,28 +169,16 @@ class CardGoals:
         watched = self._conditions[id(owner)] = _Condition(place, verb, condition, clause)
         return watched.goals
 
-    def _bounds(self, card: Card) -> Iterator[Goal]:
+    def _at_the_bounds(self, card: Card) -> Iterator[Goal]:
         """A card that adds must be seen at the limit, and one that subtracts at the floor."""
-        limit, floor = self._rules.total.limit, self._rules.total.floor
         actions = _on_the_total(card.effects)
         added = [a.amount.constant or 0 for a in actions if a.amount and a.name == "add"]
-        adds, subtracts = any(n > 0 for n in added), any(n < 0 for n in added)
-        step = added[0] if len(actions) == len(added) == 1 else 0
-        # The mark, its clause, whether it is required, and the total that the card must make.
-        bounds: list[tuple[str, str, bool, int | None]] = []
-        if limit is not None:
-            bounds += [(_AT_LIMIT, "L5.7", adds, limit), (_PAST_LIMIT, "L5.7", adds, limit + 1)]
-            bounds.append((_ON_LIMIT, "L5.7", False, None))
-        if floor is not None:
-            bounds += [(_NEAR_FLOOR[under], "L2.2", subtracts, floor - under) for under in (0, 1)]
-            bounds.append((_NEAR_FLOOR[2], "L2.2", False, None))
-        if floor is None or floor < 0:
-            bounds += [(_NEGATIVE, "L2.2", subtracts, None), (_ZERO, "L2.2", subtracts, 0)]
-        for mark, clause, required, made in bounds:
-            marks, total = (f"the card {card.name}", mark), None if made is None else made - step
-            yield Goal(
-                marks, _BOUNDS, (clause,), required, card.name, total=total if step else None
-            )
+        goal = _goal(f"the card {card.name}", _BOUNDS, "L5.6")._replace(card=card.name)
+        for mark, clause, sign, totals in self._bounds:
+            near = goal.beside(_goal(mark, _BOUNDS, clause), any(sign * n > 0 for n in added))
+            is_known = len(totals) == len(actions) == len(added) == 1
+            yield near._replace(total=totals[0] - added[0] if is_known else None)
+        yield goal.beside(_goal(_ON_LIMIT, _BOUNDS, "L5.7"))
 
     def marks(self, name: str, choice: Choice | None, situation: Situation) -> frozenset[str]:
         """Those of a card, or `stuck`, in the mover's hand, whether or not it is legal."""
@@ -208,7 +196,7 @@ class CardGoals:
         outcome = resolve(self._rules, card, choice, now, ran)
         self.work += 1 + len(ran)
         if card:
-            yield from self._of_the_total(card, now, outcome, ran)
+            yield from self._of_the_total(card, now, ran)
             if outcome.bust and not self._rules.bust.voluntary:
                 yield _WOULD_BUST
                 return
@@ -225,28 +213,33 @@ class CardGoals:
             elif _shows(effect, outcome, now):
                 yield _called(effect.field)
 
-    def _of_the_total(
-        self, card: Card, now: Situation, outcome: Outcome, ran: list[Ran]
-    ) -> Iterator[str]:
-        limit, floor = self._rules.total.limit, self._rules.total.floor
-        made, moved = outcome.attempted_total, outcome.attempted_total != now.total
-        facts = {
-            f"the card {card.name}": True,
-            _AT_LIMIT: moved and made == limit,
-            _PAST_LIMIT: made - 1 == limit,
-            _ON_LIMIT: now.total == limit,
-            _NEGATIVE: moved and made < 0,
-            _ZERO: moved and made == 0,
-        }
-        yield from (mark for mark, holds in facts.items() if holds)
+    def _of_the_total(self, card: Card, now: Situation, ran: list[Ran]) -> Iterator[str]:
+        yield f"the card {card.name}"
+        if now.total == self._rules.total.limit:
+            yield _ON_LIMIT
         # The floor may stop the total, so only the effect itself shows how far it would have gone.
-        own = _on_the_total(card.effects) if floor is not None else []
-        for effect, values, _ in ran:
-            if floor is not None and isinstance(effect, Action) and effect.amount and effect in own:
-                assert effect.spec.amount
-                total = effect.spec.amount.combine(values["total"], effect.amount.evaluate(values))
-                if total <= floor:
-                    yield _NEAR_FLOOR[min(floor - total, 2)]
+        own = {id(action) for action in _on_the_total(card.effects)}
+        for effect, values, _ in [each for each in ran if id(each.effect) in own][-1:]:
+            assert isinstance(effect, Action)
+            if effect.amount and (amount := effect.spec.amount):
+                made = amount.combine(values["total"], effect.amount.evaluate(values))
+                if made != now.total:
+                    yield from (mark for mark, _, _, totals in self._bounds if made in totals)
+
+
+def _bounds(rules: Ruleset) -> Iterator[tuple[str, str, int, range]]:
+    """A mark, its clause, the sign of the cards that must be seen with it, and the totals made."""
+    limit, floor = rules.total.limit, rules.total.floor
+    if limit is not None:
+        yield "making exactly the limit", "L5.7", 1, range(limit, limit + 1)
+        yield "going one over the limit", "L5.7", 1, range(limit + 1, limit + 2)
+    if floor is not None:
+        yield "making exactly the floor", "L2.2", -1, range(floor, floor + 1)
+        yield "going one under the floor", "L2.2", -1, range(floor - 1, floor)
+        yield "going well under the floor", "L2.2", 0, range(-TOTAL_BOUND, floor - 1)
+    if floor is None or floor < 0:
+        yield "making a total below zero", "L2.2", -1, range(-TOTAL_BOUND, 0)
+        yield "making a total of zero", "L2.2", -1, range(1)
 
 
 def _may_be_played(card: Card) -> bool:

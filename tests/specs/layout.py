@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from .casefile import Json
+Json = dict[str, Any]
 
 _WIDTH = 110
 _FIRST_LINE = ("name", "clauses", "recorded", "basic")
