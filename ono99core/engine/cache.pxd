@@ -40,7 +40,7 @@ cdef class StretchCache:
     cdef readonly int64_t size
     cdef object _rules, _work_out, _kinds
     cdef set _counts_copies
-    cdef Memo _memo
+    cdef Memo memo
     cdef dict _rows, _shelves
 
     @cython.locals(row=Row)

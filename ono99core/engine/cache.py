@@ -109,14 +109,14 @@ class StretchCache:
         self._rules, self._work_out = rules, work_out
         self._kinds = rules.derived(Kinds)
         self._counts_copies = self._kinds.counts_copies
-        self._memo = Memo(self._kinds.spans)
+        self.memo = Memo(self._kinds.spans)
         self._rows: dict[Hashable, Row] = {}
         self._shelves: dict[Hashable, Shelf] = {}
         self.size = 0
 
     def row(self, table: Variables, copies: int) -> Row:
         """With 0 copies, its slots hold every card that does not read `copies`."""
-        row: Row | None = self._memo.get(table, copies)
+        row: Row | None = self.memo.get(table, copies)
         return self._new_row(table, copies) if row is None else row
 
     def find(self, table: Variables, card: int, copies: int) -> Any:
@@ -139,7 +139,7 @@ class StretchCache:
     def grow(self, size: int) -> None:
         self.size += size
         if self.size > MOST_BYTES:
-            self._memo.clear()
+            self.memo.clear()
             self._rows, self._shelves, self.size = {}, {}, 0
 
     def _new_row(self, table: Variables, copies: int) -> Row:
@@ -151,7 +151,7 @@ class StretchCache:
             self.grow(_BYTES_A_ROW + 8 * cards * totals)
             row = self._rows[kind] = Row(cards, totals)
         self.grow(_BYTES_IN_THE_MEMO)
-        self._memo.put(table, copies, row)
+        self.memo.put(table, copies, row)
         return row
 
 

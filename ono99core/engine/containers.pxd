@@ -1,9 +1,8 @@
 # What is inline stands here, so that the other modules can inline it too.
 cimport cython
-from cpython.list cimport PyList_GET_ITEM
 from cpython.object cimport PyObject
 from libc.math cimport pow
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 from libc.string cimport memcpy
 
 from .records cimport VARIABLES, Variables
@@ -20,22 +19,35 @@ cdef class Numbers:
 
 
 cdef class Stretch:
-    cdef public int64_t lowest, highest
+    cdef public int64_t lowest, highest, at_zero, slope
+    cdef public bint is_a_number
 
 
 cdef class Slots:
     cdef list _stretches
+    cdef PyObject** _items
     cdef Py_ssize_t _width, _mask
 
     cdef int put(self, Py_ssize_t card, int64_t total, Stretch stretch) except -1
 
     @cython.final
+    cdef inline PyObject* _at(self, Py_ssize_t card, int64_t total) noexcept:
+        return self._items[(total & self._mask) * self._width + card + 1]
+
+    @cython.final
     cdef inline object get(self, Py_ssize_t card, int64_t total):
-        cdef Py_ssize_t place = (total & self._mask) * self._width + card + 1
-        cdef PyObject* held = PyList_GET_ITEM(self._stretches, place)
+        cdef PyObject* held = self._at(card, total)
         if (<Stretch>held).lowest <= total <= (<Stretch>held).highest:
             return <object>held
         return None
+
+    @cython.final
+    cdef inline int64_t number(self, Py_ssize_t card, int64_t total) noexcept:
+        cdef PyObject* held = self._at(card, total)
+        if (<Stretch>held).lowest <= total <= (<Stretch>held).highest:
+            if (<Stretch>held).is_a_number:
+                return (<Stretch>held).at_zero + (<Stretch>held).slope * total
+        return -INT64_MAX
 
 
 @cython.final
@@ -76,11 +88,13 @@ cdef class Pile:
     cdef inline void lay(self, int card, Pile pile) noexcept:
         """Which place the card leaves cannot be foreseen, so this does not branch on it."""
         cdef short* cards = self.cards
-        cdef Py_ssize_t place, is_past = 0
+        cdef Py_ssize_t place
+        cdef short held, following, is_past = 0
         self.size -= 1
         for place in range(self.size):
-            is_past |= cards[place] == card
-            cards[place] = cards[place + is_past]
+            held, following = cards[place], cards[place + 1]
+            is_past |= -(held == card)
+            cards[place] = held ^ ((held ^ following) & is_past)
         pile._add(card)
 
     cdef inline void _add(self, int card) noexcept:
@@ -159,6 +173,7 @@ cdef class Memo:
     cdef int _count, _shift
     cdef Digit _digits[VARIABLES]
     cdef Entry* _entries
+    cdef Entry _last
     cdef uint64_t _mask
     cdef list _values
 
@@ -168,15 +183,13 @@ cdef class Memo:
 
     cdef inline Entry* _probe(self, uint64_t low, uint64_t high) noexcept:
         """The entry with this key, or else the free one where it belongs."""
-        # Neighbouring totals get neighbouring entries, which keeps them in the processor's cache.
-        cdef uint64_t place = ((low >> 3) + high) * 0x9E3779B97F4A7C15ULL >> self._shift
+        cdef uint64_t place = (low * 31 + high) * 0x9E3779B97F4A7C15ULL >> self._shift
         cdef Entry* entry
-        place ^= low & 7
         while True:
             entry = &self._entries[place]
             if (entry.low == low and entry.high == high) or entry.value == NULL:
                 return entry
-            place = (place + 9) & self._mask
+            place = (place + 1) & self._mask
 
     cdef inline Entry _key(self, Variables variables, int copies) noexcept:
         cdef Entry key = Entry(0, copies, NULL)
@@ -190,5 +203,7 @@ cdef class Memo:
 
     cdef inline object get(self, Variables variables, int copies):
         cdef Entry key = self._key(variables, copies)
-        cdef PyObject* value = self._probe(key.low, key.high).value
-        return None if value == NULL else <object>value
+        # These variables seldom change from one move to the next.
+        if key.low != self._last.low or key.high != self._last.high or self._last.value == NULL:
+            self._last = self._probe(key.low, key.high)[0]
+        return None if self._last.value == NULL else <object>self._last.value

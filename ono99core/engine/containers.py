@@ -14,6 +14,7 @@ from typing import Any
 from .records import Variables
 
 LOT_BITS = 17
+NO_NUMBER = 1 - 2**63
 
 _WORD = 2**64 - 1
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15
@@ -32,10 +33,15 @@ class Numbers:
 
 
 class Stretch:
-    """Something that is the same at every total from `lowest` to `highest`."""
+    """Something that is the same at every total from `lowest` to `highest`.
+
+    If it `is_a_number`, all that a reader needs of it is `at_zero + slope * total`.
+    """
 
     lowest: int
     highest: int
+    is_a_number = False
+    at_zero = slope = 0
 
 
 class Slots:
@@ -55,6 +61,13 @@ class Slots:
         """None unless the slot has a stretch with this total in it."""
         stretch = self._stretches[(total & self._mask) * self._width + card + 1]
         return stretch if stretch and stretch.lowest <= total <= stretch.highest else None
+
+    def number(self, card: int, total: int) -> int:
+        """That stretch's number, which C reads without touching an object; or else `NO_NUMBER`."""
+        stretch: Stretch | None = self.get(card, total)
+        if stretch and stretch.is_a_number:
+            return stretch.at_zero + stretch.slope * total
+        return NO_NUMBER
 
 
 class Pile:

@@ -3,8 +3,11 @@
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from cpython.ref cimport Py_INCREF
+from cpython.sequence cimport PySequence_Fast_ITEMS
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.string cimport memmove, memset
+
+NO_NUMBER = -INT64_MAX
 
 cdef enum:
     BUCKETS = 256
@@ -44,6 +47,7 @@ cdef class Slots:
     def __init__(self, Py_ssize_t cards, Py_ssize_t totals):
         self._width, self._mask = cards + 1, totals - 1
         self._stretches = [NO_TOTALS] * (self._width * totals)
+        self._items = PySequence_Fast_ITEMS(self._stretches)  # The list never changes its size.
 
     cdef int put(self, Py_ssize_t card, int64_t total, Stretch stretch) except -1:
         self._stretches[(total & self._mask) * self._width + card + 1] = stretch
@@ -241,10 +245,11 @@ cdef class Memo:
         key.value = <PyObject*>value
         self._probe(key.low, key.high)[0] = key
         self.size += 1
+        self._last = key
         return 0
 
     cpdef int clear(self) except -1:
-        self.size = 0
+        self.size, self._last.value = 0, NULL
         self._resize(FIRST_MEMO_BITS)
         self._values = []
         return 0

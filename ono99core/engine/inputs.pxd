@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from .cache cimport SituationCache
-from .containers cimport Numbers, Pile
+from .cache cimport StretchCache
+from .containers cimport Numbers, Pile, Stretch
 from .records cimport Requests, Variables
 
 
@@ -17,9 +17,9 @@ cdef class Settings:
     cdef bint draws_after_card, draws_after_turn, reshuffles, loser_starts, starter_rotates
     cdef bint has_most_tokens, fewest_points_win, reshuffles_all, starter_is_random, keeps_direction
     cdef bint shows_laid
-    cdef SituationCache _turned_up
+    cdef StretchCache _turned_up
 
-    @cython.locals(totals=dict)
+    @cython.locals(stretch=Stretch)
     cdef int64_t turned_up_total(self, Variables table, int card) except? -1
 
 

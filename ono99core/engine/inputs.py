@@ -2,12 +2,13 @@
 
 from ..rules import Outcome, Ruleset, Touch, fields_beyond, fields_touching
 from . import kernel
-from .cache import SituationCache
-from .containers import Numbers, Pile
+from .cache import Shelf, StretchCache
+from .containers import Numbers, Pile, Stretch
 from .deck import Deck
 from .position import position_fields
 from .records import Requests, Variables
 from .situations import situation_of
+from .sliding import Reach
 
 _SCORES = fields_touching(Touch.POINTS)
 _DRAWS = fields_touching(Touch.DRAWING)
@@ -48,15 +49,20 @@ class Settings:
         self.fewest_points_win = points is not None and points.winner == "fewest"
         # A view shows no more than a position can hold, so that a game can be made from it.
         self.shows_laid = "last_card" in position_fields(rules)
-        self._turned_up = SituationCache(rules, dict)
+        self._turned_up = StretchCache(rules, self._turn_up)
 
     def turned_up_total(self, table: Variables, card: int) -> int:
-        totals: dict[int, int] = self._turned_up.row(table, 1)
-        if card not in totals:
-            situation = situation_of(self.rules, table, 1)
-            totals[card] = kernel.turned_up_total(self.rules, self.rules.cards[card], situation)
-            self._turned_up.grow(1)
-        return totals[card]
+        stretch: Stretch = self._turned_up.find(table, card, 1)
+        return stretch.at_zero + stretch.slope * table.total
+
+    def _turn_up(self, table: Variables, card: int, copies: int, shelf: Shelf) -> Stretch:
+        reach, stretch = Reach(table.total), Stretch()
+        situation = situation_of(self.rules, table, 1)._replace(total=reach.stand_in())
+        total = kernel.turned_up_total(self.rules, self.rules.cards[card], situation)
+        stretch.at_zero, stretch.slope = reach.settle(total)
+        stretch.lowest, stretch.highest = reach.ends()
+        self._turned_up.grow(100)
+        return stretch
 
 
 class Amounts:

@@ -13,7 +13,7 @@ cdef class Option(Stretch):
     cdef readonly object move
     cdef readonly Play play
     cdef readonly int card
-    cdef bint is_legal
+    cdef bint is_legal, may_cost
 
 
 @cython.final
@@ -43,14 +43,13 @@ cdef class MoveCache:
 @cython.locals(option=Option, seat=Seat)
 cdef tuple _with_targets(Table table, tuple moves)
 cdef bint _may_cost(Play play) noexcept
-cdef bint _is_last_round(Table table) noexcept
 
 
 @cython.final
 cdef class Trials:
     cdef Table _table, _copy
 
-    @cython.locals(may_end_round=bint)
+    @cython.locals(may_end_round=bint, is_last_round=bint)
     cdef int cost(self, Play play, int target) except -1
     @cython.locals(seat=Seat, cost=int)
     cdef int _try(self, Play play, int target) except -1

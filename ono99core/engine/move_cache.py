@@ -23,7 +23,8 @@ _BYTES_AN_OPTION, _BYTES_A_CARD = 1500, 300
 class Option(Stretch):
     """A card with one of its choices, or `stuck`. Its `move` names no player yet.
 
-    Where it is not legal, it has no move and no play.
+    Where it is not legal, it has no move and no play. It `may_cost` if it does not bust, and yet
+    only a trial can tell whether it is safe.
     """
 
     move: LegalMove
@@ -47,6 +48,8 @@ class Option(Stretch):
             parts = (card.name if card else STUCK, choice, None)
             self.move = LegalMove.of(parts, asks, (slope, attempted_slope), self)
             self.play = Play(number, asks, is_relative=slope == 1)
+            has_last_round = bool(rules.points and rules.points.rounds)
+            self.may_cost = not self.play.bust and (has_last_round or _may_cost(self.play))
         self.lowest, self.highest = reach.ends()
 
 
@@ -70,7 +73,7 @@ class CardMoves(Stretch):
                 self.names_player |= option.play.names_player
                 if not option.play.bust:
                     not_busting.append(option.move)
-                    self.may_cost |= _may_cost(option.play)
+                    self.may_cost |= option.may_cost
         self.options, self.moves = tuple(legal), tuple(moves)
         self.not_busting = self.moves if len(not_busting) == len(moves) else tuple(not_busting)
 
@@ -103,7 +106,7 @@ class MoveCache:
             return ()
         hand, row = table.mover.hand, self.cache.row(table, 0)
         listed: Legal = ()
-        previous, names_player, is_doubtful = NO_CARD, False, _is_last_round(table)
+        previous, names_player, is_doubtful = NO_CARD, False, False
         for place in range(hand.size):
             card = hand.cards[place]
             if card != previous:  # Copies are neighbours.
@@ -118,9 +121,11 @@ class MoveCache:
             listed = _with_targets(table, listed)
         if not only_safe:
             return listed or self.of_card(table, NO_CARD, 0).moves
-        if is_doubtful and trials is None:
+        if not is_doubtful:
+            return listed
+        if trials is None:
             trials = Trials(table)
-        return listed if trials is None else trials.without_cost(listed)
+        return trials.without_cost(listed)
 
     def _work_out(self, table: Table, number: int, copies: int, shelf: Shelf) -> CardMoves:
         """Each choice has stretches of its own, so a new total asks the kernel about few."""
@@ -158,10 +163,6 @@ def _may_cost(play: Play) -> bool:
     return play.settles or play.game_ends
 
 
-def _is_last_round(table: Table) -> bool:
-    return 0 < table.settings.last_round <= table.round
-
-
 class Trials:
     """Tries moves on a copy of a table. What they cost depends on no hidden card."""
 
@@ -171,7 +172,8 @@ class Trials:
     def cost(self, play: Play, target: int) -> int:
         """`COSTS_A_TOKEN` and `COSTS_THE_GAME`, as bits."""
         may_end_round = play.round_ends or play.discards_copies or self._table.held == 1
-        if _may_cost(play) or (may_end_round and _is_last_round(self._table)):
+        is_last_round = 0 < self._table.settings.last_round <= self._table.round
+        if _may_cost(play) or (may_end_round and is_last_round):
             return self._try(play, target)
         return 0
 

@@ -45,14 +45,14 @@ class NamedTable:
             if text not in self.legal:
                 return False
             move = self.legal[self.legal.index(text)]
-        table, target = self.table, move.target
+        table = self.table
         self.history = (self.history, move)
         table.move_number += 1
         if table.log is not None:
             outcome = move.outcome_at(table.total)
             table.record(events.Played, (self.turn, move, table.total, outcome))
         option = move._option
-        table.play(option.play, NOBODY if target is None else target)
+        table.play(option.play, (move.target or 0) if option.play.names_player else NOBODY)
         self._list_moves()
         return True
 

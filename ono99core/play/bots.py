@@ -33,7 +33,7 @@ def _stake_then_ways_out(rules: Ruleset, card: str, outcome: Outcome) -> int:
 
 RANDOM = choosers.SimpleBot("random", _all_alike)
 SAFE = choosers.SimpleBot("safe", _does_not_bust, avoids_costs=True)
-GREEDY = choosers.SimpleBot("greedy", _stake_then_ways_out, total_weight=1)
+GREEDY = choosers.SimpleBot("greedy", _stake_then_ways_out, total_weight=1, minds_partners=True)
 
 
 def stake(rules: Ruleset, outcome: Outcome) -> int:
@@ -70,18 +70,10 @@ def _ways_out(rules: Ruleset) -> frozenset[str]:
     if rules.total.limit is None:
         return frozenset()
     players = rules.players.max
-    at_limit = Situation(
-        total=rules.total.limit,
-        players_in=players,
-        owed=1,
-        played=0,
-        copies=1,
-        held=rules.hand_size_for(players),
-        players_present=players,
-        players_active=players,
-        cards_laid=0,
-        last_card="",
-    )
+    held = rules.hand_size_for(players)
+    at_limit = Situation.at_the_deal(
+        total=rules.total.limit, players=players, stock_size=rules.deck_size - held * players
+    )._replace(held=held)
     return frozenset(
         card.name
         for card in rules.cards

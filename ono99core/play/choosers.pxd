@@ -3,23 +3,19 @@ from libc.stdint cimport int64_t
 
 from ..engine.cache cimport Row, Shelf, StretchCache
 from ..engine.containers cimport Pile, QuickDealer, Stretch
-from ..engine.inputs cimport Play
 from ..engine.move_cache cimport CardMoves, MoveCache, Option, Trials
 from ..engine.table cimport Seat, Table
 
 cdef int NO_CARD, NOBODY
-cdef int64_t _A_TOTAL, _NO_MOVE
+cdef int64_t _A_TOTAL, NO_NUMBER, _NO_MOVE
 
 
-@cython.locals(score=int64_t, slope=int64_t)
-cdef int64_t _score(bot, rules, move, int64_t total) except? -1
-@cython.locals(best=list, highest=int64_t)
-cdef list _best_of(bot, rules, tuple moves, int64_t total)
+@cython.locals(at_zero=int64_t, slope=int64_t)
+cdef int64_t _score(bot, rules, move, int64_t total, tuple partners) except? -1
 
 
 @cython.final
 cdef class Best(Stretch):
-    cdef int64_t score, slope
     cdef Option only
     cdef list plain, naming
 
@@ -29,7 +25,7 @@ cdef class Best(Stretch):
 @cython.final
 cdef class Ranking:
     cdef object rules, bot
-    cdef bint avoids_costs
+    cdef bint avoids_costs, minds_partners, singles_out
     cdef MoveCache moves
     cdef StretchCache cache
 
@@ -43,9 +39,15 @@ cdef class Chooser:
     cdef Table _table
     cdef QuickDealer _luck
     cdef Trials _trials
+    cdef MoveCache _moves
 
-    @cython.locals(best=Best, card=int, chosen=int, score=int64_t, highest=int64_t)
+    @cython.locals(row=Row, best=Best, card=int, chosen=int, score=int64_t, highest=int64_t)
     cdef Option choose(self, Ranking ranking)
+    cdef view(self)
+    cdef Option take(self, move)
+    @cython.locals(best=Best, score=int64_t)
+    cdef int64_t _score_with_lots(self, Ranking ranking, Row row, int card) except? -1
     @cython.locals(place=Py_ssize_t, passed=Py_ssize_t, seat=Seat)
     cdef Option _one_of(self, Best best)
     cdef Option _without_cost(self, Ranking ranking, Option option)
+    cdef Option _any_of(self, list moves)

@@ -20,11 +20,9 @@ cdef class Loop:
     cdef readonly Table table
     cdef public list moves
     cdef Chooser _chooser
-    cdef MoveCache _cache
 
     @cython.locals(option=Option, target=int)
-    cpdef bint run(self, list lineup, int64_t most_moves, Watcher watcher) except -1
-    cdef _movers_view(self)
+    cpdef bint run(self, list lineup, int64_t most_moves, Watcher watcher, bint may_stop) except -1
 
 
 @cython.locals(luck=QuickDealer)
@@ -48,5 +46,8 @@ cdef class Lookahead(Watcher):
     cpdef bint after(self, Table table) except -1
 
 
-@cython.locals(other=Seat, losses=int64_t, lead=int64_t, share=double, half_way=double)
+@cython.locals(
+    other=Seat, own=int64_t, theirs=int64_t, opponents=int64_t, lead=int64_t, share=double,
+    half_way=double,
+)
 cdef double _standing(Table table, Seat seat) except -1

@@ -7,7 +7,7 @@ from ..engine import NOBODY, Deck, LegalMove, View, sample_position
 from ..engine.containers import Numbers, QuickDealer
 from ..engine.inputs import Settings
 from ..engine.move_cache import MoveCache, Option
-from ..engine.named_table import lay_out, view_of
+from ..engine.named_table import lay_out
 from ..engine.table import Seat, Table
 from .choosers import Chooser, Ranking, ranking_of
 
@@ -32,7 +32,6 @@ class Loop:
         self.table = table
         self.moves: list[LegalMove] | None = None
         self._chooser = Chooser(table, luck)
-        self._cache = self.table.settings.rules.derived(MoveCache)
 
     def seat(self, bots: Sequence[Any]) -> list[Any]:
         """A line-up, in which the bots repeat round the table.
@@ -43,8 +42,11 @@ class Loop:
         seated = [ranking_of(rules, bot) if hasattr(bot, "rank") else bot for bot in bots]
         return [seated[seat % len(seated)] for seat in range(len(self.table.seats))]
 
-    def run(self, lineup: list[Any], most_moves: int, watcher: Watcher) -> bool:
-        """Plays until the game ends, for at most so many moves. True if the watcher stopped it."""
+    def run(self, lineup: list[Any], most_moves: int, watcher: Watcher, may_stop: bool) -> bool:
+        """Plays until the game ends, for at most so many moves. True if the watcher stopped it.
+
+        A watcher is not asked `after` a move unless it `may_stop` the play.
+        """
         table, chooser = self.table, self._chooser
         for _ in range(most_moves):
             if table.over:
@@ -52,24 +54,17 @@ class Loop:
             player = lineup[table.mover.number]
             if isinstance(player, Ranking):
                 option = chooser.choose(player)
-                target = chooser.target
             else:
-                move = player(self._movers_view())
-                option, target = move._option, NOBODY if move.target is None else move.target
+                option = chooser.take(player(chooser.view()))
+            target = chooser.target
             watcher.before(table, option, target)
             if self.moves is not None:
                 self.moves.append(option.move if target == NOBODY else option.move.naming(target))
             table.move_number += 1
             table.play(option.play, target)
-            if watcher.after(table):
+            if may_stop and watcher.after(table):
                 return True
         return False
-
-    def _movers_view(self) -> View:
-        table = self.table
-        table.mover.hand.sort()
-        legal, safe = self._cache.legal(table), self._cache.safe(table, None)
-        return view_of(table, table.mover.number, legal, safe)
 
 
 def loop_on_a_copy(table: Table, key: int) -> Loop:
@@ -140,7 +135,7 @@ class Lookahead(Watcher):
         table.play(option.play, NOBODY if move.target is None else move.target)
         self._work_left -= self._deal_work  # The round's end will deal again.
         if not self.after(table):
-            self._loop.run(self._lineup, self._horizon, self)
+            self._loop.run(self._lineup, self._horizon, self, may_stop=True)
         return self._work_left > 0
 
     def after(self, table: Table) -> bool:
@@ -154,18 +149,22 @@ class Lookahead(Watcher):
 
 
 def _standing(table: Table, seat: Seat) -> float:
-    """The player's rough chance of winning, from 0 to 1."""
-    if table.over or not seat.is_in:
+    """The rough chance that the player's team wins, from 0 to 1."""
+    if table.over:
         return 1.0 if table.is_winner(seat) else 0.0
     settings = table.settings
-    # Their share of all the losses that the players can still take.
-    spare, losses = 1 - settings.fewest_tokens_to_stay, 0
-    sign, lead = -1 if settings.fewest_points_win else 1, 0
+    # Its share of all the losses that the players can still take.
+    spare, own, theirs, opponents = 1 - settings.fewest_tokens_to_stay, 0, 0, 0
+    sign, lead, points = -1 if settings.fewest_points_win else 1, 0, table.team_points(seat)
     for other in table.seats:
-        if other.is_in:
-            losses += other.tokens + spare
-            lead += sign * (seat.points - other.points)
-    share = (seat.tokens + spare) / losses
+        if other.is_in and other.team == seat.team:
+            own += other.tokens + spare
+        elif other.is_in:
+            theirs, opponents = theirs + other.tokens + spare, opponents + 1
+            lead += sign * (points - table.team_points(other))
+    if own == 0:
+        return 0.0
+    share = own / (own + theirs)
     # A lead moves that towards 1 or 0: half way, at a quarter of the goal over each opponent.
-    half_way = max(settings.goal / 4 if settings.goal else _USUAL_LEAD, 1) * (table.players_in - 1)
+    half_way = max(settings.goal / 4 if settings.goal else _USUAL_LEAD, 1) * opponents
     return share + (1 - share if lead > 0 else share) * lead / (abs(lead) + half_way)

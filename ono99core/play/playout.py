@@ -53,7 +53,7 @@ class Playout:
     ) -> bool:
         """The bots repeat round the table. True if the watcher stopped them."""
         seated = [SIMPLE_BOTS[bot] if isinstance(bot, str) else bot for bot in bots]
-        return bool(self._loop.run(self._loop.seat(seated), most_moves, watcher))
+        return bool(self._loop.run(self._loop.seat(seated), most_moves, watcher, may_stop=True))
 
     def game(self) -> Game:
         """The game so far. Only the moves since the last call are replayed."""

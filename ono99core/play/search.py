@@ -25,7 +25,9 @@ _HORIZON = 40
 _CHARACTERS_A_UNIT = 40
 _STANDARD_ERRORS = 1.75
 
-_STAKE = choosers.SimpleBot("stake", lambda rules, card, outcome: stake(rules, outcome))
+_STAKE = choosers.SimpleBot(
+    "stake", lambda rules, card, outcome: stake(rules, outcome), minds_partners=True
+)
 
 
 @dataclass
@@ -65,8 +67,8 @@ def search(view: View, rng: Random) -> str:
 
 def _worth_trying(view: View, rng: Random) -> list[int]:
     """The moves worth a look, `greedy`'s own first: the best of each card, then any others."""
-    scores = GREEDY.scores(view.rules, view.legal_moves, view.total)
-    stakes = _STAKE.scores(view.rules, view.legal_moves, view.total)
+    scores = GREEDY.scores(view, view.legal_moves)
+    stakes = _STAKE.scores(view, view.legal_moves)
     least = min(max(stakes), 0)
     places = [place for place, each in enumerate(stakes) if each >= least]
     rng.shuffle(places)

@@ -29,7 +29,7 @@ def count_games(
         dealer.restart(key, number)
         table.start(0)
         counts.start_game(table)
-        loop.run(lineups[number % len(lineups)], max_moves, counts)
+        loop.run(lineups[number % len(lineups)], max_moves, counts, may_stop=False)
         counts.end_game(table, number % len(lineups))
     return counts.tally()
 

@@ -17,7 +17,7 @@ from typing import Any, Literal
 from ..common import OnoError, quote, suggest
 from ..engine import Game
 from ..play import BOTS
-from ..rules import Ruleset, load_rules, usual_players
+from ..rules import USUAL_PLAYERS, Ruleset, load_rules
 from .roster import bot_name, get_bot
 
 BotSpec = str | Callable[..., str]
@@ -55,6 +55,11 @@ class Plan:
         return [bot for place, bot in enumerate(self.bots) if bot not in self.bots[:place]]
 
     @property
+    def teams(self) -> int:
+        """In a game without teams, each seat is a team of its own."""
+        return self.rules.teams or self.players
+
+    @property
     def names(self) -> list[str]:
         return told_apart([bot_name(bot) for bot in self.contenders])
 
@@ -63,10 +68,12 @@ class Plan:
         """The contender in each seat. Games take these in turn.
 
         The bots rotate through the seats, and in both orders, since it matters whom one follows.
+        Unless there are more bots than teams, one bot plays all of a team's seats.
         """
         order = [self.contenders.index(bot) for bot in self.bots]
+        sides = self.teams if len(order) <= self.teams else self.players
         return [
-            tuple(ring[(seat + shift) % len(ring)] for seat in range(self.players))
+            tuple(ring[(seat % sides + shift) % len(ring)] for seat in range(self.players))
             for ring in (order, order[::-1])
             for shift in range(len(ring))
         ]
@@ -170,11 +177,8 @@ def _check_bots(bots: Any) -> tuple[BotSpec, ...]:
 
 def _common_table(rules: Ruleset, rulesets: Sequence[Ruleset], bots: int) -> int:
     """The table nearest the usual size that suits all the rulesets, or else this one."""
-    least = max(each.players.min for each in rulesets)
-    most = min(each.players.max for each in rulesets)
-    if least > most:
-        least, most = rules.players.min, rules.players.max
-    return usual_players(max(bots, least), most)
+    common = [size for size in rules.table_sizes if all(size in r.table_sizes for r in rulesets)]
+    return min(common or rules.table_sizes, key=lambda s: (s < bots, abs(s - USUAL_PLAYERS)))
 
 
 def _check_path(wanted: str) -> Path:

@@ -19,7 +19,7 @@ _FEWEST_PLAYS_DUE = 100
 
 @dataclass(frozen=True)
 class CardFigures:
-    """`dealt_win_share` is the share of the wins of a player who holds the card in the first deal.
+    """`dealt_win_share` is how often the player who is first dealt it wins, or their team does.
 
     It is `beyond_chance` if it differs from `fair`. `moves_held` counts its holder's moves with a
     copy in hand, for each time that it is played: None if it never was.
@@ -68,7 +68,8 @@ class Run:
 
     Those have no winner and no length. Seats count from the one that starts the game. `settings`
     are those that tuning laid over the ruleset. Of the finished games, `shared_wins` is the share
-    with several winners, and `all_tied` counts those that every player won.
+    with several winners, or several teams of them, and `all_tied` counts those that every player
+    won. `wins_by_team` is empty in a game without teams.
     """
 
     ruleset: str
@@ -85,6 +86,7 @@ class Run:
     busts: int
     reshuffles: int
     wins_by_seat: tuple[Wins, ...]
+    wins_by_team: tuple[Wins, ...]
     wins_by_bot: tuple[Wins, ...]
     game_length: Lengths
     round_length: Lengths
@@ -104,6 +106,7 @@ class Run:
     def measures(self) -> dict[str, Estimate]:
         """What is compared between runs, by name."""
         bots = self.wins_by_bot if len(self.wins_by_bot) > 1 else ()
+        sides = self.wins_by_team or self.wins_by_seat
         return {
             "moves a game": self.game_length.mean,
             "moves a round": self.round_length.mean,
@@ -111,7 +114,7 @@ class Run:
             "busts a game": self.busts_per_game,
             "reshuffles a game": self.reshuffles_per_game,
             "unfinished games": self.unfinished_share,
-            **{f"wins of {each.name}": each.share for each in (*self.wins_by_seat, *bots)},
+            **{f"wins of {each.name}": each.share for each in (*sides, *bots)},
         }
 
     def to_dict(self) -> dict[str, Any]:
@@ -167,6 +170,10 @@ def as_data(value: Any) -> Any:
 def summarise(plan: Plan, tally: Tally) -> Run:
     games, finished = tally.total("games"), tally.total("finished")
     seats = [f"seat {seat}" for seat in range(plan.players)]
+    teams = [f"team {team}" for team in range(plan.rules.teams or 0)]
+    size = plan.players // plan.teams
+    # A team wins whenever its first seat does.
+    team_wins = {(s, size, n): won for (s, _, n), won in tally.seat_wins.items() if s < len(teams)}
     taken = tally.bot_seats or Counter(bot for lineup in plan.lineups for bot in lineup)
     fair_for_bots = [taken[bot] / taken.total() for bot in range(len(plan.names))]
     moves_a_game = mean(tally, "finished_moves", "finished")
@@ -185,6 +192,7 @@ def summarise(plan: Plan, tally: Tally) -> Run:
         busts=tally.total("busts"),
         reshuffles=tally.total("reshuffles"),
         wins_by_seat=_wins(seats, [1 / plan.players] * plan.players, tally.seat_wins, finished),
+        wins_by_team=_wins(teams, [1 / plan.teams] * len(teams), team_wins, finished),
         wins_by_bot=_wins(plan.names, fair_for_bots, tally.bot_wins, finished),
         game_length=_lengths(moves_a_game, tally.game_lengths),
         round_length=_lengths(mean(tally, "round_moves", "rounds"), tally.round_lengths),
@@ -194,7 +202,7 @@ def summarise(plan: Plan, tally: Tally) -> Run:
         unfinished_share=share({Fraction(1): games - finished}, games),
         busts_by_card=dict(sorted(tally.busts.items(), key=lambda item: (-item[1], item[0]))),
         cards=_card_figures(plan, tally),
-        shared_wins=share({Fraction(1): finished - tally.winners[1]}, finished),
+        shared_wins=share({Fraction(1): finished - tally.winners[size]}, finished),
         all_tied=tally.winners[plan.players],
         seconds_a_move=plan.seconds_a_move,
         minutes=moves_a_game.times(plan.seconds_a_move / 60),
@@ -220,7 +228,7 @@ def _lengths(average: Estimate, counts: Mapping[int, int]) -> Lengths:
 
 def _card_figures(plan: Plan, tally: Tally) -> tuple[CardFigures, ...]:
     names, games = [card.name for card in plan.rules.cards], tally.total("games")
-    shares, fair = _dealt_win_shares(names, tally), 1 / plan.players
+    shares, fair = _dealt_win_shares(names, tally, plan.players // plan.teams), 1 / plan.teams
     beyond = holm([each.chance_if(fair) for each in shares])
     usual_rate = sum(tally.plays[name] for name in names) / (tally.held.total() or 1)
     figures = []
@@ -233,12 +241,13 @@ def _card_figures(plan: Plan, tally: Tally) -> tuple[CardFigures, ...]:
     return tuple(figures)
 
 
-def _dealt_win_shares(names: list[str], tally: Tally) -> list[Share]:
-    # Several winners split a game, so each sum is divided by them once for each `winning` in it.
+def _dealt_win_shares(names: list[str], tally: Tally, team_size: int) -> list[Share]:
+    # Several winning teams split a game, so a sum is divided by them for each `winning` in it.
     powers = {"winning": 1, "winning_squared": 2, "winning_by_holders": 1}
     sums: dict[str, Counter[str]] = {name: Counter() for name in names}
     for (name, winners, field), value in tally.card_sums.items():
-        sums[name][field] += Fraction(value, winners ** powers.get(field, 0))  # type: ignore[assignment]
+        teams = winners // team_size
+        sums[name][field] += Fraction(value, teams ** powers.get(field, 0))  # type: ignore[assignment]
     return [
         share_of_each(
             games=int(each["games"]),

@@ -35,7 +35,7 @@ Played = tuple[Tally, float]
 
 _SECONDS_A_BATCH = 0.2  # Long enough to pay for sending it, short enough for Ctrl-C.
 _SECONDS_THAT_PAY = 1.0  # With less left to play, starting processes would save no time.
-_FASTEST_GROWTH = 8
+_FASTEST_GROWTH = 16
 _MOST_GAMES_A_BATCH = 50_000
 _RUNS_REMEMBERED = 4
 

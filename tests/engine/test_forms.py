@@ -74,9 +74,9 @@ def in_both_forms(*arguments):
 
 
 @needs_compiled
-@given(rulesets(), st.integers())
+@given(rulesets(format=3), st.integers())
 def test_a_game_is_the_same_compiled_or_not(rules, seed):
-    fastest, plain = in_both_forms(rules, rules.players.max, seed, 40)
+    fastest, plain = in_both_forms(rules, rules.table_sizes[-1], seed, 40)
     assert fastest == plain
 
 

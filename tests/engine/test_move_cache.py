@@ -30,7 +30,9 @@ def check_totals(game, totals):
             assert kept == list(kernel.legal_plays(rules, card, table.situation(1)))
 
 
-@given(games(rulesets()).filter(lambda game: not game.over), st.randoms(use_true_random=True))
+@given(
+    games(rulesets(format=3)).filter(lambda game: not game.over), st.randoms(use_true_random=True)
+)
 def test_what_is_kept_for_one_total_is_right_at_every_other(game, rng):
     total = game.rules.total
     totals = list(range(max(total.lowest, -25), min(total.highest, 45) + 1))
@@ -78,7 +80,7 @@ def is_safe(game, move):
     return not game.preview(move).bust and after.tokens[seat] >= game.tokens[seat] and can_win
 
 
-@given(games(rulesets()).filter(lambda game: not game.over))
+@given(games(rulesets(format=3)).filter(lambda game: not game.over))
 def test_the_safe_moves_are_those_that_turn_out_to_cost_nothing(game):
     safe = tuple(move for move in game.legal_moves() if is_safe(game, move))
     assert game.view(game.turn).safe_moves == safe

@@ -17,7 +17,7 @@ greedy, search = get_bot("greedy"), get_bot("search")
 
 
 def play_with_every_bot(rules, moves):
-    game, bots = ono.Game(rules, rules.players.max, seed=3), list(BOTS.values())
+    game, bots = ono.Game(rules, rules.table_sizes[-1], seed=3), list(BOTS.values())
     while not game.over and game.move_number < moves:
         view, bot = game.view(game.turn), bots[game.move_number % len(bots)]
         move = bot(view, Random(game.move_number))
@@ -32,7 +32,7 @@ def test_every_bot_repeats_a_legal_move_in_a_shipped_game(name):
 
 
 @settings(max_examples=15)
-@given(rulesets())
+@given(rulesets(format=3))
 def test_every_bot_repeats_a_legal_move_in_a_generated_game(rules):
     play_with_every_bot(rules, 4)
 
@@ -131,7 +131,7 @@ cards: {a: {count: 60, effects: [pick_next]}, b: {count: 60, effects: [reverse]}
     "rules", [HUGE, WIDE, LEVEL, ENDLESS], ids=["huge", "wide", "50", "endless"]
 )
 def test_search_weighs_a_bounded_number_of_cards(rules, monkeypatch):
-    game, weighed = ono.Game(rules, rules.players.max, seed=2), []
+    game, weighed = ono.Game(rules, rules.table_sizes[-1], seed=2), []
 
     def counting(self, ranking):
         cards = [rules.cards[card] for card in self._table.mover.hand.cards]

@@ -29,7 +29,7 @@ def options(game, bot):
     return set(options_of(get_bot(bot), game.view(game.turn)))
 
 
-@given(games(rulesets()).filter(lambda game: not game.over), st.sampled_from(ALL_BOTS))
+@given(games(rulesets(format=3)).filter(lambda game: not game.over), st.sampled_from(ALL_BOTS))
 def test_a_bot_has_the_same_options_at_the_table_as_from_a_view(game, bot):
     wanted = options(game, bot)
     assert set(picks(game, bot, 25 * len(wanted))) == wanted
@@ -140,13 +140,13 @@ def both_forms_agree(rules, players, max_moves, bots=ALL_BOTS):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_game_has_the_same_figures_compiled_or_not(name):
     rules = ono.load_rules(name)
-    both_forms_agree(rules, rules.players.max, 150)
+    both_forms_agree(rules, rules.table_sizes[-1], 150)
 
 
 @needs_compiled
-@given(rulesets(), st.data())
+@given(rulesets(format=3), st.data())
 def test_a_generated_game_has_the_same_figures_compiled_or_not(rules, data):
-    both_forms_agree(rules, data.draw(st.integers(rules.players.min, rules.players.max)), 40)
+    both_forms_agree(rules, data.draw(st.sampled_from(rules.table_sizes)), 40)
 
 
 def test_bots_that_are_given_views_have_the_same_figures_on_both_paths():

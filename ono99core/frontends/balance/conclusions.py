@@ -58,14 +58,16 @@ def _about_winning(run: Run, finished: int) -> Iterator[str]:
     if run.shared_wins.value:
         ties = f", and in {run.all_tied:,} of them everyone ties" if run.all_tied else ""
         shared = round(run.shared_wins.value * finished)
-        yield f"Several players share the win in {shared:,} of {finished:,} games{ties}."
+        who = "teams" if run.wins_by_team else "players"
+        yield f"Several {who} share the win in {shared:,} of {finished:,} games{ties}."
     too_few = f"From {counted(finished, 'game')}, this run cannot tell whether"
-    if seats := _standing_out(run.wins_by_seat):
-        yield f"The seats are not equal: {seats}."
-    elif (edge := largest_edge(run.wins_by_seat)) is not None:
-        yield f"No seat is favoured by more than {_points(edge)}."
+    side, sides = ("team", run.wins_by_team) if run.wins_by_team else ("seat", run.wins_by_seat)
+    if unequal := _standing_out(sides):
+        yield f"The {side}s are not equal: {unequal}."
+    elif (edge := largest_edge(sides)) is not None:
+        yield f"No {side} is favoured by more than {_points(edge)}."
     else:
-        yield f"{too_few} a seat is favoured."
+        yield f"{too_few} a {side} is favoured."
     if bots := _standing_out(run.wins_by_bot):
         yield f"The choice of moves counts: {bots}."
     elif len(run.wins_by_bot) > 1:

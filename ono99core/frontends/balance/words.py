@@ -72,7 +72,8 @@ def sections(report: Report) -> list[Section]:
     each_game = {name: estimates(f"{name} a game") for name in ("rounds", "busts", "reshuffles")}
     found = [
         Section("Played", played),
-        Section("Wins by seat", wins(lambda run: run.wins_by_seat)),
+        Section("Wins by seat", wins(lambda run: () if run.wins_by_team else run.wins_by_seat)),
+        Section("Wins by team", wins(lambda run: run.wins_by_team)),
         Section("Wins by bot", wins(lambda run: run.wins_by_bot if run.wins_by_bot[1:] else ())),
         Section("Minutes a game", {"mean": [_cell(run.minutes, minutes) for run in runs]}),
         Section("Moves a game", _spread(estimates("moves a game"), [r.game_length for r in runs])),

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from ...common import OnoError, install_advice, printable, quote
 from ...engine import Game, IllegalMove, Move, SetupError, describe, table_of
-from ...rules import Ruleset, load_rules, usual_players
+from ...rules import Ruleset, load_rules
 
 try:
     import numpy as np
@@ -42,7 +42,7 @@ def env(
     if isinstance(rules, str | os.PathLike):
         rules = load_rules(rules)
     if players is None and isinstance(rules, Ruleset):
-        players = usual_players(rules.players.min, rules.players.max)
+        players = rules.usual_players
     if not isinstance(max_moves, int | np.integer) or max_moves < 1:
         message = f"max_moves must be a whole number, 1 or more, not {quote(max_moves)}"
         raise OnoError("bad_number", message)
@@ -56,6 +56,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     """Made by `env`. The agent `player_N` has seat N of `game`.
 
     It is rewarded with 1 if it wins, and with -1 if it is eliminated or the game ends otherwise.
+    In a game of teams, an agent that is out can still win until its whole team is.
     """
 
     agent_selection: str
@@ -154,7 +155,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         """There is nothing to release."""
 
     def _begin(self, game: Game) -> None:
-        seats = range(game.players) if self.end_together else game.players_in
+        seats = range(game.players) if self.end_together else _can_win(game)
         self.game, self.agents = game, [self.possible_agents[seat] for seat in seats]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -177,10 +178,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         return game
 
     def _retire_agents(self, is_end: bool) -> None:
-        game = self.game
+        game, can_win = self.game, _can_win(self.game)
         for agent in self.agents:
             seat = self._seats[agent]
-            is_settled = game.over or seat not in game.players_in
+            is_settled = game.over or seat not in can_win
             if is_settled:
                 self.rewards[agent] = 1.0 if seat in game.winners else -1.0
             if game.over or (is_settled and not self.end_together):
@@ -206,6 +207,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         if game.turn is not None:
             lines.append(f"{names[game.turn]} holds {', '.join(game.view(game.turn).hand)}.")
         return lines
+
+
+def _can_win(game: Game) -> list[int]:
+    teams_in = {game.rules.team_of(seat) for seat in game.players_in}
+    return [seat for seat in range(game.players) if game.rules.team_of(seat) in teams_in]
 
 
 def _shuffled_at(rules: Ruleset, position: Any, seed: int | None) -> Game:

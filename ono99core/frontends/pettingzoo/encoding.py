@@ -9,10 +9,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ...common import quote
-from ...engine import IllegalMove, Move, View
+from ...engine import IllegalMove, Move, View, position_fields
 from ...rules import (
     MOST_CARDS_LAID,
-    MOST_HELD,
     MOST_PER_EFFECT,
     STUCK,
     Action,
@@ -79,7 +78,7 @@ class Features:
         tokens: float = rules.tokens.start
         if any(isinstance(each, Action) and each.name == "gain" for each in all_effects(rules)):
             tokens = _NO_BOUND if rules.tokens.max is None else rules.tokens.max
-        held = rules.hand_size_for(players) if rules.format == 1 else min(MOST_HELD, sum(counts))
+        held = rules.most_held
 
         self._hand = self._add_cards([min(count, held) for count in counts])
         self._discards = self._add_cards(counts)
@@ -89,8 +88,8 @@ class Features:
             *((0, most), (0, most), (0, _NO_BOUND), (0, most)),
         )
         self._seats = self._add_seats(players, (0, 1), (0, tokens), (0, held), *[(0, 1)] * 3)
-        self._is_format_2 = rules.format > 1
-        if self._is_format_2:
+        self._shows_more = "points" in position_fields(rules)
+        if self._shows_more:
             self._last_card = self._add_cards([1] * len(counts))
             self._round = self._add((0, _NO_BOUND), (0, MOST_CARDS_LAID))
             self._standings = self._add_seats(players, (-_NO_BOUND, _NO_BOUND), (0, 1), (0, 1))
@@ -125,8 +124,8 @@ class Features:
         if view.picked is not None:
             values[seats[view.picked] + 4] = 1.0
         values[seats[view.starter] + 5] = 1.0
-        if self._is_format_2:
-            self._fill_format_2(values, view, self._standings[seat])
+        if self._shows_more:
+            self._fill_the_rest(values, view, self._standings[seat])
         return vector
 
     def _count_discards(self, discards: tuple[str, ...]) -> NDArray[np.float32]:
@@ -141,7 +140,7 @@ class Features:
         self._discarded = discards
         return vector
 
-    def _fill_format_2(self, values: Any, view: View, seats: list[int]) -> None:
+    def _fill_the_rest(self, values: Any, view: View, seats: list[int]) -> None:
         if view.last_card is not None:
             values[self._last_card[view.last_card]] = 1.0
         values[self._round] = view.round
