@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import os
+import re
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -33,8 +34,9 @@ def source_files() -> list[Path]:
 
 
 def source_digest() -> str:
-    paths = [*source_files(), *(_SOURCES / path for path in RECORDS.values())]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+    declared = b"".join((_SOURCES / path).read_bytes() for path in RECORDS.values())
+    fields = re.findall(rb"(?m)^    \w+: \w+", declared)  # Their words are not compiled.
+    return hashlib.sha256(b"".join([*map(Path.read_bytes, source_files()), *fields])).hexdigest()
 
 
 @cache

@@ -5,25 +5,12 @@ them to integer arithmetic and branches, with no hashing or indexing by a number
 them on symbols. Their answers are cached from outside.
 """
 
+# mypy: implicit-reexport
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..common import fold
 from ..rules import TOTAL_BOUND, Action, Branch, Card, Choice, Effect, Outcome, Ruleset, Situation
-
-__all__ = [
-    "Outcome",
-    "Ran",
-    "Situation",
-    "branches_taken",
-    "card_variables",
-    "legal_outcome",
-    "legal_plays",
-    "playable",
-    "resolve",
-    "trace",
-    "turned_up_total",
-]
 
 # The fields of an outcome that effects have set so far.
 _Asked = dict[str, Any]

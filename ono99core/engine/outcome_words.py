@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ..common.languages import ENGLISH, Translator
 from ..rules import ASKED, Outcome, Told, fact
 
-_NAMES_PLAYER = fact("names {player}", label="names a player")
+_NAMES_PLAYER = fact("names {player}")
 
 
 def outcome_phrases(

@@ -27,6 +27,7 @@ _Data = dict[str, Any]
 # Gives an integer from the first to the second, as `random.randint` does.
 _Integers = Callable[[int, int], int]
 
+_PICKS_A_RULESET, _PICKS_A_CLAIM = 400, 30
 _NAMES = ("a", "7", "-3", "Wild", "two words", "\xe9")
 _CHOICES: list[Any] = [*[None] * 5, [1, -2], {"min": 0, "max": 2}, ["up", "Down"]]
 _FORMULAS = ("{}", "-{}", "{} + 1", "2 - {}", "{} * 2", "{} // 2", "{} % 3", "({} - 4) % 5")
@@ -38,8 +39,6 @@ _USUAL_BUSTS: tuple[list[Any], ...] = (*[[{"lose": 1}, "end_round"]] * 2, ["elim
 
 
 class _Picker:
-    """Every draw is a small integer, which Hypothesis makes and shrinks quickly."""
-
     def __init__(self, integer: _Integers) -> None:
         self.integer = integer
 
@@ -245,8 +244,12 @@ def rulesets(draw: st.DrawFn, claims: int = 0, *, format: int = 2) -> Ruleset:
     if format not in range(1, NEWEST_FORMAT + 1):
         raise InvalidArgument(f"format must be from 1 to {NEWEST_FORMAT}, not {format!r}")
 
+    # Hypothesis makes and shrinks one row of bytes much faster than hundreds of integers.
+    size = _PICKS_A_RULESET + _PICKS_A_CLAIM * claims
+    picks = iter(draw(st.binary(min_size=size, max_size=size)))
+
     def integer(least: int, most: int) -> int:
-        return draw(st.integers(least, most))
+        return least + next(picks, 0) % (most - least + 1)
 
     return pick_ruleset(integer, claims, format=format)
 

@@ -83,18 +83,16 @@ def test_format_1_holds_only_the_text_of_its_own_file(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("claim", "is_new"),
+    "claim",
     [
-        ("never: bust and tokens > 3", False),
-        ("never: winners > 1", True),
-        ("never: held > 4", True),
-        ("possible: total jumps over [50]", True),
-        ("{same: [hold, reverse], when: cards_laid == 0}", True),
+        "never: winners > 1",
+        "never: held > 4",
+        "possible: total jumps over [50]",
+        "{same: [hold, reverse], when: cards_laid == 0}",
     ],
 )
-def test_claims_never_raise_the_format(claim, is_new):
-    rules = variant(f"format: 1\nclaims:\n  a:\n    {claim}")
-    assert (rules.format, rules.claims[0].is_new) == (1, is_new)
+def test_claims_never_raise_the_format(claim):
+    assert variant(f"format: 1\nclaims:\n  a:\n    {claim}").format == 1
 
 
 def test_points_merge_key_by_key_and_change_the_default_bust(tmp_path):
@@ -228,7 +226,6 @@ def test_a_claim_sees_the_choice_if_its_when_allows_only_choices_of_one_type(whe
         assert [each.code for each in refusal(CLASSIC.extend, changes).problems] == [code]
     else:
         (claim,) = CLASSIC.extend(changes).claims
-        assert claim.is_new
         assert not claim.allows("hold")
         assert claim.allows("a") != claim.allows("w")
 

@@ -139,9 +139,7 @@ def test_the_variables_are_those_in_the_source():
         names = {name for name in in_play if VARIABLES[name].since == format}
         assert first_column(clause(number)) == names
     of_claims = VARIABLES.keys() - in_play
-    new = {name for name in of_claims if VARIABLES[name].new_in_claims}
-    assert first_column(clause("L6.2")) - in_play == of_claims - new
-    assert first_column(clause("L6.3")) - in_play == new
+    assert (first_column(clause("L6.2")) | first_column(clause("L6.3"))) - in_play == of_claims
 
 
 @pytest.mark.parametrize("format", [1, 2])

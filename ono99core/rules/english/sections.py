@@ -68,6 +68,8 @@ def setting_up(game: Course) -> Sentences:
     if most_left_after_a_deal(rules) and rules.turn_up != "rest":
         is_stock = game.draws or rules.turn_up or "stock_size" in variables_read(rules)
         yield f"{rest}, face down, are {'the stock' if is_stock else 'not used in this round'}."
+    elif "stock_size" in variables_read(rules):
+        yield "No cards are kept back, so the stock is empty when play begins."
     yield from (BREAK, f"The total starts at {rules.total.start}.")
     if most_turned_up(rules):
         if rules.turn_up == "rest":

@@ -73,7 +73,7 @@ class Card(Model):
     """One kind of card."""
 
     name: Name = Field(description="The card's name.")
-    count: Annotated[Integer, at_least(0, limits.DECK_SIZE)] = Field(
+    count: Annotated[int, at_least(0, limits.DECK_SIZE)] = Field(
         description="How many the deck holds; 0 removes the card."
     )
     description: Prose = Field(default="", description="A note on the card, for the rulebook.")

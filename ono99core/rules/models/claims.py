@@ -9,7 +9,7 @@ from . import scopes
 from .cards import choice_scope
 from .expressions import Expression, Logic, Node, Prefix, Variable
 from .fields import STUCK, Condition, Model, Prose, condition, expected, name, read_by
-from .variables import VARIABLES, Place
+from .variables import Place
 
 
 def _read_pair(value: object) -> tuple[str, str] | None:
@@ -63,13 +63,6 @@ class Claim(Model):
     @property
     def variables(self) -> frozenset[str]:
         return frozenset().union(*(each.variables for each in self.conditions))
-
-    @property
-    def is_new(self) -> bool:
-        """Whether an engine that knows only format 1 would refuse the claim."""
-        return any(VARIABLES[each].new_in_claims for each in self.variables) or any(
-            each.crossings for each in self.conditions
-        )
 
     def allows(self, card: str) -> bool:
         """Whether `when` could hold of a move with this card, whose name is given folded.

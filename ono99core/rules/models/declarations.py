@@ -20,7 +20,7 @@ class Touch(Flag):
     DIRECTION = auto()
     NEXT_MOVER = auto()  # Which of the active players has the next turn
     CARDS_OWED = auto()  # How many cards this turn or the next one takes
-    PILE_COUNT = auto()  # The variable `cards_laid`, and no card
+    PILE_COUNT = auto()  # The count of the cards laid, and no card
     DRAWING = auto()  # Cards go from the stock to hands
     DISCARDING = auto()  # More cards go from the mover's hand to the discards
     SWAPPING = auto()  # Two players who hold cards trade their hands
@@ -50,7 +50,8 @@ WHO = {
 class Told(NamedTuple):
     """What a table says of a move: an English `label` for a card in the hand, and a `phrase`.
 
-    The phrase has the move as its subject, and is translated.
+    The phrase has the move as its subject, and is translated. An effect that a hand's labels tell
+    from the events, such as the end of a round, needs no label.
     """
 
     label: str
@@ -59,7 +60,7 @@ class Told(NamedTuple):
 
 
 # The translators' catalogue is drawn from the calls of these two.
-def fact(phrase: str, *, label: str) -> Told:
+def fact(phrase: str, *, label: str = "") -> Told:
     return Told(label, phrase)
 
 
@@ -96,7 +97,6 @@ class EffectSpec:
     """An effect sets its `field` of the outcome: to true, or by its `amount`."""
 
     name: str
-    meaning: str  # For the schema and the editor
     touches: Touch
     clause: str  # In specs/language.md
     called: str  # In the name of a generated case
@@ -114,6 +114,13 @@ class EffectSpec:
     needs_hand_size: bool = False
     overruled_by: str = ""  # A field of the outcome
     field: str = ""  # Filled in from where it is declared
+
+    @property
+    def meaning(self) -> str:
+        """For the schema and the editor, in the rulebook's words."""
+        amount = f"N {self.amount.noun}s" if self.amount and self.amount.noun else "N"
+        says = self.words.says.format(player="you", amount=amount, hand="a full hand")
+        return f"{says[0].upper()}{says[1:]}."
 
     @property
     def takes_amount(self) -> bool:

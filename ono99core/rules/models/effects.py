@@ -17,19 +17,6 @@ from .fields import Condition, Model, Prose, Since, amount, expected, read_by, w
 from .outcome import EFFECTS
 from .scopes import current_scope
 
-__all__ = [
-    "EFFECTS",
-    "EFFECT_LISTS",
-    "Action",
-    "Branch",
-    "Effect",
-    "Effects",
-    "count_naming",
-    "touches",
-    "walk_effects",
-    "write_effect",
-]
-
 # The keys that hold a list of effects.
 EFFECT_LISTS = ("effects", "after_card", "then", "else")
 

@@ -53,11 +53,11 @@ def check_format(value: object) -> int:
     return number
 
 
-def read_by(reader: Callable[[Any], Any], definition: str) -> GetPydanticSchema:
-    """Marks a field that `reader` validates, and that `definition` names in the JSON Schema."""
+def read_by(reader: Callable[[Any], Any], schema: str | dict[str, Any]) -> GetPydanticSchema:
+    """Marks a field that `reader` validates. Its JSON Schema is given, or named in `schema.py`."""
     return GetPydanticSchema(
         lambda _source, _handler: core_schema.no_info_plain_validator_function(reader),
-        lambda _schema, _handler: {"use": definition},
+        lambda _schema, _handler: {"use": schema} if isinstance(schema, str) else {**schema},
     )
 
 
@@ -80,7 +80,8 @@ def integer(value: object) -> int:
     return number
 
 
-def _within(number: int, least: int, limit: limits.Limit) -> int:
+def _within(value: object, least: int, limit: limits.Limit) -> int:
+    number = integer(value)
     if number < least:
         message = f"{number} is too low; it must be at least {least}"
         raise Fault("out_of_range", message, least=least, most=limit.most)
@@ -88,17 +89,9 @@ def _within(number: int, least: int, limit: limits.Limit) -> int:
     return number
 
 
-def _range_schema(least: int, limit: limits.Limit) -> dict[str, Any]:
-    return {"type": "integer", "minimum": least, "maximum": limit.most}
-
-
 def at_least(least: int, limit: limits.Limit = limits.NUMBER) -> GetPydanticSchema:
-    return GetPydanticSchema(
-        lambda source, handler: core_schema.no_info_after_validator_function(
-            lambda number: _within(number, least, limit), handler(source)
-        ),
-        lambda _schema, _handler: _range_schema(least, limit),
-    )
+    schema = {"type": "integer", "minimum": least, "maximum": limit.most}
+    return read_by(lambda value: _within(value, least, limit), schema)
 
 
 def integer_or(
@@ -111,12 +104,11 @@ def integer_or(
             return word
         if as_integer(value) is None:
             raise expected(f"a whole number or '{word or 'none'}'", value)
-        return _within(integer(value), least, limit)
+        return _within(value, least, limit)
 
     other = {"use": "none"} if word is None else {"const": word}
-    return GetPydanticSchema(
-        lambda _source, _handler: core_schema.no_info_plain_validator_function(read),
-        lambda _schema, _handler: {"anyOf": [_range_schema(least, limit), other]},
+    return read_by(
+        read, {"anyOf": [{"type": "integer", "minimum": least, "maximum": limit.most}, other]}
     )
 
 

@@ -1,6 +1,5 @@
 """What each format of the JSON has, worked out from the declarations."""
 
-# mypy: implicit-reexport
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any, Literal, NamedTuple, get_args, get_origin
@@ -8,7 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from ..errors import Fault, KeyPath
 from .cards import Card
 from .effects import EFFECT_LISTS, Branch
-from .fields import Since, as_integer, check_format  # noqa: F401
+from .fields import Since, as_integer
 from .outcome import EFFECTS
 from .parser import parse_expression
 from .settings import RuleSettings, Total

@@ -12,7 +12,6 @@ from .limits import MOST_POINTS_PER_EFFECT
 
 _ADD = EffectSpec(
     "add",
-    "Add N to the total.",
     Touch.TOTAL,
     clause="L2.2",
     called="an addition",
@@ -22,7 +21,6 @@ _ADD = EffectSpec(
 )
 _SET = EffectSpec(
     "set",
-    "Make the total N.",
     Touch.TOTAL,
     clause="L2.2",
     called="setting the total",
@@ -54,29 +52,24 @@ class Outcome:
     # The gravest come first, since a move is told, and a card gets its face, in this order.
     wins: bool = _effect(
         "win",
-        "Every other player is out.",
         Touch.ELIMINATION | Touch.GAME_END,
         clause="L2.13",
         called="an outright win",
-        words=Words("wins you the game", fact("wins the game outright", label="you win")),
+        words=Words("wins you the game", fact("wins the game outright")),
         face=("gold", "emoji_events"),
         claimed="the move puts every other player out",
     )
     eliminates: bool = _effect(
         "eliminate",
-        "The mover is out.",
         Touch.ELIMINATION,
         clause="L2.12",
         called="an outright elimination",
-        words=Words(
-            "puts you out of the game", fact("puts its player out of the game", label="you are out")
-        ),
+        words=Words("puts you out of the game", fact("puts its player out of the game")),
         face=("black", "dangerous"),
         claimed="the move asks for you to be out",
     )
     lost: int = _effect(
         "lose",
-        "The mover loses N tokens.",
         Touch.TOKEN_LOSS,
         clause="L2.9",
         called="a loss",
@@ -96,7 +89,6 @@ class Outcome:
     )
     gained: int = _effect(
         "gain",
-        "The mover gains N tokens, up to tokens.max.",
         Touch.TOKEN_GAIN,
         clause="L2.11",
         called="a gain",
@@ -116,7 +108,6 @@ class Outcome:
     )
     scored: int = _effect(
         "score",
-        "The mover scores N points.",
         Touch.POINTS,
         clause="L13.10",
         called="points",
@@ -146,7 +137,6 @@ class Outcome:
     )
     drawn: int = _effect(
         "draw",
-        "The mover draws N more cards.",
         Touch.DRAWING,
         clause="L13.11",
         called="a draw",
@@ -166,7 +156,6 @@ class Outcome:
     )
     sits_out: bool = _effect(
         "sit_out",
-        "The mover takes no more part in this round.",
         Touch.PRESENCE,
         clause="L13.14",
         called="sitting out",
@@ -180,7 +169,6 @@ class Outcome:
 
     others_lost: int = _effect(
         "others_lose",
-        "Short for {lose: N, who: others}.",
         Touch.TOKEN_LOSS,
         clause="L2.10",
         called="a loss for the others",
@@ -207,28 +195,25 @@ class Outcome:
 
     game_ends: bool = _effect(
         "end_game",
-        "The game ends, and all who are still in win.",
         Touch.GAME_END,
         clause="L2.15",
         called="an outright end of the game",
-        words=Words("ends the game", fact("ends the game", label="ends the game")),
+        words=Words("ends the game", fact("ends the game")),
         face=("black", "sports_score"),
         claimed="the move asks for the game to end",
         overruled_by="wins",
     )
     round_ends: bool = _effect(
         "end_round",
-        "The cards are gathered and a new round is dealt.",
         Touch.ROUND_END,
         clause="L2.14",
         called="an end of the round",
-        words=Words("ends the round", fact("ends the round", label="ends the round")),
+        words=Words("ends the round", fact("ends the round")),
         face=("black", "flag"),
         claimed="the move asks for the round to end",
     )
     reversed: bool = _effect(
         "reverse",
-        "Flip the direction of play.",
         Touch.DIRECTION,
         clause="L2.3",
         called="a reverse",
@@ -239,7 +224,6 @@ class Outcome:
     )
     swaps_hands: bool = _effect(
         "swap_hands",
-        "The mover trades hands with a player whom they name.",
         Touch.SWAPPING,
         clause="L13.13",
         called="a swap of hands",
@@ -254,7 +238,6 @@ class Outcome:
     )
     picks_next: bool = _effect(
         "pick_next",
-        "The mover names who moves next.",
         Touch.NEXT_MOVER,
         clause="L2.6",
         called="a pick",
@@ -270,7 +253,6 @@ class Outcome:
     )
     goes_again: bool = _effect(
         "go_again",
-        "The mover also has the next turn.",
         Touch.NEXT_MOVER,
         clause="L13.15",
         called="going again",
@@ -280,7 +262,6 @@ class Outcome:
     )
     skipped: int = _effect(
         "skip",
-        "When this turn ends, N more players are passed over.",
         Touch.NEXT_MOVER,
         clause="L2.4",
         called="a skip",
@@ -294,7 +275,6 @@ class Outcome:
     )
     forced: int = _effect(
         "force",
-        "The next player to move owes N cards.",
         Touch.CARDS_OWED,
         clause="L2.5",
         called="a force",
@@ -312,7 +292,6 @@ class Outcome:
     )
     turn_ends: bool = _effect(
         "end_turn",
-        "The mover owes no more cards.",
         Touch.CARDS_OWED,
         clause="L2.7",
         called="an early end of the turn",
@@ -322,7 +301,6 @@ class Outcome:
     )
     discards_copies: bool = _effect(
         "discard_copies",
-        "The mover's other copies go with this card.",
         Touch.DISCARDING,
         clause="L2.8",
         called="discarding copies",
@@ -336,21 +314,16 @@ class Outcome:
     )
     refills: bool = _effect(
         "refill",
-        "Every player in the round draws up to hand_size.",
         Touch.DRAWING,
         clause="L13.12",
         called="a refill",
-        words=Words(
-            "makes everyone draw until they hold {hand}",
-            fact("refills every hand", label="refills hands"),
-        ),
+        words=Words("makes everyone draw until they hold {hand}", fact("refills every hand")),
         face=("orange", "post_add"),
         since=2,
         needs_hand_size=True,
     )
     resets_cards_laid: bool = _effect(
         "reset_cards_laid",
-        "The count in cards_laid starts again from 0.",
         Touch.PILE_COUNT,
         clause="L13.16",
         called="a reset of the cards laid",

@@ -45,8 +45,8 @@ def check_order(section: str, settings: Model, low: str, high: str) -> None:
 class Players(Model):
     """How many can play."""
 
-    min: Annotated[Integer, at_least(2, limits.PLAYERS)] = Field(description="The fewest players.")
-    max: Annotated[Integer, at_least(2, limits.PLAYERS)] = Field(description="The most players.")
+    min: Annotated[int, at_least(2, limits.PLAYERS)] = Field(description="The fewest players.")
+    max: Annotated[int, at_least(2, limits.PLAYERS)] = Field(description="The most players.")
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -92,7 +92,7 @@ class Total(Model):
 class Tokens(Model):
     """The players' tokens, and when a player is out."""
 
-    start: Annotated[Integer, at_least(0)] = Field(
+    start: Annotated[int, at_least(0)] = Field(
         default=0, description="Each player's tokens at first."
     )
     max: OptionalInteger = Field(

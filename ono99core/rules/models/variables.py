@@ -52,7 +52,6 @@ class VariableSpec(NamedTuple):
     bounds: _BoundsOf = lambda _rules: (None, None)
     counts: tuple[str, str] | None = None
     since: int = 1
-    new_in_claims: bool = False
     magnitude: int = limits.NUMBER.most
 
 
@@ -281,9 +280,6 @@ VARIABLES: dict[str, VariableSpec] = {
     "points_before": _claimed(Origin.TABLE, "your points before the move", _points),
     "points": _claimed(Origin.TABLE, "your points after the move", _points),
 }
-_IN_OLD_CLAIMS = """total total_before players_in owed played card copies deck_size skipped forced
-gained lost others_lost tokens_before tokens bust reversed round_ends eliminated""".split()  # noqa: SIM905
-VARIABLES = {n: v._replace(new_in_claims=n not in _IN_OLD_CLAIMS) for n, v in VARIABLES.items()}
 
 
 def variables_in(place: Place) -> dict[str, type]:

@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from ...common import printable, quote, suggest
 from ..errors import Fault, Problem, RulesError
 from ..models import limits
-from ..models.fields import expected
-from ..models.formats import beyond_its_format, check_format
+from ..models.fields import check_format, expected
+from ..models.formats import beyond_its_format
 from ..models.ruleset import Ruleset
 from .extends import lay_over, without
 from .files import bytes_of, decode, read_file
