@@ -87,7 +87,7 @@ def test_an_inherited_claim_about_a_removed_card_is_left_out_and_named(child):
     rules = child("cards: {rest: {count: 0}}")
     (warning,) = rules.warnings
     assert (claims(rules), warning.code) == (["low"], "claim_left_out")
-    assert "'rests are safe' is left out, since there is no card 'rest'" in warning.message
+    assert "left out (in claim 'rests are safe': there is no card 'rest')" in warning.message
     assert child("cards: {rest: none}\nclaims: {rests are safe: none}").warnings == ()
 
 

@@ -1,6 +1,6 @@
 """From a document and its ancestors to a checked ruleset, with every problem met on the way."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -22,7 +22,7 @@ from .misreadings import look_alike_cards, misreadings
 from .pitfalls import total_in_bust
 from .problems import MOST_PROBLEMS, explain, in_order, locate, meant_word, unknown_key
 from .shipped import shipped_path, shipped_rulesets
-from .source import OLDEST, Items, Pairs, Section, Source, Spot, follow
+from .source import OLDEST, Pairs, Section, Source, Spot, follow
 from .syntax import read_yaml
 from .tidy import tidy
 
@@ -65,8 +65,13 @@ class Resolver:
             data["name"] = printable(path.stem)
         if isinstance(data.get("cards"), list):
             self._problems += islice(look_alike_cards(data["cards"]), MOST_PROBLEMS)
-        warnings = tuple(_leave_out_misfit_claims(model, data))
-        rules = validate(model, data, data.spot, self._problems)
+        warnings: tuple[Problem, ...] = ()
+        try:
+            rules = validate(model, data, data.spot, self._problems)
+        except RulesError as error:
+            if not (warnings := _leave_out_misfit_claims(data, error.problems)):
+                raise
+            rules = validate(model, data, data.spot, self._problems)
         if misread := [each for each in total_in_bust(rules, data) if each.severity == "error"]:
             raise RulesError(misread)
         parent_file = self._chain[1] if len(self._chain) > 1 else None
@@ -161,36 +166,25 @@ def validate(model: type[_R], data: Any, start: Spot, problems: list[Problem]) -
     except ValidationError as error:
         # A card that is not a mapping, or is misnamed, has been reported, and lacks keys as well.
         reported = {place(each) for each in problems}
-        problems += [each for each in explain(error, data, start) if place(each) not in reported]
-        raise RulesError(in_order(problems)) from None
+        fresh = [each for each in explain(error, data, start) if place(each) not in reported]
+        raise RulesError(in_order(problems + fresh)) from None
     if problems:
         raise RulesError(in_order(problems))
     return rules
 
 
-def _leave_out_misfit_claims(model: type[Ruleset], data: Section) -> Iterator[Problem]:
+def _leave_out_misfit_claims(data: Section, problems: Sequence[Problem]) -> tuple[Problem, ...]:
     """An inherited claim may speak of a card that is gone. That is no fault of the variant."""
-    claims = data["claims"] if isinstance(data.get("claims"), list) else []
-    inherited = {
-        index
-        for index, claim in enumerate(claims)
-        if not isinstance(claim, Section) or claim.spot.source is not data.spot.source
-    }
-    try:
-        if inherited:
-            model.model_validate(data)
-    except ValidationError as error:
-        misfits = {
-            each["loc"][1]: getattr(each.get("ctx", {}).get("error"), "message", "it is faulty")
-            for each in error.errors()
-            if each["loc"][:1] == ("claims",) and inherited.intersection(each["loc"][1:2])
-        }
-        data["claims"] = Items(data.spot, (c for n, c in enumerate(claims) if n not in misfits))
-        for index, reason in misfits.items():
-            name = str(claims[int(index)]["name"])
+    faults = {each.path[1:2]: each.message for each in problems if each.path[:1] == ("claims",)}
+    warnings = []
+    for claim in list(data["claims"]) if faults and isinstance(data["claims"], list) else ():
+        is_own = isinstance(claim, Section) and claim.spot.source is data.spot.source
+        if not is_own and (fault := faults.get((claim["name"],))):
+            data["claims"] = [each for each in data["claims"] if each is not claim]
             message = (
-                f"the inherited claim {quote(name)} is left out, since {reason}; "
+                f"an inherited claim is left out ({fault.partition(';')[0]}); "
                 "under 'claims', give it anew, or give it the value 'none'"
             )
-            problem = data.spot.problem("claim_left_out", message, ("claims", name))
-            yield replace(problem, severity="warning")
+            warning = data.spot.problem("claim_left_out", message, ("claims", str(claim["name"])))
+            warnings.append(replace(warning, severity="warning"))
+    return tuple(warnings)
