@@ -14,7 +14,7 @@ from ..engine import Game, Situation, branches_taken, playable
 from ..rules import Branch, Card, Choice, Effect
 from .budget import Budget, OutOfTime
 from .claims import Inquiry
-from .facts import Facts, Question, situation_of
+from .facts import Facts, Question
 from .playtests.playtest import Playtest
 from .report import Result
 from .witnesses import find_witnesses
@@ -84,7 +84,7 @@ def _on_branches(prover: "Prover", seen: Sequence[Facts]) -> Iterator[tuple[str,
 
     live: set[_Arm] = set()
     for move in seen if branches else ():
-        live |= taken(cards.get(move["card"]), move["choice"], situation_of(move))
+        live |= taken(cards.get(move["card"]), move["choice"], Situation.of(move))
     for card in (*rules.cards, None):
         own = _arms(card.effects if card else ())
         if rules.turn_up:  # Turned up, a card runs in a situation that no move has.
@@ -216,7 +216,7 @@ def advice_on_claims(
                 if doubt.find_candidate(prover):
                     prover.learn_the_table()
                     doubt.telling.candidate = doubt.find_candidate(prover)
-                    doubt.watch(playtest.earliest_first(), budget)
+                    doubt.watch(playtest.sightings, budget)
         goals = [doubt.telling for doubt in doubts if doubt.telling.candidate]
         find_witnesses(prover.rules, goals, int(budget.moves * _SEARCH_FOR_A_MISTAKE), budget)
     rows += [_says_less(doubt, game) for doubt in doubts if (game := doubt.telling.witness)]

@@ -9,13 +9,7 @@ from ..common import counted, fold, quote
 from ..engine import Game, Outcome, Situation, legal_plays
 from ..rules import Card, Claim, Ruleset
 from .budget import Budget, OutOfTime
-from .facts import (
-    EFFECTIVE_FIELDS,
-    Facts,
-    card_named,
-    last_facts,
-    situation_of,
-)
+from .facts import EFFECTIVE_FIELDS, Facts, card_named, last_facts
 from .playtests.playtest import Playtest, Sighting
 from .report import Result, Verdict
 from .witnesses.search import Goal, find_witnesses
@@ -75,7 +69,7 @@ class Inquiry:
             if self.covers(sighting.facts):
                 self.moves_covered += 1
                 if self.is_telling(sighting.facts):
-                    self.telling.witness = sighting.witness()
+                    self.telling.witness = sighting.game.rewind(sighting.move_number)
                     return
 
     def prove(self, prover: "Prover") -> None:
@@ -159,7 +153,7 @@ class SameInquiry(Inquiry):
     def is_telling(self, move: Facts) -> bool:
         if not self.covers(move):
             return False
-        return _effect(move) not in self._outcomes(move["card"], situation_of(move))
+        return _effect(move) not in self._outcomes(move["card"], Situation.of(move))
 
     def find_candidate(self, prover: "Prover") -> Facts | None:
         candidates = (prover.unlike(*pair, self.covers) for pair in self.pairs.values())
@@ -167,7 +161,7 @@ class SameInquiry(Inquiry):
 
     def particulars(self, move: Facts) -> str:
         other: Card = self.pairs[move["card"]][1]
-        plays = list(legal_plays(self.rules, other, situation_of(move)))
+        plays = list(legal_plays(self.rules, other, Situation.of(move)))
         if not plays:
             return f" Here {quote(other.name)} could not have been played."
         nearest = min((outcome for _, outcome in plays), key=lambda o: len(_differences(move, o)))
@@ -206,10 +200,9 @@ def settle(
     effort, left = budget.moves, [each for each in inquiries if not each.is_settled]
 
     def watch() -> None:
-        sightings = playtest.earliest_first()
         for inquiry, share in budget.share(1 / 4).among(left):
             with suppress(OutOfTime):
-                inquiry.watch(sightings, share)
+                inquiry.watch(playtest.sightings, share)
         shown = [each.telling for each in left if each.telling.witness]
         find_witnesses(rules, shown, _FIRST_SEARCH, budget.share(1 / 4))
 

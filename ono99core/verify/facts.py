@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..common import fold
 from ..engine import Game, Move, Outcome, Played, Situation, table_of
-from ..rules import STUCK, Card, Choice, Ruleset
+from ..rules import Card, Choice, Ruleset
 from .standing import Standing, standing_in
 
 # The variables of a claim, with the other fields of the move's `Outcome`. Those of a real move also
@@ -81,33 +81,14 @@ def facts_of_the_card(
     }
 
 
-def facts_of(
-    rules: Ruleset,
-    card: str,
-    choice: Choice | None,
-    situation: Situation,
-    outcome: Outcome,
-    before: Standing,
-    after: Standing,
-    busts: int,
-) -> dict[str, Any]:
-    """All the facts of a real move. `busts` is how often the mover had bust before it."""
-    facts = facts_of_the_card(rules, card, choice, situation, outcome)
-    facts.update(table_facts(before, after, busts + outcome.bust)._asdict(), before=before)
-    return facts
-
-
-def situation_of(facts: Facts) -> Situation:
-    return Situation.of(facts)
-
-
 def observe(game: Game, move: Move, busts: int) -> Facts:
     """Plays a legal move in a real game, for a mover who has bust that often, and tells of it."""
-    view, before = game.view(game.turn), standing_in(game)
-    situation = table_of(game).situation(0 if move.card == STUCK else view.hand.count(move.card))
-    asked = (fold(move.card), move.choice, situation, view.preview(move))
+    table, before, outcome = table_of(game), standing_in(game), game.preview(move)
+    situation = table.situation(game.hands[before.turn].count(move.card))
+    facts = facts_of_the_card(game.rules, fold(move.card), move.choice, situation, outcome)
     game.play(move)
-    return facts_of(game.rules, *asked, before, standing_in(game), busts)
+    after = table_facts(before, standing_in(game), busts + outcome.bust)
+    return {**facts, **after._asdict(), "before": before}
 
 
 def last_facts(game: Game) -> Facts:

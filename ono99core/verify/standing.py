@@ -67,23 +67,7 @@ def standing_of(table: Table) -> Standing:
 
 
 def standing_in(game: Game) -> Standing:
-    """The same from a game's view, so that what is checked is what a player is shown."""
-    view, table = game.view(None), table_of(game)
-    shown, seats = dict(vars(view)), range(len(view.tokens))
-    shown |= {name: NOBODY for name in _SEATS if shown[name] is None}
-    shown |= {
-        # Claims may read these in any game, but a view may not show them.
-        "previous": table.previous,
-        "last_card": table.last_card,
-        "cards_laid": table.cards_laid,
-        "stock": view.stock_size,
-        "discards": len(view.discards),
-        "is_in": tuple([seat in view.players_in for seat in seats]),
-        "sitting_out": tuple([seat in view.sitting_out for seat in seats]),
-        "has_won": tuple([seat in view.winners for seat in seats]),
-        "held": view.hand_sizes,
-    }
-    return Standing(*[shown[name] for name in Standing._fields])
+    return standing_of(table_of(game))
 
 
 def from_the_mover(standing: Standing, seats: int) -> Standing:

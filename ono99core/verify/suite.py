@@ -115,7 +115,7 @@ class Study:
             playtest.play_a_little(budget.share(1 / 6))
             if playtest.record.broken:
                 playtest.play_at_length(budget)
-                yield playtest.results(only_broken=not self.all_checks) + self.untold([])
+                yield [row for row in playtest.results() if row.witness] + self.untold([])
                 return
             self.notes.clear()
             self.prover = make_prover(self.rules, playtest.seen, budget.share(2 / 3), self.notes)
@@ -147,7 +147,11 @@ class Study:
         """The rows of the author's questions that a run did not come to."""
         named = {(row.kind, row.name) for row in told}
         rows = [each.result() for each in self.inquiries] + self._endings(Budget(0))
-        return [row for row in rows if (row.kind, row.name) not in named]
+        return [
+            replace(row, detail="This was not checked.") if row.is_undecided else row
+            for row in rows
+            if (row.kind, row.name) not in named
+        ]
 
     def _once(self, check: Callable[[Budget], list[Result]], budget: Budget) -> list[Result]:
         """Rows that were cut short are worked out again in the next run."""

@@ -75,7 +75,7 @@ def played(rules):
     playtest = Playtest(rules)
     playtest.play_a_little(Budget())
     if not playtest.record.broken:
-        playtest.play_at_length(Budget(), moves=0)
+        playtest.play_at_length(Budget())
     return Report(rules.name, tuple(playtest.results()))
 
 

@@ -1,11 +1,12 @@
 """A Hypothesis state machine that plays any ruleset, and checks the invariants as it goes."""
 
+from random import Random
+
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from ...rules import Ruleset
 from ..strategies import rulesets
-from . import playtest
 from .referee import Record, Referee
 
 # A number picks from whatever list there is by then, so a step stays valid while others shrink.
@@ -33,24 +34,13 @@ class GameMachine(RuleBasedStateMachine):
     @rule(picks=st.lists(_PICK, min_size=1, max_size=12))
     def play(self, picks: list[int]) -> None:
         for pick in picks:
-            playtest.play(self._referee, pick)
+            if moves := self.game.legal_moves():
+                self._referee.play(moves[pick % len(moves)])
 
-    @precondition(lambda self: not self.game.over and self.game.move_number > 0)
-    @rule(pick=_PICK)
-    def forfeit(self, pick: int) -> None:
-        playtest.forfeit(self._referee, pick)
-
-    @rule(pick=_PICK, choice=st.none() | _PICK, seat=st.none() | st.integers(0, 8))
-    def play_illegally(self, pick: int, choice: int | None, seat: int | None) -> None:
-        playtest.play_illegally(self._referee, pick, choice, seat)
-
-    @rule(pick=_PICK)
-    def play_nonsense(self, pick: int) -> None:
-        playtest.play_nonsense(self._referee, pick)
-
-    @rule(pick=_PICK)
-    def look(self, pick: int) -> None:
-        playtest.look(self._referee, pick)
+    @precondition(lambda self: self.game.move_number > 0)
+    @rule(seed=_PICK)
+    def meddle(self, seed: int) -> None:
+        self._referee.meddle(Random(seed))
 
     @rule()
     def save(self) -> None:

@@ -6,6 +6,7 @@ What it expects of the table is in `expected`, worked out in other ways than the
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from random import Random
 
 from ...common import counted, fold, quote
 from ...engine import (
@@ -27,7 +28,7 @@ from ...engine import (
     turned_up_total,
 )
 from ...rules import FORFEIT, STUCK, Ruleset
-from ..facts import Facts, observe
+from ..facts import Facts, choices_of, observe
 from ..standing import Standing, standing_in
 from . import expected
 
@@ -55,6 +56,7 @@ INVARIANTS = {
     VIEWS: "A player's view and events show nothing of the hidden cards.",
     SAVES: "A saved game loads as the same game.",
 }
+_NONSENSE = (STUCK, "", " ", "@", ":", "a:b:c", FORFEIT, f"{FORFEIT}@-1", f"{STUCK}@0", "\x00")
 
 
 class Broken(AssertionError):
@@ -129,8 +131,30 @@ class Referee:
         self._check_position()
         self._compare(before, expected.after_forfeit(self.rules, before, seat, self._luck(before)))
 
-    def refuse(self, move: str, seat: int | None, move_number: int | None = None) -> None:
-        """Tries a move that is known to be illegal."""
+    def meddle(self, random: Random) -> None:
+        """Does something other than a legal move: a forfeit, a look round, or an illegal move."""
+        game, kind = self.game, random.randrange(5)
+        if kind == 0 and not game.over:
+            self.forfeit(random.choice((game.turn or 0, random.choice(game.players_in))))
+        elif kind == 1:
+            self.check_view(random.choice((None, *range(game.players))))
+        else:
+            self.play_illegally(random)
+
+    def play_illegally(self, random: Random) -> None:
+        """Any card with any choice and target; if that is legal, it comes from the wrong seat."""
+        game, mover, card = self.game, self.game.turn or 0, random.choice(self.rules.cards)
+        choice = random.choice((None, random.choice((*choices_of(card), 1_000_001))))
+        target = random.choice((None, random.randrange(9)))
+        for move in (Move(card.name, choice, target), random.choice(_NONSENSE)):
+            if move in game.legal_moves():
+                self._refuse(move, (mover + 1) % game.players)
+                self._refuse(move, None)
+                self._refuse(move, mover, game.move_number + 1)
+            else:
+                self._refuse(move, mover)
+
+    def _refuse(self, move: str, seat: int | None, move_number: int | None = None) -> None:
         game = self.game
         before = (game.position(), game.move_number, game.legal_moves())
         with self._blaming(ILLEGAL):
