@@ -1,4 +1,4 @@
-"""Records two whole games of a shipped ruleset as cases: python -m tests.specs.record NAME
+"""Records whole games of a shipped ruleset as cases: python -m tests.specs.record NAME
 
 A recording pins what the engine does today. Make one for a new game, and never to mend a failure.
 """
@@ -44,9 +44,10 @@ def summary(game):
 
 
 def record(name):
-    fewest = load_rules(name).players.min
+    fewest, *larger = load_rules(name).table_sizes
+    sizes = [fewest, *[size for size in larger if size >= 4][:1]]
     text = cases_text(
-        [recorded_game(name, players) for players in (fewest, max(4, fewest + 1))],
+        [recorded_game(name, players) for players in sizes],
         description="Whole games, recorded from this project's engine with moves made at random.",
         ruleset=name,
     )

@@ -128,7 +128,7 @@ def test_every_code_has_a_case_unless_no_case_could_show_it():
 @pytest.mark.parametrize("effect", EFFECTS)
 def test_every_effect_has_a_clause_and_a_case(effect):
     is_old = EFFECTS[effect].since == 1
-    assert effect in words(section("2. Effects"))
+    assert effect in words(clause(EFFECTS[effect].clause))
     file = "language-effects.json" if is_old else "format-2-effects.json"
     assert f'"{effect}"' in (SPECS / "cases" / file).read_text("utf-8")
 
@@ -138,16 +138,17 @@ def test_the_variables_are_those_in_the_source():
     for format, number in ((1, "L3.6"), (2, "L13.20")):
         names = {name for name in in_play if VARIABLES[name].since == format}
         assert first_column(clause(number)) == names
-    of_claims = VARIABLES.keys() - in_play
-    assert (first_column(clause("L6.2")) | first_column(clause("L6.3"))) - in_play == of_claims
+    assert words(clause("L14.5")) == {name for name in in_play if VARIABLES[name].since == 3}
+    of_claims = first_column(clause("L6.2") + clause("L6.3"))
+    assert of_claims - in_play == VARIABLES.keys() - in_play
 
 
-@pytest.mark.parametrize("format", [1, 2])
-def test_the_fields_of_states_views_and_outcomes_are_those_in_the_source(format):
+@pytest.mark.parametrize(("format", "reshuffle"), [(1, "true"), (2, "false"), (3, "all")])
+def test_the_fields_of_states_views_and_outcomes_are_those_in_the_source(format, reshuffle):
     def newer(number):
-        return first_column(clause(number)) if format == 2 else set()
+        return first_column(clause(number)) if format > 1 else set()
 
-    server, ruleset = Server(), {"yaml": f"extends: classic\nreshuffle: {format == 1}"}
+    server, ruleset = Server(), {"yaml": f"extends: classic\nreshuffle: {reshuffle}"}
     state = server.call("new_game", {"ruleset": ruleset, "players": 2, "dealer": 1}).keys()
     view = server.call("view", {"seat": 0})
     assert first_column(section("The position and the state", PROTOCOL)) | newer("L13.36") == state
