@@ -33,8 +33,8 @@ def describe(
 
 def is_free_pass(event: events.Played) -> bool:
     """Whether its player was stuck, in a game where nothing comes of that but the next turn."""
-    is_idle = not outcome_phrases(event.outcome, ENGLISH, None)
-    return event.card == STUCK and is_idle and event.total == event.total_before
+    is_stuck_in_place = event.card == STUCK and event.total == event.total_before
+    return is_stuck_in_place and not outcome_phrases(event.outcome, ENGLISH, None)
 
 
 class _EventNarrator(Narrator):

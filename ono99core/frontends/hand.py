@@ -35,6 +35,7 @@ _MOST_SHOWN_SINGLY = 8
 _MOST_DOUBTS_TOLD = 2
 # Effects that touch these are told only as the events count them.
 _COUNTED = Touch.LASTING | Touch.DRAWING
+_FIELD_OF = {touch: fields_touching(touch)[0] for touch in _COUNTED}
 # Effects that touch these are told in their own words, if the move has the event.
 _SHOWN_BY = {
     Touch.SWAPPING: HandsSwapped,
@@ -214,7 +215,7 @@ class _Labeller:
             (Touch.DRAWING, self._extra_draws(events)),
         ]
         for touch, amounts in counts:
-            yield from self._counted(fields_touching(touch)[0], amounts, chosen)
+            yield from self._counted(_FIELD_OF[touch], amounts, chosen)
         if any(isinstance(event, RoundStarted) for event in events):
             yield ENDS_THE_ROUND
         yield from _declared(as_it_went(outcome, events).in_effect(), events)

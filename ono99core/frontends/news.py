@@ -21,6 +21,8 @@ from ..engine import (
 )
 from ..rules import Outcome, Touch, fields_touching
 
+_DRAWS = fields_touching(Touch.DRAWING)
+
 
 class Line(NamedTuple):
     """`kind` is the type of the event that it tells, or `bust`."""
@@ -59,7 +61,7 @@ def as_it_went(outcome: Outcome, move: Sequence[Event]) -> Outcome:
 def unusual_draws(move: Sequence[Event]) -> Counter[int]:
     """How many cards each seat drew, if the move's effects had anyone draw."""
     asked = move[0].outcome if isinstance(move[0], Played) else None
-    if not any(getattr(asked, field, 0) for field in fields_touching(Touch.DRAWING)):
+    if not any(getattr(asked, field, 0) for field in _DRAWS):
         return Counter()
     return Counter(event.seat for event in move if isinstance(event, Drew))
 

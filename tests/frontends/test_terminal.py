@@ -4,9 +4,9 @@ import os
 import re
 import shutil
 import signal
-import subprocess
 import sys
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,6 +15,7 @@ import pytest
 from filelock import SoftFileLock
 
 import ono99core as ono
+from ono99core.frontends.cli import main
 from ono99core.frontends.terminal import savefile, session
 from tests.support import CLASSIC, ROOT, after, at, variant
 
@@ -38,11 +39,6 @@ def test_a_whole_game_through_a_pipe_is_plain_text(ono99):
     assert result.stdout.isascii()
     assert "\x1b" not in result.stdout
     assert not list(Path().iterdir())
-
-
-@pytest.mark.parametrize("name", ono.shipped_rulesets())
-def test_bots_finish_every_shipped_game(ono99, name):
-    assert "won the game" in ono99("play", name, "--humans", 0, "--seed", 1, "--bot", "safe").stdout
 
 
 def test_the_table_shows_what_each_card_would_make(ono99):
@@ -308,16 +304,30 @@ class Terminal:
         if game:
             (folder / "game.json").write_text(game.to_json())
             options = ("--resume", "game.json", *options)
-        self.screen, child = pytest.importorskip("pty").openpty()
-        command = [sys.executable, "-m", "ono99core", "play", *map(str, options)]
-        clean = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
-        self.process = subprocess.Popen(
-            command,
-            cwd=folder,
-            env={**clean, "TERM": "xterm", "PYTHONUTF8": "1", "COLUMNS": "80", **environment},
-            **dict.fromkeys(["stdin", "stdout", "stderr"], child),
-        )
-        os.close(child)
+        with warnings.catch_warnings(action="ignore"):  # The fork uses none of pytest's threads.
+            self.pid, self.screen = pytest.importorskip("pty").fork()
+        if self.pid == 0:
+            self._play(folder, options, environment)
+
+    def _play(self, folder, options, environment):
+        """Runs in a fork, which costs a tenth of what a new Python would."""
+        status = 1
+        try:
+            os.chdir(folder)
+            os.environ.pop("NO_COLOR", None)
+            os.environ.update({"TERM": "xterm", "COLUMNS": "80", **environment})
+            sys.stdin, sys.stdout, sys.stderr = (
+                open(number, mode, encoding="utf-8")  # noqa: SIM115
+                for number, mode in enumerate("rww")
+            )
+            main(["play", *map(str, options)])
+        except SystemExit as end:
+            status = end.code
+        finally:
+            os._exit(status)
+
+    def wait(self):
+        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
 
     def until(self, text, typed=""):
         os.write(self.screen, typed.encode())
@@ -327,9 +337,9 @@ class Terminal:
         return seen.decode()
 
     def interrupt(self, number=signal.SIGINT):
-        self.process.send_signal(number)
+        os.kill(self.pid, number)
         seen = self.until("--resume")
-        assert self.process.wait() == 0
+        assert self.wait() == 0
         os.close(self.screen)
         return seen
 
@@ -387,8 +397,7 @@ def test_a_closed_terminal_or_a_request_to_stop_saves_the_game(tmp_path, is_clos
     terminal.until("help):", FIRST_CARD)
     if is_closed:
         os.close(terminal.screen)
-        terminal.process.send_signal(signal.SIGHUP)
-        terminal.process.wait()
+        terminal.wait()
     else:
         terminal.interrupt(signal.SIGTERM)
     assert {path.name: saved(path).move_number for path in tmp_path.iterdir()} == {

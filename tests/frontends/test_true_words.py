@@ -152,8 +152,9 @@ def test_both_tables_tell_the_truth_of_a_shipped_game(name, ono99, capsys):
     game = ono.Game(rules, rules.table_sizes[-1], 1)
     last_lines = play_and_check(game, 1, 90, capsys.readouterr)
     Path("game.json").write_text(game.to_json())
-    shown = ono99("play", "--resume", "game.json", "--humans", 0, "--bot", "safe", "--max-moves", 1)
+    shown = ono99("play", "--resume", "game.json", "--humans", 0, "--bot", "safe")
     assert shown.stdout.splitlines()[1 : 1 + len(last_lines)] == last_lines
+    assert shown.stdout.endswith("won the game.\n")
 
 
 @settings(max_examples=30)

@@ -190,7 +190,7 @@ def _standing(view: View, seat: int) -> str:
         parts.append(counted(view.tokens[seat], "token"))
     if seat in view.sitting_out:
         parts.append("sitting out")
-    elif not hands_stay_full(rules):
+    elif not rules.derived(hands_stay_full):
         parts.append(counted(view.hand_sizes[seat], "card"))
     return ", ".join(parts) or "in"
 

@@ -5,7 +5,6 @@ import secrets
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -36,6 +35,9 @@ def mark_of(key: str) -> str:
 
 class _Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
 
 
 class Holder(_Stored):
@@ -127,8 +129,11 @@ class Progress(_Stored):
     is_finished: bool
 
 
-class Notes(_Stored):
-    table: Literal[3] = 3  # The version of these notes.
+class _Sitting(_Stored):
+    """`game_number` counts the games dealt at the table. `draft` is the editor's id for the draft
+    that a trial game was dealt from. `handovers` are those of this game, since play began.
+    """
+
     invitation: _Key
     skill: Skill
     seats: tuple[Seat, ...]
@@ -136,6 +141,13 @@ class Notes(_Stored):
     last_result: Result | None = None
     draft: str | None = None
     handovers: tuple[Handover, ...] = ()
+
+    def _sitting(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _Sitting.model_fields}
+
+
+class Notes(_Sitting):
+    table: Literal[3] = 3  # The version of these notes.
     progress: Progress
 
     def fits(self, players: int) -> bool:
@@ -146,29 +158,18 @@ class Notes(_Stored):
         return sizes == {players} and all(0 <= seat < players for seat in seats)
 
 
-@dataclass(frozen=True)
-class TableRecord:
-    """All that a table must not lose. Its game is never changed: a move is made on a copy.
-
-    `game_number` counts the games dealt at the table. `draft` is the editor's id for the draft
-    that a trial game was dealt from. `handovers` are those of this game, since play began.
-    """
+class TableRecord(_Sitting, arbitrary_types_allowed=True):
+    """All that a table must not lose. Its game is never changed: a move is made on a copy."""
 
     game: Game
-    seats: tuple[Seat, ...]
-    skill: Skill
-    invitation: str
-    game_number: int = 1
-    last_result: Result | None = None
-    draft: str | None = None
-    handovers: tuple[Handover, ...] = ()
 
     @classmethod
     def deal(
         cls, rules: Ruleset, host: Seat, players: int, friends: int, skill: Skill, draft: str | None
     ) -> Self:
         others = (Seat() if seat <= friends else bot(seat) for seat in range(1, players))
-        return cls(Game(rules, players), (host, *others), skill, new_key(), draft=draft)
+        game, seats = Game(rules, players), (host, *others)
+        return cls(game=game, seats=seats, skill=skill, invitation=new_key(), draft=draft)
 
     @classmethod
     def from_json(cls, text: bytes) -> Self:
@@ -181,7 +182,7 @@ class TableRecord:
         if not notes.fits(game.players):
             raise SaveError("damaged_save", "its 'notes' do not list one seat for each player")
         game.notes = {}  # They hold the keys, which no bot needs.
-        return cls(game, **{name: getattr(notes, name) for name in _NOTED})
+        return cls(game=game, **notes._sitting())
 
     def to_json(self) -> str:
         noted = self.game.copy()
@@ -190,7 +191,7 @@ class TableRecord:
 
     @property
     def notes(self) -> Notes:
-        return Notes(progress=_progress(self.game), **{n: getattr(self, n) for n in _NOTED})
+        return Notes(progress=_progress(self.game), **self._sitting())
 
     def seat_of(self, key: str | None) -> int | None:
         return seat_of(self.seats, key)
@@ -236,9 +237,6 @@ class TableRecord:
         return Result(holders=holders, winners=game.winners, rounds=game.round, moves=moves)
 
 
-_NOTED = Notes.model_fields.keys() - {"table", "progress"}
-
-
 def _is_finished(game: Game) -> bool:
     return game.over or game.move_number >= MOVE_CAP
 
@@ -256,7 +254,7 @@ def _migrated(notes: Any, moves: int, progress: Any) -> Any:
     holders = [Seat.model_validate(seat).holder for seat in notes["seats"]]
     # A bot that plays for someone took over by now at the latest.
     notes["handovers"] = [
-        Handover(move=moves, seat=seat, before=now.model_copy(update={"bot": False}), after=now)
+        Handover(move=moves, seat=seat, before=now.but(bot=False), after=now)
         for seat, now in enumerate(holders)
         if now.bot and now.mark
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
+from functools import cache
 from typing import Any, Self
 
 from ...common import counted, listed
@@ -36,16 +37,23 @@ _CONSEQUENCES_SHOWN = 3
 _CONSEQUENCES = ("eliminated", "sat_out", "points_changed", "tokens_changed", "hands_swapped")
 
 
+class _Move:
+    """Wording is most of a scene's cost, so a move keeps its lines for each viewer's next one."""
+
+    def __init__(self, events: tuple[Event, ...]) -> None:
+        self.events, self.number = events, events[0].move_number
+        self.lines = cache(lambda *names: list(tell(events, names))[-_LINES_KEPT:])
+
+
 class Story:
     """The part of a game's past that the table still shows. It hears each event once."""
 
     def __init__(self, rules: Ruleset) -> None:
         self._heard = 0
         self._faces = {card.name: face_of(card) for card in rules.cards}
-        self._moves: tuple[tuple[Event, ...], ...] = ()
+        self._moves: tuple[_Move, ...] = ()
         self._discarded: tuple[Played | TurnedUp, ...] = ()
         self._last_cards: dict[int, Played] = {}
-        self._lines: dict[int | None, dict[tuple[object, ...], list[Line]]] = {}
 
     @classmethod
     def of(cls, game: Game, earlier: Self | None = None) -> Self:
@@ -54,7 +62,7 @@ class Story:
         story._last_cards = story._last_cards.copy()
         events = game.events(story._heard)
         story._heard += len(events)
-        story._moves = (*story._moves, *by_move(events))[-_LINES_KEPT:]
+        story._moves = (*story._moves, *map(_Move, by_move(events)))[-_LINES_KEPT:]
         for event in events:
             story._note_cards(event)
         return story
@@ -71,7 +79,7 @@ class Story:
     @property
     def _latest(self) -> tuple[Event, ...]:
         """The events of the last move; none before the first."""
-        return self._moves[-1] if self._moves and self._moves[-1][0].move_number else ()
+        return self._moves[-1].events if self._moves and self._moves[-1].number else ()
 
     @property
     def has_a_moment(self) -> bool:
@@ -87,9 +95,10 @@ class Story:
     ) -> dict[str, Any]:
         """`names` are those of the seats now; and throughout, unless there is `names_at`."""
         names_at = names_at or (lambda _: names)
-        told, names_then = self._tell(view.seat, names_at), names_at(view.move_number)
+        told = {move.number: move.lines(*names_at(move.number)) for move in self._moves}
+        names_then = names_at(view.move_number)
         latest = told.get(view.move_number, [])
-        log = [{"move": move, **line._asdict()} for move, lines in told.items() for line in lines]
+        log = [(move, line) for move, lines in told.items() for line in lines][-_LINES_KEPT:]
         rules, hand = view.rules, label_hand(view, names, hides_totals=hides_totals)
         # Before the first move, the last card turned up tells the total.
         headline = latest[:1] if view.move_number else latest[-1:]
@@ -114,21 +123,11 @@ class Story:
             "hand": [self._card(view, hand, place) for place in range(len(hand))],
             "stuck": is_stuck(view),
             "prompt": _prompt(view, names),
-            "log": log[-_LINES_KEPT:],
+            "log": [{"move": move, **line._asdict()} for move, line in log],
             "latest": " ".join(line.text for line in headline),
             "moment": self._moment(latest, names_then),
             "ending": _ending(view, names_then),
         }
-
-    def _tell(self, viewer: int | None, names_at: NamesAt) -> dict[int, list[Line]]:
-        """Wording is most of a scene's cost, so each viewer's lines are kept for the next one."""
-        known, kept, told = self._lines.get(viewer, {}), {}, {}
-        for move in self._moves:
-            names = names_at(number := move[0].move_number)
-            key = (number, *names)
-            told[number] = kept[key] = known.get(key) or list(tell(move, names))[-_LINES_KEPT:]
-        self._lines[viewer] = kept
-        return told
 
     def _card(self, view: View, hand: Sequence[HeldCard], place: int) -> dict[str, Any]:
         card, face = hand[place], self._faces[hand[place].name]
@@ -270,7 +269,9 @@ def _aim(rules: Ruleset) -> str:
 def _hands_vary(view: View) -> bool:
     rules = view.rules
     sizes = {view.hand_sizes[seat] for seat in view.players_in if seat not in view.sitting_out}
-    return rules.draw == "never" or (not hands_stay_full(rules) and sizes != {rules.hand_size})
+    return rules.draw == "never" or (
+        not rules.derived(hands_stay_full) and sizes != {rules.hand_size}
+    )
 
 
 def length_of_game(rounds: int, moves: int) -> str:

@@ -4,7 +4,6 @@
 """
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from ... import Game, IllegalMove, OnoError
 from ..practice import Sum
@@ -54,7 +53,7 @@ def leave(record: TableRecord, key: str) -> TableRecord:
 
 def fill_with_bots(record: TableRecord) -> TableRecord:
     seats = (bot(n) if seat.is_free else seat for n, seat in enumerate(record.seats))
-    return replace(record, seats=tuple(seats))
+    return record.but(seats=tuple(seats))
 
 
 def hand_to_bot(record: TableRecord, seat: int, *, offered: bool) -> TableRecord:
@@ -101,12 +100,8 @@ def deal_again(record: TableRecord, waited_for: Collection[int]) -> TableRecord:
     """Deals the next game if it can. Bots play for those who have not asked for it."""
     if not can_deal(record, waited_for):
         return record
-    seats = (
-        seat.model_copy(update={"bot": not seat.ready, "ready": False, "sums": ()})
-        for seat in record.seats
-    )
-    return replace(
-        record,
+    seats = (seat.but(bot=not seat.ready, ready=False, sums=()) for seat in record.seats)
+    return record.but(
         game=Game(record.game.rules, record.game.players),
         seats=tuple(seats),
         game_number=record.game_number + 1,
@@ -116,7 +111,7 @@ def deal_again(record: TableRecord, waited_for: Collection[int]) -> TableRecord:
 
 
 def _marked(record: TableRecord, seat: int, **changes: object) -> TableRecord:
-    return _with_seat(record, seat, record.seats[seat].model_copy(update=changes))
+    return _with_seat(record, seat, record.seats[seat].but(**changes))
 
 
 def _with_seat(record: TableRecord, number: int, seat: Seat) -> TableRecord:
@@ -126,4 +121,4 @@ def _with_seat(record: TableRecord, number: int, seat: Seat) -> TableRecord:
         move = record.game.move_number
         handovers += (Handover(move=move, seat=number, before=before, after=after),)
     seats = (*record.seats[:number], seat, *record.seats[number + 1 :])
-    return replace(record, seats=seats, handovers=handovers)
+    return record.but(seats=seats, handovers=handovers)

@@ -7,7 +7,7 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 import ifaddr
 import uvicorn
@@ -125,25 +125,18 @@ def _add_pages(site: Site) -> None:
     def home() -> None:
         home_page(site)
 
-    @ui.page("/table/{public_id}", response_timeout=_SECONDS_TO_LOAD)
-    async def table(public_id: str) -> None:
-        await table_page(site, public_id)
-
-    @ui.page("/seat/{key}", response_timeout=_SECONDS_TO_LOAD)
-    async def seat(key: str) -> None:
-        await seat_page(site, key)
-
-    @ui.page("/join/{invitation}", response_timeout=_SECONDS_TO_LOAD)
-    async def join(invitation: str) -> None:
-        await join_page(site, invitation)
-
-    @ui.page("/watch/{public_id}", response_timeout=_SECONDS_TO_LOAD)
-    async def watch(public_id: str) -> None:
-        await watch_page(site, public_id)
-
     @ui.page("/editor")
     def editor() -> None:
         Editor(site)
+
+    def add_page_of_a_table(kind: str, build: Callable[[Site, str], Awaitable[None]]) -> None:
+        @ui.page(f"/{kind}/{{link}}", response_timeout=_SECONDS_TO_LOAD)
+        async def page(link: str) -> None:
+            await build(site, link)
+
+    pages = {"table": table_page, "seat": seat_page, "join": join_page, "watch": watch_page}
+    for kind, build in pages.items():
+        add_page_of_a_table(kind, build)
 
     @app.exception_handler(404)
     async def missing(request: Request, _: Exception) -> Response:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -193,7 +193,7 @@ class Table:
 
     def _store(self, change: Change) -> tuple[TableRecord, Story]:
         before = self.record
-        record = change(replace(before, game=before.game.copy()))
+        record = change(before.but(game=before.game.copy()))
         is_same_game = record.game_number == before.game_number
         story = Story.of(record.game, self.story if is_same_game else None)
         store(record, self.path)

@@ -44,7 +44,8 @@ def record_of(game, *people):
     """
     seats = [Seat(name=name, key=key_of(name)) if name else Seat() for name in people]
     bots = map(bot, range(len(people), game.players))
-    return TableRecord(game, (*seats, *bots), "greedy", key_of(f"join {people[0]}"))
+    invitation = key_of(f"join {people[0]}")
+    return TableRecord(game=game, seats=(*seats, *bots), skill="greedy", invitation=invitation)
 
 
 class Server:

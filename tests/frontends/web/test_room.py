@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import weakref
-from dataclasses import replace
 
 import pytest
 
@@ -25,7 +24,7 @@ CLASSIC = ono.load_rules("classic")
 
 
 def playing(*names, draft=None):
-    return replace(record_of(ono.Game(CLASSIC, 2, dealer=1), *names), draft=draft)
+    return record_of(ono.Game(CLASSIC, 2, dealer=1), *names).but(draft=draft)
 
 
 def finished(name):

@@ -100,6 +100,7 @@ def test_a_seats_page_is_not_framed_cached_referred_or_logged(server):
     assert key_of("host") not in server.log.read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("presses", [1, 2])
 def test_ctrl_c_says_nothing_of_the_requests_that_it_cuts_off(tmp_path, presses):
     server = Server(tmp_path)

@@ -1,6 +1,5 @@
 import asyncio
 import threading
-from dataclasses import replace
 from functools import partial
 
 import psutil
@@ -28,7 +27,7 @@ def table_of(tmp_path, monkeypatch):
 
     def make(*people, players=2, opener=0, skill="greedy"):
         game = ono.Game(PASSING, players, dealer=(opener - 1) % players)
-        record = replace(record_of(game, *people), skill=skill)
+        record = record_of(game, *people).but(skill=skill)
         return Table(record, Story.of(game), tmp_path / "table.json", 0, bots, lambda _: None)
 
     yield make
