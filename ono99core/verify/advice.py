@@ -218,7 +218,7 @@ def advice_on_claims(
                     doubt.telling.candidate = doubt.find_candidate(prover)
                     doubt.watch(playtest.sightings, budget)
         goals = [doubt.telling for doubt in doubts if doubt.telling.candidate]
-        find_witnesses(prover.rules, goals, int(budget.moves * _SEARCH_FOR_A_MISTAKE), budget)
+        find_witnesses(prover.rules, goals, budget.up_to(budget.moves * _SEARCH_FOR_A_MISTAKE))
     rows += [_says_less(doubt, game) for doubt in doubts if (game := doubt.telling.witness)]
     return rows + [_may_say_nothing(each) for each in proved if each.is_unexercised]
 

@@ -38,7 +38,7 @@ class Budget:
     def __init__(
         self, seconds: float = inf, moves: float = inf, whole: "Budget | None" = None
     ) -> None:
-        self.moves, self.ran_out = moves, False
+        self.moves, self.spent, self.ran_out = moves, 0.0, False
         self._deadline, self._whole = time.monotonic() + seconds, whole
         self._signals: list[Callable[[], object]] = whole._signals if whole is not None else []
 
@@ -75,6 +75,7 @@ class Budget:
         budget: Budget | None = self
         while budget is not None:
             budget.moves -= moves
+            budget.spent += moves
             budget = budget._whole
         self.check()
 

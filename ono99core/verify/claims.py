@@ -12,7 +12,7 @@ from .budget import Budget, OutOfTime
 from .facts import EFFECTIVE_FIELDS, Facts, card_named, last_facts
 from .playtests.playtest import Playtest, Sighting
 from .report import Result, Verdict
-from .witnesses.search import Goal, find_witnesses
+from .witnesses import Goal, find_witnesses, shorten_witnesses
 from .words import state, suspect, tell
 
 if TYPE_CHECKING:
@@ -204,11 +204,11 @@ def settle(
             with suppress(OutOfTime):
                 inquiry.watch(playtest.sightings, share)
         shown = [each.telling for each in left if each.telling.witness]
-        find_witnesses(rules, shown, _FIRST_SEARCH, budget.share(1 / 4))
+        shorten_witnesses(rules, shown, budget.share(1 / 4))
 
     def search(moves: float) -> None:
         goals = [goal for each in left for goal in each.goals()]
-        find_witnesses(rules, goals, int(moves), budget.share(1 / 3))
+        find_witnesses(rules, goals, budget.share(1 / 3).up_to(moves))
 
     def prove() -> None:
         if prover:
@@ -251,4 +251,4 @@ def settle(
 
 def search_at_length(rules: Ruleset, inquiries: Sequence[Inquiry], budget: Budget) -> None:
     goals = [goal for each in inquiries for goal in each.goals()]
-    find_witnesses(rules, goals, int(budget.moves), budget)
+    find_witnesses(rules, goals, budget)

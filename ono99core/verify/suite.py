@@ -163,9 +163,9 @@ class Study:
         return rows
 
     def _endings(self, budget: Budget) -> list[Result]:
-        self._learn_the_table(budget.share(3 / 4))
-        rows = check_termination(self.rules, self.prover, budget)
-        return [row for row in rows if self.all_checks or row.name == "round-can-end"]
+        if self.all_checks:
+            self._learn_the_table(budget.share(3 / 4))
+        return check_termination(self.rules, self.prover, budget, bounds=self.all_checks)
 
     def _advice(self, budget: Budget) -> list[Result]:
         return advice_on_play(self.prover, self.playtest.seen, budget) if self.prover else []

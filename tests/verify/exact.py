@@ -5,7 +5,7 @@ card in it may be drawn next.
 """
 
 from collections import deque
-from functools import cache
+from functools import cache, partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, islice
 from math import inf
@@ -84,7 +84,7 @@ class Solved:
         if rules.points and rules.points.rounds:
             read |= {"round"}
         self._unread = {"round", "busts", "cards_laid", "last_card"} - read
-        for players in range(rules.players.min, rules.players.max + 1):
+        for players in rules.table_sizes:
 
             def deal(order, players=players):
                 return Game(rules, players, seed=0, dealer=players - 1, shuffles=[order])
@@ -177,12 +177,14 @@ class Solved:
         if after.round == game.round:
             return {self._reach(after, tally, *cards) for cards in other_draws(game, after)}
 
-        def deal(order):
-            dealt = Game.at(self.rules, position, seed=0, shuffles=[order])
+        def deal(order, starter):
+            dealt = Game.at(self.rules, position, seed=0, shuffles=[order], starters=[starter])
             dealt.play(move, REFEREE)
             return dealt
 
-        return {self._reach_deal(after, deal, Tally(tally.busts))}
+        starters = after.players_in if self.rules.next_starter == "random" else [None]
+        ways = [partial(deal, starter=starter) for starter in starters]
+        return {self._reach_deal(way(None), way, Tally(tally.busts)) for way in ways}
 
     def _reach_deal(self, game, deal, tally):
         """`deal(order)` gives the game again, dealt from a deck that is stacked in that order."""
@@ -272,6 +274,7 @@ def facts_between(game, move, after, tally):
         "players_active": sum(size > 0 for size in view.hand_sizes),
         "cards_laid": tally.cards_laid,
         "last_card": fold(tally.last_card or ""),
+        "stock_size": len(game.stock),
         "deck_size": len(game.rules.deck),
         "tokens_before": game.tokens[mover],
         "tokens": after.tokens[mover],
@@ -316,7 +319,7 @@ def is_telling(rules, claim, move):
         return not claim.always.evaluate(move)
     if not claim.same:
         return (claim.never or claim.possible).evaluate(move)
-    situation = Situation(move["total_before"], *(move[f] for f in Situation._fields[1:]))
+    situation = Situation.of(move)
 
     def can_match(card):
         outcomes = (legal_outcome(rules, card, c, situation) for c in card.choices or [None])

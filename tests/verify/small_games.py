@@ -45,8 +45,10 @@ def small_game(seed, format):
         "bust": {"voluntary": random.random() < 0.6, "effects": pick(BUSTS)},
     }
     data["tokens"]["max"], effects = 1, EFFECTS
-    if format == 2:
+    if format > 1:
         effects = _add_format_2(data, random)
+    if format > 2:
+        effects = _add_format_3(data, random, effects)
     data["cards"] = [
         _card(name, count, effects, random)
         for name, count in sorted(Counter(pick("abc") for _ in range(size)).items())
@@ -115,3 +117,13 @@ def _add_format_2(data, random):
         data["bust"]["effects"] = [pick(SCORES), *data["bust"]["effects"]]
         effects = effects + SCORES
     return effects
+
+
+def _add_format_3(data, random, effects):
+    pick, dealt = random.choice, data["hand_size"]
+    ways = [{"next_starter": "random"}, {"next_direction": "kept"}]
+    ways += [{"reshuffle": "all"}] * 2 if data.get("reshuffle", True) else []
+    ways += [{"refill_to": 1}] * 3 if dealt != "all" and dealt > 1 else []
+    ways += [{"teams": 2}] * 3 if data["players"]["max"] % 2 == 0 else []
+    data |= pick(ways) | pick(ways)
+    return [*effects, *[{"add": "1 - stock_size"}] * 3]

@@ -4,13 +4,19 @@ import sys
 import pytest
 
 import ono99core as ono
-from ono99core.verify import diff_rules
-from ono99core.verify.diff import evidence
+from ono99core.verify import budget, diff_rules
+from ono99core.verify.diff import compare
 from tests.support import CLASSIC, refusal, variant, with_card
 
 pytestmark = pytest.mark.slow
 
 AMPLE = 3600
+
+
+@pytest.fixture(autouse=True)
+def a_short_search(monkeypatch):
+    """With time to spare, no verdict depends on the machine."""
+    monkeypatch.setattr(budget, "_MOVES_A_SECOND", 12_000 / AMPLE)
 
 
 def for_three(text=""):
@@ -72,7 +78,9 @@ def test_a_floor_that_no_game_comes_to_changes_nothing():
 
 def test_a_total_that_can_double_may_reach_the_languages_bound_in_a_short_round():
     cards = "cards:\n  x: {count: 4, effects: [set: total * 2]}\n  -10: {effects: %s}"
-    found = diff_rules(for_three(cards % "[add: -10]"), for_three(cards % "[add: -20, add: 10]"))
+    found = diff_rules(
+        for_three(cards % "[add: -10]"), for_three(cards % "[add: -20, add: 10]"), budget=AMPLE
+    )
     assert found.same is not True
     assert "at most -999999981" in " ".join(each.when for each in found.differences)
 
@@ -83,7 +91,7 @@ def test_the_order_and_the_case_of_cards_change_no_game():
     turned = ono.make_rules({**data, "cards": cards})
     assert "another order" in diff_rules(CLASSIC, turned).notes[0]
     assert diff_rules(CLASSIC, turned).same is True
-    assert diff_rules(CLASSIC, turned.extend({"next_starter": "loser"})).same is False
+    assert diff_rules(CLASSIC, turned.extend({"next_starter": "loser"}), budget=AMPLE).same is False
 
 
 @pytest.mark.parametrize(
@@ -113,7 +121,7 @@ def test_the_order_and_the_case_of_cards_change_no_game():
                 (
                     "any card",
                     "when the total that the card makes is 50",
-                    "earns 0 tokens",
+                    "earns no tokens",
                     "earns 1 token",
                 )
             ],
@@ -162,6 +170,9 @@ def test_settings_and_counts_are_listed_with_their_values():
         ("draw: after_turn", "the hands"),
         ("tokens: {eliminated: at_zero}", "whether the game is over"),
         ("hand_size: 3", "the hands"),
+        ("next_starter: random", "whose turn it is"),
+        ("next_direction: kept", "the direction of play"),
+        ("refill_to: 2", "the hands"),
     ],
 )
 def test_a_setting_is_shown_to_matter_by_a_game(text, aspect):
@@ -183,7 +194,9 @@ def test_the_first_choice_counts_only_for_a_card_that_is_turned_up():
         return with_card("[add: choice]", more, choices=choices)
 
     assert diff_rules(*(with_choices(each, "") for each in ([1, 11], [11, 1]))).same is True
-    found = diff_rules(*(with_choices(each, "turn_up: 5") for each in ([1, 11], [11, 1])))
+    found = diff_rules(
+        *(with_choices(each, "turn_up: 5") for each in ([1, 11], [11, 1])), budget=AMPLE
+    )
     assert found.same is False
     assert "turned up" in found.differences[0].when
 
@@ -213,10 +226,76 @@ def test_one_ruleset_is_compared_with_its_parent(tmp_path):
 
 @pytest.mark.parametrize(
     "condition",
-    ["copies == 2", "last_card == 'hold'", "cards_laid == 9", "held == 3", "played == 1"],
+    [
+        "copies == 2",
+        "last_card == 'hold'",
+        "cards_laid == 9",
+        "held == 3",
+        "played == 1",
+        "stock_size == 40",
+    ],
 )
 def test_what_only_the_old_game_reads_is_not_ruled_out_in_the_new(monkeypatch, condition):
-    monkeypatch.setattr(evidence, "_FIRST_EFFORT", 0)
+    monkeypatch.setattr(compare, "_QUICK_SEARCH", 0)
     new = for_three("draw: after_turn")
     old = new.extend({"after_card": [{"if": condition, "then": [{"gain": 1}]}]})
     assert diff_rules(old, new, budget=AMPLE).same is False
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "card == 'reverse' and total_before == 48 and last_card == 'hold'",
+        "card == '6' and total_before == 81 and players_in == 6",
+        "total_before == -9 and owed == 2 and players_in == 8",
+    ],
+)
+def test_a_rare_difference_is_found_and_shortened(monkeypatch, condition):
+    monkeypatch.setattr(budget, "_MOVES_A_SECOND", 100_000 / AMPLE)
+    rare = variant(f"after_card: [{{if: {condition}, then: [add: -1]}}]")
+    found = diff_rules(CLASSIC, rare, budget=AMPLE)
+    assert found.same is False
+    assert found.witness.move_number <= 12
+
+
+def test_a_setting_that_seldom_matters_is_shown_by_plain_play():
+    found = diff_rules(CLASSIC, variant("reshuffle: all"), budget=AMPLE)
+    assert found.same is False
+    assert found.witness.discards == ()
+
+
+def test_teams_change_who_wins():
+    four = variant("players: {min: 4, max: 4}")
+    assert diff_rules(four, four.extend({"teams": 2}), budget=AMPLE).witness.over
+
+
+@pytest.mark.parametrize(("direction", "same"), [("clockwise", True), ("kept", False)])
+def test_a_reverse_that_ends_the_round_counts_if_the_direction_is_kept(direction, same):
+    plain = for_three(f"next_direction: {direction}")
+    turning = plain.extend({"bust": {"effects": [{"lose": 1}, "reverse", "end_round"]}})
+    assert diff_rules(plain, turning, budget=AMPLE).same is same
+
+
+def test_a_color_is_no_part_of_play():
+    found = diff("cards: {5: {color: red}}")
+    assert (found.same, found.notes) == (True, ())
+
+
+@pytest.mark.parametrize(("old", "new", "side"), [(20, 21, "new"), (21, 20, "old")])
+def test_the_verdict_cites_a_move_that_only_one_of_them_allows(old, new, side):
+    rules = {n: for_three(f"total: {{limit: {n}}}\nbust: {{voluntary: false}}") for n in (old, new)}
+    found = diff_rules(rules[old], rules[new], budget=AMPLE)
+    game, move = found.witness, found.witness.moves[-1]
+    assert f"whether '{move}' may be played. In the {side} game" in found.detail
+    assert game.total == 21
+    assert (
+        move
+        not in ono.Game.at(rules[20], game.rewind(game.move_number - 1).position()).legal_moves()
+    )
+
+
+def test_a_claim_that_was_removed_is_named_unless_it_was_a_shipped_games():
+    claiming = variant("claims: {safe: {never: total > 99}, kept: {possible: bust}}")
+    found = diff_rules(claiming, variant("claims: {kept: {possible: bust}}"))
+    assert (found.same, found.notes) == (True, ("The claim 'safe' was removed.",))
+    assert diff_rules("classic", claiming).notes == ()

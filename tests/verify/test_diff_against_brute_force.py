@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from itertools import permutations, product
-from math import inf
 from random import Random
 
 import pytest
@@ -12,9 +11,9 @@ from hypothesis import settings
 import ono99core as ono
 from ono99core import REFEREE
 from ono99core.engine import Situation
-from ono99core.verify import diff_rules
-from ono99core.verify.clock import Clock
-from ono99core.verify.diff import evidence
+from ono99core.verify import budget, diff_rules
+from ono99core.verify.budget import Budget
+from ono99core.verify.diff import compare
 from ono99core.verify.diff.behaviour import pairs_of
 from ono99core.verify.diff.region import has_values
 from ono99core.verify.diff.space import Space
@@ -32,6 +31,7 @@ EFFECTS = [
 CONDITIONS = [
     *("total > 1", "total < 0", "players_in > 2", "owed > 1", "played > 0", "copies > 1"),
     *("held > 1", "last_card == 'b'", "total % 2 == 0", "players_active < 2"),
+    "stock_size < 2",
 ]
 SETTINGS = [
     *({"draw": each} for each in ("after_turn", "never")),
@@ -39,6 +39,12 @@ SETTINGS = [
     *({"total": each} for each in ({"limit": 4}, {"floor": -1}, {"below_floor": "bust"})),
     *({"tokens": each} for each in ({"max": 3}, {"eliminated": "at_zero"})),
     {"bust": {"voluntary": False}},
+    *(
+        {"next_starter": "random"},
+        {"next_direction": "kept"},
+        {"reshuffle": "all"},
+        {"refill_to": 1},
+    ),
 ]
 
 
@@ -104,7 +110,8 @@ def ever_part(before, after):
 
 def test_the_same_is_said_only_of_rulesets_that_never_part(monkeypatch):
     # With no witness found first, every region is put to the prover.
-    monkeypatch.setattr(evidence, "_FIRST_EFFORT", 0)
+    monkeypatch.setattr(compare, "_QUICK_SEARCH", 0)
+    monkeypatch.setattr(budget, "_MOVES_A_SECOND", 1)
     verdicts = Counter()
     for seed in range(PAIRS):
         before, after = tiny_pair(Random(seed))[:: (-1) ** seed]
@@ -122,14 +129,15 @@ def every_situation(before, after, pair):
     held = 4 - before.players.max
     for total, n, owed, played, k, last in product(totals, players, (1, 2), (0, 1), copies, "ab"):
         if k <= held:
-            yield Situation(total, n, owed, played, k, held, n, n, 0, last)
+            dealt = Situation.at_the_deal(total=total, players=n, stock_size=total % 2)
+            yield dealt._replace(owed=owed, played=played, copies=k, held=held, last_card=last)
 
 
 def test_each_move_that_differs_is_in_one_region_whose_words_are_true():
     moves = 0
     for seed in range(PAIRS // 2):
         before, after = tiny_pair(Random(seed))
-        space, pairs = Space(before, after, Clock(inf)), pairs_of(before, after)
+        space, pairs = Space(before, after, Budget()), pairs_of(before, after)
         regions = space.regions(pairs, is_own=False, is_near=True)
         regions += [
             region for pair in pairs for region in space.regions([pair], True, is_near=True)

@@ -1,31 +1,31 @@
 """The rows about endings, held against games that are solved exactly."""
 
 from collections import Counter
+from dataclasses import replace
 from math import inf
 
 import pytest
 from hypothesis import settings
 
 from ono99core import Game, parse_rules
-from ono99core.engine import legal_outcome
-from ono99core.verify.clock import Clock
+from ono99core.engine import Situation, legal_outcome
+from ono99core.rules import EFFECTS, Touch
+from ono99core.verify.budget import Budget
 from ono99core.verify.endings import check_termination
 from ono99core.verify.endings.lemmas import Lemmas
-from ono99core.verify.facts import situation_of
 from ono99core.verify.proofs.prover import Prover
 from tests.verify.exact import Solved, size
 from tests.verify.small_games import close_game, small_game
 
 pytestmark = pytest.mark.slow
 
-NO_HURRY = 10_000
 # The deep profile multiplies the work.
 SCALE = settings().max_examples / 60
 
 
 def prover_for(rules):
     """It is shown no real move, so nothing but the proof can be wrong."""
-    prover = Prover(rules, [], Clock(NO_HURRY))
+    prover = Prover(rules, [], Budget())
     prover.learn_the_table()
     return prover
 
@@ -63,7 +63,7 @@ class PerfectProver:
 
     def is_always_legal(self, card):
         return all(
-            legal_outcome(self.rules, card, choice, situation_of(move)._replace(copies=copies))
+            legal_outcome(self.rules, card, choice, Situation.of(move)._replace(copies=copies))
             for move in self.moves
             for choice in card.choices or [None]
             for copies in range(1, min(card.count, move["held"]) + 1)
@@ -89,18 +89,24 @@ def check_lemmas(rules, most):
         if players in played and lemmas.nothing_ends(players):
             assert len(solved.dead(players)) == sum(size(s) == players for s in solved.moves)
             yield "nothing ends"
-        if players >= rules.players.min and (bound := lemmas.longest_game(players)):
+        if players in played and (highest := lemmas.dead_up_to(players)) is not None:
+            low = [
+                s for s in solved.moves if size(s) == players and dict(s.flow)["total"] <= highest
+            ]
+            assert set(low) <= set(solved.dead(players))
+            yield from ["sinks"] if low else []
+        if players in rules.table_sizes and (bound := lemmas.longest_game(players, lemmas.bound)):
             assert solved.longest_game(players) <= bound
             assert solved.most_rounds(players) <= lemmas.most_rounds(players)
             yield "game ends"
 
 
-@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize("format", [1, 2, 3])
 def test_each_lemma_holds_of_exactly_solved_games(format):
     seen = Counter()
-    for seed in range(int(30 * SCALE)):
+    for seed in range(int(20 * SCALE)):
         seen.update(check_lemmas(small_game(seed, format), most=300))
-    assert len(seen) == 3 + format, seen
+    assert seen.keys() >= {"bound with refills", "can end", "game ends"}, seen
 
 
 def test_the_lemma_of_two_passes_holds_where_one_pass_adds_nothing():
@@ -121,28 +127,36 @@ def holds(row, solved):
     return False if is_false else True if solved.is_whole else None
 
 
-def check(rules, most):
+def check(rules, most, prover):
     """Holds each row against the solution, and yields it with the truth."""
     solved = Solved(rules, most, forfeits=False)
-    for row in check_termination(rules, prover_for(rules), Clock(NO_HURRY)):
+    budget = Budget(moves=40 * most if solved.is_whole else 2_000)
+    for row in check_termination(rules, prover, budget):
         truth = holds(row, solved)
         if row.verdict in ("proved", "refuted"):
             assert truth in (None, row.verdict == "proved"), row
         if row.verdict == "vacuous":
             places = solved.deals if row.name == "round-is-bounded" else solved.moves
             assert row.players not in map(size, places), row
+        if row.method == "exact" and row.bound and solved.is_whole:
+            longest = solved.longest_game if row.name == "game-ends" else solved.longest_round
+            assert row.bound == longest(row.players), row
         if row.witness:
             game = Game.from_json(row.witness.to_json())
             assert not any(move.card == "forfeit" for move in game.moves), row
             if solved.is_whole and row.name == "round-can-end":
-                assert solved.state_of(game) in solved.dead(row.players), row
+                stuck = solved.doomed if "bad luck" in row.detail else solved.dead
+                assert solved.state_of(game) in stuck(row.players), row
+        assert not solved.is_whole or row.verdict not in ("unknown", "tested"), row
         yield row, truth
 
 
-def test_each_row_holds_of_exactly_solved_games():
+@pytest.mark.parametrize(("has_prover", "games"), [(True, 9), (False, 24)])
+def test_each_row_holds_of_exactly_solved_games_and_none_is_undecided(has_prover, games):
     seen = Counter()
-    for seed in range(int(20 * SCALE)):
-        for row, truth in check(small_game(seed, format=1 + seed % 2), most=300):
+    for seed in range(int(games * SCALE)):
+        rules = small_game(seed, format=1 + seed % 3)
+        for row, truth in check(rules, 300, prover_for(rules) if has_prover else None):
             if truth is not None:
                 seen[row.name, row.verdict] += 1
     for name in ("round-can-end", "round-is-bounded", "game-ends"):
@@ -224,3 +238,31 @@ def test_playing_high_ends_a_round_only_if_a_player_may_choose_to_bust(voluntary
     assert solved.is_whole
     assert (not solved.doomed(2)) == lemmas.can_end(2) == can_end
     assert (lemmas.bound(2), solved.longest_round(2)) == (None, inf)
+
+
+@pytest.mark.parametrize(("rise", "highest"), [(1, 4), (2, 1), (3, None)])
+def test_a_total_sinks_if_no_pass_can_raise_it(rise, highest):
+    cards = f"down: {{count: 4, effects: [add: -1]}}, up: {{count: 1, effects: [add: {rise}]}}"
+    rules = game(cards, limit=7, floor=-3, bust=ONCE)
+    assert Lemmas(prover_for(rules)).dead_up_to(2) == highest
+    solved = Solved(rules, forfeits=False)
+    assert solved.is_whole
+    assert (len(solved.dead(2)) == len(solved.moves)) == (highest is not None)
+
+
+@pytest.mark.parametrize(
+    "touches", [Touch.DRAWING, Touch.PRESENCE, Touch.POINTS, Touch.ROUND_END, Touch.GAME_END]
+)
+@pytest.mark.parametrize("settings", [{}, {"draw": "never"}], ids=["refills", "no refills"])
+def test_a_new_effect_gets_no_proof_that_it_has_not_earned(monkeypatch, touches, settings):
+    cards = "up: {count: 5, effects: [add: 1, skip: 1]}"
+    rules = game(cards, bust=ONCE, **settings)
+    prover = PerfectProver(Solved(rules, forfeits=False))
+
+    def proofs():
+        lemmas = Lemmas(prover)
+        return [lemmas.bound(2), lemmas.can_end(2), lemmas.longest_game(2, lambda size: 1)]
+
+    assert all(proofs()[:2])
+    monkeypatch.setitem(EFFECTS, "skip", replace(EFFECTS["skip"], name="new", touches=touches))
+    assert not any(proofs())

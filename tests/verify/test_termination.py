@@ -1,41 +1,52 @@
 """The rows about rounds and games ending, for the shipped games and for faulty ones."""
 
+import re
+
 import pytest
 
 import ono99core as ono
 from ono99core.verify import Report
-from ono99core.verify.clock import Clock
+from ono99core.verify.budget import Budget
 from ono99core.verify.endings import check_termination
-from tests.support import play_on, variant
+from tests.support import ROOT, play_on, variant
 from tests.verify.exact import Solved
-from tests.verify.rows import NO_HURRY, failures, judged, row, studied, verdicts
+from tests.verify.rows import failures, row, studied, verdicts, verified
 
 pytestmark = pytest.mark.slow
 
-SIZES = range(2, 9)
 CAN_END, BOUNDED, GAME_ENDS = "round-can-end", "round-is-bounded", "game-ends"
-UNDECIDED = {"lobo-77": [6], "boom-o": [3, 4, 5, 6]}
+PAGE = (ROOT / "docs" / "endings.md").read_text(encoding="utf-8")
 
 
-def endings(rules):
+def endings(rules, has_prover=True, moves=60_000, bounds=True):
     rules = ono.parse_rules(rules) if isinstance(rules, str) else rules
-    return Report(
-        rules.name,
-        tuple(check_termination(rules, studied(rules, play=False).prover, Clock(NO_HURRY))),
-    )
+    prover = studied(rules, play=False, table=bounds).prover if has_prover else None
+    return Report(rules.name, tuple(check_termination(rules, prover, Budget(moves=moves), bounds)))
+
+
+def as_on_the_page(report):
+    def cell(name):
+        rows = [row(report, name, size) for size in verdicts(report, GAME_ENDS)]
+        signs = {"refuted": "∞", "unknown": "?"}
+        return ", ".join(signs.get(each.verdict, str(each.bound)) for each in rows)
+
+    said = {size: v for size, v in verdicts(report, CAN_END).items() if v != "vacuous"}
+    can_end, *others = dict.fromkeys(said.values())
+    if others:
+        proved = max(size for size, verdict in said.items() if verdict == can_end)
+        can_end = f"{can_end} up to {proved}, then {' or '.join(others)}"
+    return [can_end, cell(BOUNDED), cell(GAME_ENDS)]
 
 
 def decided(name):
     """The report on a shipped game, checked for what holds of them all."""
-    study = studied(rules := ono.load_rules(name))
-    claims = [each for each in judged(rules, study=study).results if each.kind == "claim"]
-    report = Report(name, (*claims, *check_termination(rules, study.prover, Clock(NO_HURRY))))
-    assert failures(report, strict=True) == set()
-    assert set(verdicts(report, CAN_END).values()) <= {"proved", "tested", "vacuous"}
+    report = verified(ono.load_rules(name), effort=150_000, all_checks=True)
+    assert report.passed()
+    assert "unknown" not in {each.verdict for each in report.results if each.kind == "invariant"}
     assert "claim-may-be-vacuous" not in {result.name for result in report.results}
-    for kind in (BOUNDED, GAME_ENDS):
-        unknown = [size for size, said in verdicts(report, kind).items() if said == "unknown"]
-        assert unknown == UNDECIDED.get(name, [])
+    assert name in ("lobo-77", "boom-o") or "unknown" not in verdicts(report, BOUNDED).values()
+    (line,) = re.findall(rf"(?m)^\| `{name}` \|.*", PAGE)
+    assert as_on_the_page(report) == line.strip("| ").split(" | ")[2:]
     return report
 
 
@@ -60,10 +71,7 @@ def assert_comes_back(result, dealt_in, still_in):
 
 
 # A report takes seconds, so each game is verified by one test only.
-TESTED_BELOW = {
-    *("classic", "ninety-eight", "neu", "knockout-99"),
-    *("lobo-77", "one-hundred", "obstacle-race", "hundert"),
-}
+TESTED_BELOW = {"classic", "lobo-77", "one-hundred", "obstacle-race"}
 
 
 @pytest.mark.parametrize("name", [n for n in ono.shipped_rulesets() if n not in TESTED_BELOW])
@@ -73,19 +81,9 @@ def test_a_shipped_game_passes_strict_and_has_its_endings_decided(name):
 
 def test_classic_ends_for_up_to_five_and_a_round_can_always_be_ended():
     report = decided("classic")
-    assert verdicts(report, CAN_END) == dict.fromkeys(SIZES, "proved")
-    for kind, bounds in ((BOUNDED, [46, 84, 114, 272]), (GAME_ENDS, [322, 924, 1710, 5168])):
-        rows = [row(report, kind, size) for size in SIZES]
-        assert [each.verdict for each in rows] == ["proved"] * 4 + ["refuted"] * 3
-        assert [each.bound for each in rows[:4]] == bounds
     assert "at most 15 rounds" in row(report, GAME_ENDS, 4).detail
     for size in (6, 8):
         assert assert_comes_back(row(report, BOUNDED, size), size, size).round == 1
-
-
-@pytest.mark.parametrize(("name", "size"), [("ninety-eight", 5), ("neu", 7)])
-def test_two_passes_bound_what_one_does_not(name, size):
-    assert row(decided(name), BOUNDED, size).verdict == "proved"
 
 
 def test_an_endless_round_brings_its_whole_position_back():
@@ -110,16 +108,6 @@ def test_an_endless_game_may_be_of_rounds_that_all_end():
     ]
     assert alike[-1]["round"] < now["round"]
     assert all(a >= b for a, b in zip(alike[-1]["points"], now["points"], strict=True))
-
-
-def test_a_game_on_points_is_bounded_by_its_rounds():
-    assert row(decided("hundert"), GAME_ENDS, 4).bound == 6 * 32
-
-
-def test_a_game_on_points_is_bounded_by_its_goal():
-    report = decided("knockout-99")
-    assert "at most 5 rounds" in row(report, GAME_ENDS, 2).detail
-    assert row(report, BOUNDED, 7).verdict == "proved"
 
 
 def test_an_endless_game_only_informs():
@@ -222,20 +210,101 @@ SHORT_OF_CARDS = """
 """
 
 
-@pytest.mark.parametrize("text", [EXACTLY, CLOGGED, SHORT_OF_CARDS], ids=["total", "hands", "deck"])
+SINKING = """
+    players: {min: 2, max: 2}
+    hand_size: 3
+    total: {limit: 30}
+    cards:
+      drip: {count: 14, effects: [add: -1]}
+      leak: {count: 9, effects: [add: -3]}
+      pump: {count: 3, effects: [add: 2]}
+"""
+# Chance deals these hands once in 635,376 games.
+RARELY_CLOGGED = CLOGGED.replace("stop: {count: 20,", "stop: {count: 60,")
+
+
+@pytest.mark.parametrize(
+    "text", [EXACTLY, RARELY_CLOGGED, SHORT_OF_CARDS], ids=["total", "hands", "deck"]
+)
 @pytest.mark.parametrize("has_prover", [True, False])
 def test_a_position_from_which_no_round_ends_refutes_with_its_game(text, has_prover):
-    rules = ono.parse_rules(text)
-    rows = endings(rules).results if has_prover else check_termination(rules, None, Clock(NO_HURRY))
-    report = Report("", tuple(rows))
-    assert {result.verdict for result in rows} == {"refuted"}
+    report = endings(text, has_prover)
+    assert {result.verdict for result in report.results} == {"refuted"}
     assert failures(report) == {CAN_END}
     if witness := row(report, CAN_END, 2).witness:
+        assert witness.move_number <= 8
         game = play_on(witness.copy(), moves=300)
         assert (game.over, game.round) == (False, 1)
     assert witness or (has_prover and text == SHORT_OF_CARDS)
 
 
+def test_a_total_that_can_only_sink_is_stuck():
+    assert row(endings(SINKING, bounds=False), CAN_END, 2).verdict == "refuted"
+    assert row(endings(SINKING, has_prover=False, moves=5_000), CAN_END, 2).verdict == "unknown"
+
+
+def test_a_total_that_sinks_only_once_it_is_low_is_stuck_only_then():
+    rules = SINKING.replace("limit: 30", "limit: 3")
+    game = replayed(row(endings(rules, bounds=False), CAN_END, 2))
+    assert 0 < game.move_number < 20
+    assert play_on(game, moves=2_000).round == game.round
+
+
+def test_a_round_that_gets_stuck_late_in_one_game_of_hundreds_is_found():
+    rules = variant("""
+        players: {max: 4}
+        after_card: [{if: players_in == 2 and total == 61 and card == '3', then: [set: 500]}]
+        total: {limit: 500}
+        cards: {99: {count: 0}, -10: {count: 0}}
+        bust: {effects: [{if: total < 500, then: [eliminate]}]}
+    """)
+    report = endings(rules, has_prover=False, bounds=False)
+    assert row(report, CAN_END, 2).witness.total >= 491
+
+
+ONLY_SOME_DEALS = """
+    players: {min: 2, max: 2}
+    hand_size: 1
+    draw: never
+    total: {limit: 4}
+    points: {rounds: 1}
+    bust: {voluntary: false, effects: []}
+    cards: {low: {count: 3, effects: [add: 1]}, high: {count: 2, effects: [add: 3]}}
+"""
+
+
+def test_a_deal_that_is_stuck_is_not_told_as_if_all_were():
+    stuck = row(endings(ONLY_SOME_DEALS, bounds=False), CAN_END, 2)
+    assert stuck.witness.hands == (("high",), ("high",))
+    assert stuck.detail.startswith("In the example game, with the hands that it deals,")
+
+
+def test_a_small_game_that_no_lemma_bounds_gets_its_exact_bound():
+    rules = ono.parse_rules("""
+        players: {min: 2, max: 2}
+        hand_size: 1
+        total: {limit: 4}
+        cards:
+          one: {count: 3, effects: [add: 1]}
+          gift: {count: 2, effects: [add: 2, {draw: 1, who: next}]}
+    """)
+    report = endings(rules)
+    assert row(report, BOUNDED, 2).bound == Solved(rules).longest_round(2) == 5
+    assert {result.verdict for result in report.results} == {"proved"}
+
+
+def test_teams_have_rows_only_for_the_tables_that_they_fill():
+    report = endings(variant("players: {max: 5}\nteams: 2\nnext_starter: random"))
+    assert verdicts(report, GAME_ENDS) == {2: "proved", 4: "proved"}
+    assert verdicts(report, BOUNDED) == dict.fromkeys((2, 3, 4), "proved")
+
+
+def test_an_endless_game_fixes_the_starters_that_it_needs():
+    rules = variant("players: {max: 2}\nnext_starter: random\nbust: {effects: [end_round]}")
+    game = replayed(row(endings(rules), GAME_ENDS, 2))
+    assert game.round > 1
+
+
 def test_with_no_time_nothing_is_said():
-    rows = check_termination(ono.load_rules("classic"), None, Clock(0))
+    rows = check_termination(ono.load_rules("classic"), None, Budget(0))
     assert {result.verdict for result in rows} == {"unknown"}

@@ -8,10 +8,10 @@ from hypothesis import settings
 
 from ono99core import REFEREE, Game, load_rules, parse_rules
 from ono99core.rules import VARIABLES
-from ono99core.verify.clock import Clock
+from ono99core.verify.budget import Budget
 from ono99core.verify.strategies import pick_ruleset
-from ono99core.verify.witnesses import Goal, find_games, find_witnesses
-from tests.support import CLASSIC, variant
+from ono99core.verify.witnesses import Goal, find_games, find_witnesses, shorten_witnesses
+from tests.support import CLASSIC, play_on, variant
 from tests.verify.exact import Solved, Tally, facts_between
 
 pytestmark = pytest.mark.slow
@@ -39,10 +39,10 @@ def last_move(witness):
     return facts
 
 
-@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize("format", [1, 2, 3])
 def test_it_finds_nearly_every_move_that_brute_force_finds(format):
     seen = Counter()
-    for seed in range(int(8 * SCALE)):
+    for seed in range(int(5 * SCALE)):
         random = Random(seed)
         rules = pick_ruleset(random.randint, format=format)
         moves = Solved(rules, most=150).facts
@@ -60,7 +60,7 @@ def test_it_finds_nearly_every_move_that_brute_force_finds(format):
 @pytest.mark.parametrize(
     ("rules", "wanted", "fewest_moves"),
     [
-        (PRIZE, {"tokens": 25}, 400),
+        (PRIZE, {"tokens": 25}, 44),
         (PRIZE, {"busts": 7}, 20),
         (CLASSIC, {"card": "double", "total_before": -55, "round": 3}, 30),
         (CLASSIC, {"round": 31}, 60),
@@ -72,7 +72,7 @@ def test_it_finds_nearly_every_move_that_brute_force_finds(format):
     ],
     ids=lambda value: str(value) if isinstance(value, dict) else "",
 )
-def test_bots_that_aim_find_long_games(rules, wanted, fewest_moves):
+def test_a_search_that_aims_finds_long_games(rules, wanted, fewest_moves):
     rules = load_rules(rules) if isinstance(rules, str) else rules
     goal = having(**wanted)
     goal.candidate = {"players_in": 2, **wanted}
@@ -81,7 +81,7 @@ def test_bots_that_aim_find_long_games(rules, wanted, fewest_moves):
     assert game.move_number >= fewest_moves
 
 
-def test_with_no_candidate_the_bots_try_the_extremes():
+def test_with_no_candidate_it_tries_the_extremes():
     (game,) = find_games(PRIZE, [having(tokens=13)], effort=80_000)
     assert last_move(game)["tokens"] == 13
 
@@ -122,7 +122,70 @@ def test_a_card_is_not_played_more_often_than_the_deck_has_it():
     assert (once.moves, twice) == (("drop",), None)
 
 
+def every_move(game):
+    """The facts of each, as the exact solver works them out."""
+    replay, tally = game.rewind(0), Tally((0,) * game.players)
+    for move in game.moves:
+        before = replay.copy()
+        replay.play(move)
+        yield facts_between(before, move, replay, tally)
+        tally = tally.after(before.turn, move, before.preview(move))
+        if replay.round > before.round:
+            tally = Tally(tally.busts)
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("classic", ("card", "total_before", "last_card")),
+        ("lobo-77", ("card", "total_before", "players_in", "owed")),
+        ("neu", ("total", "tokens", "round")),
+        ("knockout-99", ("card", "total_before", "points", "players_present")),
+    ],
+)
+def test_what_one_random_game_in_a_thousand_shows_is_found_and_shortened(name, facts):
+    rules, random = load_rules(name), Random(1)
+    # Each of these came up in just one of so many games; the deep profile plays a thousand.
+    shown = {}
+    for seed in range(min(1000, int(40 * SCALE))):
+        game = play_on(Game(rules, random.choice(rules.table_sizes), f"test {seed}"), seed)
+        for number, move in enumerate(every_move(game), 1):
+            shown.setdefault(tuple(move[fact] for fact in facts), {}).setdefault(seed, number)
+    rare = random.sample([values for values, games in shown.items() if len(games) == 1], 6)
+    wanted = [dict(zip(facts, values, strict=True)) for values in rare]
+    games = find_games(rules, [having(**each) for each in wanted], effort=120_000)
+    for each, game in zip(wanted, games, strict=True):
+        assert each.items() <= last_move(game).items()
+    by_chance = sum(number for values in rare for number in shown[values].values())
+    assert sum(game.move_number for game in games) < by_chance * 2 / 3
+
+
+def test_a_larger_budget_searches_further():
+    def is_found(effort):
+        return find_games(load_rules("jubilee"), [having(winners=4)], effort)[0] is not None
+
+    assert [is_found(100), is_found(100_000)] == [False, True]
+
+
+def test_a_game_from_elsewhere_is_shortened_and_brought_to_the_smallest_table():
+    goal = having(bust=True, eliminated=True)
+    goal.witness = Game(CLASSIC, 8, seed=1)
+    while len(goal.witness.players_in) == 8:
+        play_on(goal.witness, goal.witness.move_number, moves=1)
+    shorten_witnesses(CLASSIC, [goal], Budget())
+    assert last_move(goal.witness)["eliminated"]
+    assert goal.witness.players == 2
+    assert goal.witness.move_number <= 16
+
+
+def test_a_witness_fixes_the_random_starters_that_it_needs():
+    rules = variant("next_starter: random")
+    (game,) = find_games(rules, [having(round=9, seat=0, cards_laid=0)])
+    assert last_move(game)["round"] == 9
+    assert Game.from_json(game.to_json()).starter == game.starter
+
+
 def test_it_stops_when_the_time_is_up():
-    goal, clock = having(total=-40), Clock(0)
-    find_witnesses(CLASSIC, [goal], 10**9, clock)
-    assert (goal.witness, clock.ran_out) == (None, True)
+    goal, budget = having(total=-400), Budget(0)
+    find_witnesses(CLASSIC, [goal], budget)
+    assert (goal.witness, budget.ran_out) == (None, True)

@@ -1,6 +1,7 @@
 """`ono99 diff`."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,18 +11,36 @@ from ...engine import Game
 from ...rules import load_rules
 from ..changes import sections, title
 from .findings import HOW_TO_REPLAY, WitnessFolder, say, witnesses_option
-from .output import NO, console, json_option, print_json, read_rules
+from .output import (
+    NO,
+    UNDECIDED,
+    YES,
+    console,
+    json_option,
+    print_json,
+    read_rules,
+    stopping_on_sigterm,
+)
+from .revisions import load_at
 
 if TYPE_CHECKING:
     from ...verify import Diff
 
 _STYLES = {True: "bold green", False: "bold", None: "bold yellow"}
+_STATUSES = {True: YES, False: NO, None: UNDECIDED}
+_STOPPED = "The comparison was stopped early. This is what it had found."
 _MARGIN = 4
 
 
 @click.command("diff")
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="[B]", required=False)
+@click.option(
+    "--since",
+    "revision",
+    metavar="REV",
+    help="Compare A with itself, and its parents, as they were at that revision in git.",
+)
 @click.option(
     "--budget", type=float, metavar="SECONDS", help="The most time to spend (30 by default)."
 )
@@ -32,37 +51,61 @@ def command(
     context: click.Context,
     first: str,
     second: str | None,
+    revision: str | None,
     budget: float | None,
     folder: Path | None,
     as_json: bool,
 ) -> None:
     """Say what changes from ruleset A to B, or prove that they play alike.
 
-    Without B, it says what A changes in the game that it extends. Exits 0 if they are proved the
-    same, and otherwise 1.
+    Without B, it says what A changes in the game that it extends. Exits 0 if they are the same, 1
+    if they are different, 2 if a ruleset or the call is faulty, and 3 if it could not decide.
     """
-    from ...verify import DEFAULT_BUDGET
-    from ...verify.diff import diff_rules, parent_to_compare
+    from ...verify.budget import DEFAULT_BUDGET, Budget
+    from ...verify.diff import Comparison, is_shipped, parent_to_compare
 
-    if second is None:
-        after = read_rules(first)
-        before = load_rules(parent_to_compare(first))  # Its warnings came with the child's.
+    if revision is not None and second is not None:
+        raise click.UsageError("--since compares one file with its own past, so leave out B.")
+    limit, minds_claims = Budget.of(DEFAULT_BUDGET if budget is None else budget), True
+    if revision is not None:
+        after, before = read_rules(first), load_at(revision, first)
+    elif second is None:
+        after, parent = read_rules(first), parent_to_compare(first)
+        # The parent's warnings came with the child's.
+        before, minds_claims = load_rules(parent), not is_shipped(parent)
     else:
-        before, after = read_rules(first), read_rules(second)
-    files, errors = folder and WitnessFolder(folder), console(stderr=True)
-    with errors.status("Comparing") if errors.is_terminal else nullcontext():
-        diff = diff_rules(before, after, budget=DEFAULT_BUDGET if budget is None else budget)
+        before, after, minds_claims = read_rules(first), read_rules(second), not is_shipped(first)
+    files, errors = WitnessFolder(folder) if folder else None, console(stderr=True)
+    comparison = Comparison(before, after, limit, minds_claims)
+    try:
+        with (
+            stopping_on_sigterm(),
+            errors.status("Comparing") if errors.is_terminal else nullcontext(),
+        ):
+            comparison.run()
+    except KeyboardInterrupt:
+        diff = comparison.result()
+        _report(replace(diff, notes=(*diff.notes, _STOPPED)), revision, files, as_json)
+        raise
+    _report(diff := comparison.result(), revision, files, as_json)
+    context.exit(_STATUSES[diff.same])
+
+
+def _report(diff: "Diff", revision: str | None, files: WitnessFolder | None, as_json: bool) -> None:
+    """It is printed even if a game cannot be saved."""
+    if revision is not None:
+        diff = replace(diff, before=f"{diff.before} at {revision}")
+    replays: dict[Game, str] = {}
     witnesses = [(each.witness, each.subject) for each in diff.differences]
-    replays = {
-        witness: files.write(witness, subject, "card")
-        for witness, subject in (*witnesses, (diff.witness, "different"))
-        if files and witness
-    }
-    if as_json:
-        print_json(diff.to_dict())
-    else:
-        _print(diff, replays)
-    context.exit(0 if diff.same else NO)
+    try:
+        for witness, subject in (*witnesses, (diff.witness, "different")):
+            if files and witness:
+                replays[witness] = files.write(witness, subject, "card")
+    finally:
+        if as_json:
+            print_json(diff.to_dict())
+        else:
+            _print(diff, replays)
 
 
 def _print(diff: "Diff", replays: dict[Game, str]) -> None:

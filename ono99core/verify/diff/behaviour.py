@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 from ...common import fold
 from ...engine import Outcome, Situation, legal_outcome, resolve
-from ...rules import STUCK, Card, Choice, Ruleset, variables_read
+from ...rules import ASKED, STUCK, Card, Choice, Ruleset, Touch, fields_touching, variables_read
 from .settings import choices_of
 
 FIELDS = tuple(name for name in Outcome._fields if name not in ("attempted_total", "format"))
 SIDES = ("before", "after")
 
-# What the table still carries out when the move ends the round.
+# What the table still carries out when the move ends the round. The direction decides `next`.
 _OUTLASTS_THE_ROUND = {
-    *("bust", "names_player", "eliminates", "wins", "round_ends", "game_ends"),
-    *(name for name in FIELDS if name.endswith(("lost", "gained", "scored"))),
+    *("bust", "names_player", *fields_touching(Touch.DIRECTION)),
+    *(name for name, asked in ASKED.items() if asked.effect.outlasts_round),
 }
 
 # Named values that describe one move under both rulesets: see `Pair.traits`.
@@ -61,8 +61,15 @@ class Pair(NamedTuple):
         `own` is whether the card's own text makes a difference, and not just a rule for all cards.
         `made` is the total that the card's own effects make.
         """
-        old = _behaviour(self.before, self.old, choice, situation, run)
-        new = _behaviour(self.after, self.new, choice, situation, run)
+
+        def behaviour(rules: Ruleset, card: Card | None) -> dict[str, Any]:
+            legal, *values = run(lambda: _ask_kernel(rules, card, choice, situation))
+            outcome = Outcome(*values)
+            # A change of setting is told apart, so both sides go by the new settings.
+            does = essence(self.after, outcome, situation)
+            return {**does, "legal": legal, "made": outcome.attempted_total}
+
+        old, new = behaviour(self.before, self.old), behaviour(self.after, self.new)
         if not any(rules.derived(_reads_cards_laid) for rules in (self.before, self.after)):
             old["resets_cards_laid"] = new["resets_cards_laid"] = False
         traits = {**situation._asdict(), "card": fold(self.name), "choice": choice}
@@ -75,7 +82,7 @@ class Pair(NamedTuple):
             traits[f"{side}.added_later"] = does["total"] - traits["made"]
         traits["differs"], traits["own"] = _differ(old, new), 0
         if self.is_rewritten:
-            traits["own"] = _differ(_behaviour(self.after, self.old, choice, situation, run), new)
+            traits["own"] = _differ(behaviour(self.after, self.old), new)
         # A greater difference makes the lesser ones not worth telling.
         alike = both_are_legal * (old["bust"] == new["bust"])
         within_round = alike * (old["goes_on"] == new["goes_on"])
@@ -101,42 +108,38 @@ def _differ(old: Traits, new: Traits) -> Any:
     return sum(old[name] != new[name] for name in ("legal", *FIELDS)) > 0
 
 
-def _behaviour(
-    rules: Ruleset, card: Card | None, choice: Any, situation: Situation, run: Runner
-) -> dict[str, Any]:
-    """The move's outcome, in the form that `essence` gives it. One that is not legal is all 0."""
-
-    def ask_kernel() -> Sequence[Any]:
-        if card is None:
-            return [True, *resolve(rules, None, None, situation)]
-        outcome = legal_outcome(rules, card, choice, situation)
-        return [outcome is not None, *(outcome or Outcome(0, 0))]
-
-    legal, *values = run(ask_kernel)
-    outcome = Outcome(*values)
-    return {**essence(outcome, situation), "legal": legal, "made": outcome.attempted_total}
+def _ask_kernel(rules: Ruleset, card: Card | None, choice: Any, situation: Situation) -> list[Any]:
+    """Whether the move is legal, and then its outcome. That of one that is not legal is all 0."""
+    if card is None:
+        return [True, *resolve(rules, None, None, situation)]
+    outcome = legal_outcome(rules, card, choice, situation)
+    return [outcome is not None, *(outcome or Outcome(0, 0))]
 
 
-def essence(outcome: Outcome, situation: Situation) -> Traits:
+def essence(rules: Ruleset, outcome: Outcome, situation: Situation) -> Traits:
     """The outcome less what can make no difference to play. `goes_on` is whether the round may.
 
-    Two outcomes with the same essence lead to the same game. This takes no branch on a symbol.
+    Two outcomes with the same essence lead to the same game. Only what is named here is left out,
+    so any other effect must be just the same in both. This takes no branch on a symbol.
     """
     does = {name: getattr(outcome, name) for name in FIELDS}
-    does["game_ends"] *= outcome.wins == 0
+    for name, asked in ASKED.items():
+        if asked.effect.overruled_by in ASKED:
+            does[name] *= getattr(outcome, asked.effect.overruled_by) == 0
     does["round_ends"] *= outcome.wins + outcome.game_ends == 0
     goes_on = outcome.wins + outcome.game_ends + outcome.round_ends == 0
-    for name in does.keys() - _OUTLASTS_THE_ROUND - {"reversed"}:
+    for name in does.keys() - _OUTLASTS_THE_ROUND:
         does[name] *= goes_on
-    # The direction also decides who is `next`. Between two players it decides nothing.
-    next_is_due = outcome.next_lost + outcome.next_gained + (outcome.next_scored != 0) > 0
-    has_a_direction = situation.players_present > 2
-    does["reversed"] *= has_a_direction * (goes_on + next_is_due > 0)
-    skipped = does["skipped"]
-    does["skipped"] = has_a_direction * skipped + (1 - has_a_direction) * (skipped % 2)
+    # Between two players the direction decides nothing, unless it is kept for a round of more.
+    is_a_ring = situation.players_present > 2
+    if rules.next_direction == "kept":
+        does["reversed"] *= situation.players_in > 2
+    else:
+        next_is_due = sum(does[name] != 0 for name, asked in ASKED.items() if asked.who == "next")
+        does["reversed"] *= is_a_ring * (goes_on + next_is_due > 0)
+    does["skipped"] = is_a_ring * does["skipped"] + (1 - is_a_ring) * (does["skipped"] % 2)
     # One card is owed anyway, unless an earlier card of this turn asked for more.
     does["forced"] *= (outcome.forced > 1) + (situation.played > 0) > 0
     does["turn_ends"] *= situation.owed > 1
     does["discards_copies"] *= situation.copies > 1
-    does["picks_next"] *= outcome.goes_again == 0
     return {**does, "goes_on": goes_on}

@@ -3,104 +3,103 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ...common import fold
 from ...engine import Game, Situation
 from ...rules import Ruleset
-from ..clock import Clock, OutOfTime
-from ..facts import Facts, situation_of
+from ..budget import Budget, OutOfTime
+from ..facts import Facts
 from ..proofs import make_prover
 from ..witnesses import Goal, find_witnesses
 from .behaviour import Pair, Traits
-from .region import Pins, Region, has_values
+from .region import NO, Pins, Span, has_values
+from .report import Difference
 
 if TYPE_CHECKING:
     from ..proofs.prover import Prover
 
-_FIRST_EFFORT, _FULL_EFFORT = 3_000, 30_000
+
+class Change:
+    """The moves of these pairs whose traits have the values in `pins`, and how to `tell` of them.
+
+    Which moves those are depends on the `variables`, and `near` has values that they may take.
+    """
+
+    def __init__(
+        self,
+        tell: Callable[[Game | None], Difference],
+        pairs: Sequence[Pair],
+        pins: Pins,
+        variables: Iterable[str],
+        near: Pins | None = None,
+    ) -> None:
+        self.tell, self.pairs, self.pins = tell, pairs, pins
+        by_card = {(fold(pair.name), choice): pair for pair in pairs for choice in pair.choices}
+
+        @cache
+        def holds(card: str, choice: Any, situation: Situation) -> bool:
+            return has_values(by_card[card, choice].traits(choice, situation), pins)
+
+        def question(facts: Facts) -> bool:
+            play = facts["card"], facts["choice"]
+            return play in by_card and holds(*play, Situation.of(facts))
+
+        read = {*variables}.intersection(Situation._fields) - {"total"}
+        reads, lead = frozenset({"card", "choice", "total_before", *read}), _lead(near or {})
+        sides = {"after": pairs[0].after, "before": pairs[0].before}
+        # It is looked for in a game of each ruleset that allows the move, the new one first.
+        self.goals = [
+            (rules, Goal(question, reads, candidate=lead))
+            for side, rules in sides.items()
+            if pins.get(f"{side}.legal") != NO
+        ]
+
+    @property
+    def witness(self) -> Game | None:
+        return next((goal.witness for _, goal in self.goals if goal.witness), None)
 
 
-class Sought(NamedTuple):
-    """A move in a game of `rules`: one of these pairs, with traits that depend on `variables`."""
+def _lead(near: Pins) -> Traits:
+    """For each variable that is a number, the end of its first range that is nearer to 0."""
+    return {
+        "total_before" if name in ("total", "made") else name: min(ends, key=abs)
+        for name, (first, *_) in near.items()
+        if isinstance(first, Span) and (ends := [end for end in first if end is not None])
+    }
 
-    rules: Ruleset
-    pairs: Sequence[Pair]
-    pins: Pins
-    variables: Iterable[str]
+
+def search_for(changes: Sequence[Change], budget: Budget) -> None:
+    for way, fraction in enumerate((2 / 3, 1)):
+        wanted = [each.goals[way] for each in changes if not each.witness and each.goals[way:]]
+        share = budget.share(fraction)
+        for rules in {id(rules): rules for rules, _ in wanted}.values():
+            own = [goal for of, goal in wanted if of is rules]
+            find_witnesses(rules, own, share.share(len(own) / len(wanted)))
 
 
-class Evidence:
-    """`notes` gets the reason if the prover cannot be used."""
+def not_ruled_out(changes: Sequence[Change], budget: Budget, notes: list[str]) -> list[Change]:
+    """Until two games part they are one, so what either cannot come to does not part them.
 
-    def __init__(self, before: Ruleset, after: Ruleset, clock: Clock, notes: list[str]) -> None:
-        self._sides, self._clock, self._notes = {"after": after, "before": before}, clock, notes
-        self._provers: dict[int, Prover | None] = {}
+    `notes` gets the reason if the prover cannot be used.
+    """
+    provers: dict[int, Prover | None] = {}
 
-    def not_ruled_out(
-        self, regions: Sequence[Region], may_search: bool
-    ) -> list[tuple[Region, Game | None]]:
-        """The regions that a game may come to, each with such a game if one was found."""
-
-        def seek(places: Iterable[int], way: int, effort: int) -> None:
-            wanted = [n for n in places if may_search and not games[n] and ways[n][way:]]
-            found = self.search([ways[n][way] for n in wanted], effort)
-            games.update(zip(wanted, found, strict=True))
-
-        ways = [self._ways_to_show(region) for region in regions]
-        games: dict[int, Game | None] = dict.fromkeys(range(len(regions)))
-        # Most are found at once. For the rest, a proof is quicker than a long search in vain.
-        seek(games, 0, _FIRST_EFFORT)
-        left = [n for n, game in games.items() if game or not self._is_ruled_out(ways[n][0])]
-        for way in range(len(self._sides)):
-            seek(left, way, _FULL_EFFORT)
-        return [(regions[n], games[n]) for n in left]
-
-    def _ways_to_show(self, region: Region) -> list[Sought]:
-        """In a game of each ruleset that allows the move, the new one first."""
-        allowing = [rules for side, rules in self._sides.items() if region.fixed(f"{side}.legal")]
-        return [Sought(rules, region.pairs, region.pins, region.variables) for rules in allowing]
-
-    def search(self, sought: Sequence[Sought], effort: int = _FULL_EFFORT) -> list[Game | None]:
-        pairs = {fold(pair.name): pair for each in sought for pair in each.pairs}
-        traits_of = cache(lambda card, choice, situation: pairs[card].traits(choice, situation))
-        goals = [_goal(each, traits_of) for each in sought]
-        for rules in self._sides.values():
-            own = [goal for goal, each in zip(goals, sought, strict=True) if each.rules is rules]
-            find_witnesses(rules, own, effort, self._clock.share(1 / 4))
-        return [goal.witness for goal in goals]
-
-    def _is_ruled_out(self, sought: Sought) -> bool:
-        """Until two games part they are one, so what either cannot come to does not part them."""
-        if (key := id(sought.rules)) not in self._provers:
-            self._provers[key] = make_prover(
-                sought.rules, (), self._clock.share(1 / 2), self._notes
-            )
-        if prover := self._provers[key]:
-            questions = (partial(_is_play_of, pair, sought.pins) for pair in sought.pairs)
-            with suppress(OutOfTime), prover.within(self._clock.share(1 / 3)):
+    def is_ruled_out(change: Change, rules: Ruleset) -> bool:
+        if id(rules) not in provers:
+            provers[id(rules)] = make_prover(rules, (), budget, notes)
+        if prover := provers[id(rules)]:
+            with suppress(OutOfTime), prover.within(budget.share(3 / 4)):
                 prover.learn_the_table(at_any_size=True)
-                return all(map(prover.rules_out, questions))
+                return all(prover.rules_out(partial(_is_one, p, change.pins)) for p in change.pairs)
         return False
 
-
-def _goal(sought: Sought, traits_of: Callable[[str, Any, Situation], Traits]) -> Goal:
-    plays = {(fold(pair.name), choice) for pair in sought.pairs for choice in pair.choices}
-
-    def question(facts: Facts) -> bool:
-        card, choice = facts["card"], facts["choice"]
-        choice = fold(choice) if isinstance(choice, str) else choice
-        if (card, choice) not in plays:
-            return False
-        return has_values(traits_of(card, choice, situation_of(facts)), sought.pins)
-
-    read = {*sought.variables}.intersection(Situation._fields[1:])
-    return Goal(question, frozenset({"card", "choice", "total_before", *read}))
+    return [each for each in changes if each.witness or not is_ruled_out(each, each.goals[0][0])]
 
 
-def _is_play_of(pair: Pair, pins: Pins, facts: Facts) -> bool:
-    """The same question, of the prover's symbols."""
+def _is_one(pair: Pair, pins: Pins, facts: Facts) -> bool:
+    """A change's question, of the prover's symbols."""
     if facts["card"] != fold(pair.name):
         return False
     choice = None if pair.choices == {None} else facts["choice"]
-    return has_values(pair.traits(choice, situation_of(facts)), pins)
+    return has_values(pair.traits(choice, Situation.of(facts)), pins)

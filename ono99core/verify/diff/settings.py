@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ...common import counted, fold, listed, printable
-from ...rules import Action, Card, Choice, Ruleset, all_effects, explain_card
+from ...common import counted, fold, listed, printable, quote
+from ...rules import Card, Choice, Ruleset, Touch, explain_card, hands_stay_full, touched_by
 from .report import Difference
 
 # Only the kernel reads these, so comparing what it answers compares them too.
@@ -14,10 +14,6 @@ _OF_THE_KERNEL = ("total.limit", "total.floor", "total.below_floor", "bust.volun
 
 _NOT_SETTINGS = ("format", "name", "description", "cards", "after_card", "claims", "effects")
 _MOST_CHOICES_LISTED = 8
-# Each of these settings counts only in a ruleset that has one of these effects.
-_NEEDS_AN_EFFECT = {"tokens.max": {"gain"}, "tokens.eliminated": {"lose"}}
-# The same, in format 1. Format 2 has other ways to end a round, and to draw during a turn.
-_NEEDS_AN_EFFECT_IN_FORMAT_1 = {"next_starter": {"end_round"}, "draw": {"force"}}
 
 
 def setting_differences(before: Ruleset, after: Ruleset) -> Iterator[Difference]:
@@ -52,15 +48,32 @@ def count_differences(before: Ruleset, after: Ruleset) -> Iterator[Difference]:
 
 
 def is_idle(setting: str, before: Ruleset, after: Ruleset) -> bool:
-    """Whether this setting changes no game, given that every card does the same in both."""
-    needs = dict(_NEEDS_AN_EFFECT)
-    if before.format == after.format == 1:
-        needs |= _NEEDS_AN_EFFECT_IN_FORMAT_1
+    """Whether this setting changes no game, given that every card does the same in both.
+
+    Each that can be idle has what the effects may then touch. Any other setting counts.
+    """
+    quiet = Touch.TOTAL | Touch.TURN_ORDER | Touch.PILE_COUNT | Touch.POINTS | Touch.GAME_END
+    gains, losses = Touch.TOKEN_GAIN, Touch.TOKEN_LOSS
+    quiet |= Touch.ELIMINATION | gains | losses
+    with_no_draws = quiet | Touch.CARDS_OWED | Touch.ROUND_END | Touch.PRESENCE
+    with_no_draws |= Touch.DISCARDING | Touch.SWAPPING
+    known = with_no_draws | Touch.DRAWING
+    allowed = {"tokens.max": known & ~gains, "tokens.eliminated": known & ~losses}
+    if hands_stay_full(before) and hands_stay_full(after):
+        in_one_round = quiet | Touch.CARDS_OWED | Touch.DISCARDING
+        allowed |= dict.fromkeys(("next_starter", "next_direction"), in_one_round)
+        allowed["draw"] = quiet | Touch.ROUND_END | Touch.DISCARDING
     if before.draw == after.draw == "never":
-        needs["reshuffle"] = {"draw", "refill"}
-    effects = (*all_effects(before), *all_effects(after))
-    used = {effect.name for effect in effects if isinstance(effect, Action)}
-    return setting in _OF_THE_KERNEL or (setting in needs and needs[setting].isdisjoint(used))
+        allowed |= dict.fromkeys(("reshuffle", "refill_to"), with_no_draws)
+    touched = touched_by(before) | touched_by(after)
+    return setting in _OF_THE_KERNEL or (setting in allowed and touched in allowed[setting])
+
+
+def removed_claims(before: Ruleset, after: Ruleset) -> Iterator[str]:
+    kept = {fold(claim.name) for claim in after.claims}
+    for claim in before.claims:
+        if fold(claim.name) not in kept:
+            yield f"The claim {quote(claim.name)} was removed."
 
 
 def choices_of(card: Card) -> set[Choice | None]:

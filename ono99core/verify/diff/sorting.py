@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ...engine import Situation
-from ..clock import OutOfTime
+from ..budget import OutOfTime
 from ..proofs.symbols import Model, Solver, Symbol, Term
 from ..proofs.terms import FALSE, Literal
 from .behaviour import FIELDS, SIDES, Pair, Traits

@@ -5,8 +5,8 @@ from typing import Any
 
 from ...common import fold
 from ...engine import Situation, turned_up_total
-from ...rules import TOTAL_BOUND, VARIABLES, Action, Card, Ruleset, all_effects
-from ..clock import Clock
+from ...rules import TOTAL_BOUND, VARIABLES, Card, Ruleset, Touch, hands_stay_full, touched_by
+from ..budget import Budget
 from ..proofs.symbols import Solver, Symbol, Term
 from .behaviour import Pair
 from .region import Region
@@ -22,9 +22,9 @@ class Space:
     It admits more than real games can come to, so what is true throughout it is proved.
     """
 
-    def __init__(self, before: Ruleset, after: Ruleset, clock: Clock) -> None:
+    def __init__(self, before: Ruleset, after: Ruleset, budget: Budget) -> None:
         self._rulesets = before, after
-        self._solver = solver = Solver(clock)
+        self._solver = solver = Solver(budget)
         cards = [fold(card.name) for card in (*before.cards, *after.cards)]
         choices = [
             c for rules in self._rulesets for card in rules.cards for c in card.choices or ()
@@ -47,10 +47,10 @@ class Space:
             lows, highs = zip(*map(spec.bounds, self._rulesets), strict=True)
             # Where the two ranges do not meet, the settings already show that the games differ.
             values[field] = self._solver.symbol(field, max(lows), max(max(lows), min(highs)))
-        effects = (effect for rules in self._rulesets for effect in all_effects(rules))
-        if not any(isinstance(each, Action) and each.name == "sit_out" for each in effects):
+        if not any(touched_by(rules) & Touch.PRESENCE for rules in self._rulesets):
             values["players_present"] = values["players_in"]
-        if any(rules.format == 1 for rules in self._rulesets):
+        # Until two games part they are one, so what holds of either holds of both.
+        if any(map(hands_stay_full, self._rulesets)):
             values["players_active"] = values["players_present"]
         now = Situation(**values)
         self._solver.assume(now.copies <= now.held, now.players_active <= now.players_present)
@@ -99,8 +99,10 @@ class Space:
         return self._cases[pair.name]
 
     def _turned_up(self, rules: Ruleset, card: Card) -> Any:
-        players = self._situation.players_in
-        now = Situation(self._situation.total, players, 1, 0, 1, 1, players, players, 0, "")
+        any_time = self._situation
+        now = Situation.at_the_deal(
+            total=any_time.total, players=any_time.players_in, stock_size=any_time.stock_size
+        )
         return self._solver.results(lambda: [turned_up_total(rules, card, now)])[0]
 
     def _is_played(self, pair: Pair) -> Term:

@@ -32,24 +32,24 @@ def rule_difference(pair: Pair, is_own: bool, witness: Game | None) -> Differenc
     return Difference("rule", subject, before, after, detail, card, None, wording, witness)
 
 
-def turned_up_difference(pair: Pair, total: int) -> Difference:
+def turned_up_difference(pair: Pair, total: int, witness: Game | None) -> Difference:
     when = f"when it is turned up after a deal, as at a total of {total}"
     detail = printable(f"{pair.name} now leaves another total {when}.")
     does = ("leaves one total", "leaves another")
     return Difference(
-        "situation", pair.name, *does, detail, pair.name, when, _wording(pair, is_own=True)
+        "situation", pair.name, *does, detail, pair.name, when, _wording(pair, True), witness
     )
 
 
-def told(witness: Game, after: Ruleset) -> str:
+def told(witness: Game, is_new: bool) -> str:
     story = tell(witness)
-    return (
-        f"In the {'new' if witness.rules is after else 'old'} game, {story[0].lower()}{story[1:]}"
-    )
+    return f"In the {'new' if is_new else 'old'} game, {story[0].lower()}{story[1:]}"
 
 
 def _shown_by(witness: Game | None, pair: Pair) -> str:
-    return told(witness, pair.after) if witness else "No game was found that shows it."
+    if witness is None:
+        return "No game was found that shows it."
+    return told(witness, is_new=witness.rules is pair.after)
 
 
 def _wording(pair: Pair, is_own: bool) -> tuple[str, str] | None:
@@ -143,7 +143,7 @@ def _effect(region: Region, side: str, name: str) -> str:
     value = region.fixed(f"{side}.{name}")
     if value is not None:
         # To force no cards is to leave the usual one.
-        return str(outcome_phrase(name, value or int(name == "forced")))
+        return str(outcome_phrase(name, value or int(name == "forced"))).replace(" 0 ", " no ")
     phrase = str(outcome_phrase(name, 2))
     return phrase.replace("2", "a varying number of") if "2" in phrase else f"at times {phrase}"
 

@@ -1,5 +1,5 @@
 """Whether a round can end, whether it must, and whether the game must. Forfeits are left aside."""
 
-from .rows import check_termination
+from .check import check_termination
 
 __all__ = ["check_termination"]

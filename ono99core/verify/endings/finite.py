@@ -1,7 +1,13 @@
-"""Why a round without refills ends: no card is laid twice, so only being stuck could go on."""
+"""Why a round without refills ends: no card is laid twice, so only being stuck could go on.
+
+That is so if the discards never come back, or if hands are not refilled and all the draws that
+effects can ask for are too few to use up the stock. These lemmas allow all that any lemma does,
+but where one says otherwise.
+"""
 
 from functools import cached_property
 
+from ...rules import Touch
 from ..facts import Facts
 from . import kinds
 from .kinds import Kinds
@@ -73,7 +79,7 @@ class FiniteHands:
     def _loses_cards(self) -> bool:
         """Whether a card can go from a hand to the discards without being laid."""
         happens = self.moves.happens
-        return happens(kinds.shrinks) or happens(kinds.discards_copies, kinds.in_mid_round)
+        return happens(kinds.shrinks) or happens(kinds.discards_more, kinds.in_mid_round)
 
     def _stock_lasts(self, players: int) -> bool:
         """Whether all the draws that effects can ask for are too few to need a reshuffle.
@@ -90,9 +96,9 @@ class FiniteHands:
                 return False
             stock -= moves.most_losses(players) * players * size
         for card in rules.cards:
-            for who in kinds.RECIPIENTS:
-                most = moves.most(f"{who}drawn", 0, stock + 1, kinds.in_mid_round, card=card.name)
-                stock -= card.count * most * (players - 1 if who == "others_" else 1)
+            for who, drawn in kinds.DRAWN.items():
+                most = moves.most(drawn, 0, stock + 1, kinds.in_mid_round, card=card.name)
+                stock -= card.count * most * (players - 1 if who == "others" else 1)
         return stock >= 0
 
     @cached_property
@@ -113,10 +119,12 @@ class FiniteHands:
         rules, moves = self.rules, self.moves
         if rules.draw != "after_card" or rules.turn_up or self._draws_more or self._loses_cards:
             return False
-        if moves.happens(_waits, kinds.changes_order) or moves.happens(_waits, _lowers_the_total):
+        in_turn = kinds.BY_EVERY_LEMMA.plus(Touch.CARDS_OWED)
+        if not moves.keep_to(in_turn, _waits) or moves.happens(_waits, _lowers_the_total):
             return False
+        smallest_hand = rules.refill_to or rules.hand_size_for(players)
         risky = sum(name in self._risky for name in rules.deck)
-        return risky < players * rules.hand_size_for(players) and self._safe_cards_free_everyone
+        return risky < players * smallest_hand and self._safe_cards_free_everyone
 
     @cached_property
     def _risky(self) -> set[str]:

@@ -7,23 +7,68 @@ of a real move for some choice of rival; then "no such move" is a proof.
 from collections.abc import Sequence
 from functools import cache
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...common import fold
 from ...engine import Situation, turned_up_total
-from ...rules import STUCK, Card, Choice, variables_read
+from ...rules import (
+    EFFECTS,
+    STUCK,
+    WHO,
+    Action,
+    Card,
+    Choice,
+    Touch,
+    all_effects,
+    constants_compared,
+    fields_touching,
+)
 from ..facts import Facts, Question
 
 if TYPE_CHECKING:
     from ..proofs.prover import Prover
 
 _HEAD_COUNTS = frozenset({"players_in", "players_present", "players_active"})
+_HARM = Touch.TOKEN_LOSS | Touch.ELIMINATION
 _MOST_TURNED_UP_TRIED = 50_000
-RECIPIENTS = ("", "others_", "previous_", "next_", "chosen_")
+# What a move adds to the total, which `Kinds.most` takes as if it were a fact.
+GAIN = "gain"
+SCORED = [EFFECTS["score"].field_for(who) for who in WHO]
+DRAWN = {who: EFFECTS["draw"].field_for(who) for who in WHO}
+
+
+class Allowed(NamedTuple):
+    """What an argument holds for: any effect that `touches` only these, and the `effects` named.
+
+    An effect is named if the argument reads its amount, or counts on just what it does.
+    """
+
+    touches: Touch
+    effects: tuple[str, ...]
+
+    def plus(self, touches: Touch = Touch(0), *effects: str) -> "Allowed":  # noqa: B008
+        return Allowed(self.touches | touches, self.effects + effects)
+
+
+# The prover tells what a move did to the total, to the tokens and to who is in.
+BY_EVERY_LEMMA = Allowed(
+    Touch.TOTAL | Touch.PILE_COUNT | Touch.TOKEN_GAIN | Touch.TOKEN_LOSS | Touch.ELIMINATION,
+    ("end_round", "end_game", "win", "sit_out", "score"),
+)
+IN_ANY_ORDER = BY_EVERY_LEMMA.plus(Touch.TURN_ORDER | Touch.CARDS_OWED)
+WITH_FULL_HANDS = IN_ANY_ORDER.plus(Touch.DISCARDING)
+BY_SOME_LEMMA = WITH_FULL_HANDS.plus(Touch.SWAPPING, "draw", "refill")
+
+
+def _asks(move: Facts, touches: Touch) -> bool:
+    """Each kind that reads the table also asks this, so that the cards alone can rule it out."""
+    return bool(sum(move[name] != 0 for name in fields_touching(touches)))
 
 
 def eliminates(move: Facts) -> bool:
-    return bool(move["eliminated"] or move["rival_eliminated"])
+    """A mover who asks to be out stays in only if all the others have just gone out."""
+    is_shown = _asks(move, _HARM) and (move["eliminated"] or move["rival_eliminated"])
+    return bool(move["eliminates"] or is_shown)
 
 
 def removes_a_player(move: Facts) -> bool:
@@ -55,34 +100,31 @@ def shrinks(move: Facts) -> bool:
 def costs(move: Facts) -> bool:
     """Whether someone is left with fewer tokens."""
     mover = move["tokens"] < move["tokens_before"]
-    return bool(mover or move["rival_tokens"] < move["rival_tokens_before"])
+    return _asks(move, _HARM) and bool(mover or move["rival_tokens"] < move["rival_tokens_before"])
 
 
 def earns(move: Facts) -> bool:
     """Whether someone is left with more tokens."""
     mover = move["tokens"] > move["tokens_before"]
-    return bool(mover or move["rival_tokens"] > move["rival_tokens_before"])
+    is_shown = mover or move["rival_tokens"] > move["rival_tokens_before"]
+    return _asks(move, Touch.TOKEN_GAIN) and bool(is_shown)
 
 
 def scores(move: Facts) -> bool:
-    return any(move[f"{who}scored"] > 0 for who in RECIPIENTS)
+    return any(move[name] > 0 for name in SCORED)
 
 
 def takes_points(move: Facts) -> bool:
-    return any(move[f"{who}scored"] < 0 for who in RECIPIENTS)
+    return any(move[name] < 0 for name in SCORED)
 
 
 def draws_more(move: Facts) -> bool:
     """Whether an effect has someone draw."""
-    return bool(move["refills"]) or any(move[f"{who}drawn"] > 0 for who in RECIPIENTS)
+    return bool(move["refills"]) or any(move[name] > 0 for name in DRAWN.values())
 
 
-def swaps_hands(move: Facts) -> bool:
-    return bool(move["swaps_hands"])
-
-
-def discards_copies(move: Facts) -> bool:
-    return bool(move["discards_copies"])
+def discards_more(move: Facts) -> bool:
+    return _asks(move, Touch.DISCARDING)
 
 
 def sits_out(move: Facts) -> bool:
@@ -95,7 +137,7 @@ def is_stuck(move: Facts) -> bool:
 
 def changes_order(move: Facts) -> bool:
     """Whether the turn may go to anyone but the next player in the old direction."""
-    return bool(move["reversed"] or move["skipped"] or move["picks_next"] or move["goes_again"])
+    return _asks(move, Touch.TURN_ORDER)
 
 
 def in_mid_round(move: Facts) -> bool:
@@ -114,13 +156,29 @@ class Kinds:
 
     def __init__(self, prover: "Prover") -> None:
         self.prover, self.rules = prover, prover.rules
-        self._counts_heads = not _HEAD_COUNTS.isdisjoint(variables_read(self.rules))
+        # No rule tells apart the numbers of players from this one up.
+        compared = constants_compared(self.rules)
+        told_apart = (compared[name] or [inf] for name in _HEAD_COUNTS & compared.keys())
+        self._many = 1 + max([2, *(float(number) for each in told_apart for number in each)])
         self._happens = cache(self._ask_if_it_happens)
         self._gains = cache(self._ask_for_gains)
 
     def happens(self, *kinds: Question, present: int | None = None, card: str = "") -> bool:
         """False is a proof that no such move happens; True is only that one might."""
         return self._happens(kinds, self._sizes(present), fold(card))
+
+    def keep_to(self, allowed: Allowed, *kinds: Question) -> bool:
+        """Whether it is proved that such moves have no effect but those allowed."""
+        beyond = {
+            action.field
+            for action in all_effects(self.rules)
+            if isinstance(action, Action)
+            and action.spec.touches not in allowed.touches
+            and action.spec.name not in allowed.effects
+        }
+        if "total" in beyond:  # Every move has a total, so it tells nothing of the effect.
+            return False
+        return not beyond or not self.happens(_has_any(*sorted(beyond)), *kinds)
 
     def least_gains(
         self,
@@ -159,11 +217,12 @@ class Kinds:
         """A total below which no round that is dealt to that many starts, if one is known."""
         rules = self.rules
         totals = {rules.total.start}
-        for _ in range(self.turned_up(players)):
+        stock = rules.deck_size - players * rules.hand_size_for(players)
+        for left in range(stock - 1, stock - 1 - self.turned_up(players), -1):
             if len(totals) * len(rules.cards) * self.turned_up(players) > _MOST_TURNED_UP_TRIED:
                 return self.prover.lowest_total
             situations = [
-                Situation(t, players, 1, 0, 1, 1, players, players, 0, "") for t in totals
+                Situation.at_the_deal(total=t, players=players, stock_size=left) for t in totals
             ]
             totals = {turned_up_total(rules, card, s) for card in rules.cards for s in situations}
         return min(totals)
@@ -178,9 +237,9 @@ class Kinds:
         """The numbers of players that are asked about together, to save time."""
         if present is None:
             return range(2, self.rules.players.max + 1)
-        if present == 2 or self._counts_heads:
+        if present < self._many:
             return range(present, present + 1)
-        return range(3, self.rules.players.max + 1)
+        return range(int(self._many), self.rules.players.max + 1)
 
     def _ask_if_it_happens(self, kinds: tuple[Question, ...], sizes: range, card: str) -> bool:
         if card and not self._happens(kinds, sizes, ""):
@@ -205,7 +264,14 @@ def _is_free(move: Facts) -> bool:
 
 
 @cache
+def _has_any(*names: str) -> Question:
+    return lambda move: any(move[name] for name in names)
+
+
+@cache
 def _above(name: str, sign: int, number: int) -> Question:
+    if name == GAIN:
+        return lambda move: (move["total"] - move["total_before"]) * sign > number
     return lambda move: move[name] * sign > number
 
 

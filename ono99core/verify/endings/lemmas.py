@@ -1,5 +1,11 @@
-"""What can be proved of how rounds and games end. Forfeits are left aside."""
+"""What can be proved of how rounds and games end. Forfeits are left aside.
 
+The prover supplies facts about single moves, and the lemmas count on from those. Their arguments
+are not machine-checked, but tested against exact solutions. Each names the effects that it allows,
+and declines a ruleset that has any other.
+"""
+
+from collections.abc import Callable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -21,22 +27,28 @@ class Lemmas:
         self._passes, self._finite = Passes(self._moves), FiniteHands(self._moves)
         self.bound = cache(self._bound)
         self._can_end_with = cache(self._can_end_with_present)
+        self.dead_up_to = cache(self._dead_up_to)
+
+    @cached_property
+    def _apply(self) -> bool:
+        return self._moves.keep_to(kinds.BY_SOME_LEMMA)
 
     # Which tables there are
 
     def needs_a_forfeit(self, players_in: int) -> bool:
         """Whether no game goes on with that many players in, unless someone forfeits."""
-        return players_in < self.rules.players.min and players_in not in self._sizes_in_play
+        is_dealt = players_in in self.rules.table_sizes
+        return not is_dealt and self._apply and players_in not in self._sizes_in_play
 
     def is_never_dealt_to(self, players: int) -> bool:
         """Whether no round is dealt to that many players, unless someone forfeits."""
-        if players >= self.rules.players.min:
+        if players in self.rules.table_sizes or not self._apply:
             return False
         return self.needs_a_forfeit(players) or not self._moves.happens(self._may_deal)
 
     @cached_property
     def _sizes_in_play(self) -> set[int]:
-        sizes = set(range(self.rules.players.min, self.rules.players.max + 1))
+        sizes = set(self.rules.table_sizes)
         for size in range(self.rules.players.max, 2, -1):
             if size in sizes and self._goes_on_after("rival_eliminated", size):
                 sizes.update(range(2, size))
@@ -55,19 +67,29 @@ class Lemmas:
 
     def nothing_ends(self, players_in: int) -> bool:
         """Whether no move with that many in ends the round or the game, or puts a player out."""
-        if not self._passes.apply or self._moves.happens(kinds.sits_out):
+        if not self._apply or not self._passes.apply or self._moves.happens(kinds.sits_out):
             return False
         endings = [kinds.ends_round, kinds.eliminates]
         if self.rules.points and self.rules.points.goal:
             endings.append(kinds.scores)
         return not any(self._moves.happens(kind, present=players_in) for kind in endings)
 
+    def _dead_up_to(self, players_in: int) -> int | None:
+        """A total from which, or from any lower, so many players can never end the round."""
+        if not self._apply or self._moves.happens(kinds.sits_out):
+            return None
+        return self._passes.dead_up_to(players_in)
+
     def _bound(self, players: int) -> int | None:
         """The most moves in a round that is dealt to that many players."""
+        if not self._apply:
+            return None
         return self._finite.bound(players) or self._passes.bound(players)
 
     def can_end(self, players_in: int) -> bool:
         """Whether that many players can end the round from any position, whatever the shuffles."""
+        if not self._apply:
+            return False
         if not self._passes.apply:
             # The round may have been dealt to more players.
             is_fixed = not self._moves.happens(kinds.eliminates, kinds.in_mid_round)
@@ -93,14 +115,14 @@ class Lemmas:
 
     # Games
 
-    def longest_game(self, players: int) -> int | None:
-        """The most moves in a game of that many players."""
-        rounds = self.bound(players) and self.most_rounds(players)
+    def longest_game(self, players: int, bound: Callable[[int], int | None]) -> int | None:
+        """The most moves in a game of that many players, given a `bound` on each round."""
+        rounds = self._apply and bound(players) and self.most_rounds(players)
         if not rounds:
             return None
         may_shrink = rounds > 1 and self._moves.happens(kinds.eliminates, kinds.in_mid_game)
         sizes = range(2 if may_shrink else players, players + 1)
-        bounds = [self.bound(size) or 0 for size in sizes if not self.is_never_dealt_to(size)]
+        bounds = [bound(size) or 0 for size in sizes if not self.is_never_dealt_to(size)]
         return rounds * max(bounds) if all(bounds) else None
 
     def most_rounds(self, players: int) -> int | None:

@@ -1,10 +1,21 @@
-"""Tells when a real game has come round to where it was, and so could go on for ever."""
+"""Looks for a round or a game that goes on for ever: real moves that bring the position back."""
 
+from collections import Counter
+from collections.abc import Hashable
+from itertools import pairwise
+from random import Random
 from typing import NamedTuple, Self
 
 from ...engine import REFEREE, Game
 from ...rules import variables_read
-from ..clock import Clock
+from ..budget import Budget
+from ..witnesses.sketch import Sketch, turn_of
+from .policies import Circling, Hovering, Policy
+
+_TRIES_TO_ONE_OF_CIRCLING = 5
+_MOST_SHUFFLES = 30
+# A blank is named up to a whole loop after it is drawn, so the real position lags by one loop.
+_VISITS = 3
 
 
 class Loop(NamedTuple):
@@ -18,7 +29,7 @@ class Loop(NamedTuple):
     is_exact: bool
 
 
-class Scores(NamedTuple):
+class _Scores(NamedTuple):
     """What no card can read, and what only ever brings the end of the game nearer.
 
     Points are left out unless there is a goal, and the round unless there is a last one.
@@ -34,7 +45,7 @@ class Scores(NamedTuple):
         points = game.points if rule and rule.goal else ()
         return cls(game.tokens, points, game.round if rule and rule.rounds else 0)
 
-    def are_no_worse(self, earlier: "Scores") -> bool:
+    def are_no_worse(self, earlier: "_Scores") -> bool:
         """Whether any moves that did not end the game from `earlier` would not end it from here."""
         return (
             all(now >= then for now, then in zip(self.tokens, earlier.tokens, strict=True))
@@ -43,23 +54,75 @@ class Scores(NamedTuple):
         )
 
 
-def position_of(game: Game) -> str:
+def _position_of(game: Game) -> str:
     """The position, less the scores, and less a count of cards laid that no rule reads."""
     unread = {"tokens", "points", "round"} | ({"cards_laid"} - variables_read(game.rules))
     return repr([value for name, value in game.position().items() if name not in unread])
 
 
-def first_loop(game: Game, since: int, in_one_round: bool, clock: Clock) -> Loop | None:
-    """Replays the game from move `since`, as far as the first position that comes again."""
+def first_loop(sketch: Sketch, since: int, in_one_round: bool, budget: Budget) -> Loop | None:
+    """Replays the real game from move `since`, as far as the first position that comes again."""
+    if (game := sketch.realise()) is None:
+        return None
     replay = game.rewind(since)
-    visits: dict[tuple[str, int], list[tuple[int, Scores, object]]] = {}
+    visits: dict[tuple[str, int], list[tuple[int, _Scores, object]]] = {}
     for move in game.moves[since:]:
-        clock.check()
+        budget.spend(1)
         replay.play(move, REFEREE)
-        earlier = visits.setdefault((position_of(replay), replay.round * in_one_round), [])
-        scores, exactly = Scores.of(replay), (replay.tokens, replay.points)
+        earlier = visits.setdefault((_position_of(replay), replay.round * in_one_round), [])
+        scores, exactly = _Scores.of(replay), (replay.tokens, replay.points)
         for start, then, exactly_then in earlier:
             if scores.are_no_worse(then):
                 return Loop(replay, start, exactly == exactly_then)
         earlier.append((replay.move_number, scores, exactly))
     return None
+
+
+def try_for_a_loop(start: Sketch, number: int, in_one_round: bool, budget: Budget) -> Loop | None:
+    """Each number has a policy of its own. A loop `in_one_round` is one in which nobody leaves."""
+    policy: Policy
+    if not in_one_round:
+        policy = Hovering(start, number, budget).through_rounds
+    elif number % _TRIES_TO_ONE_OF_CIRCLING:
+        policy = Hovering(start, number, budget).in_one_round
+    else:
+        policy = Circling(start, Random(number) if number else None, budget)
+    # It may take a round for each player before the same one starts again.
+    sketch = _follow(start, policy, _MOST_SHUFFLES + start.dealt_to, budget)
+    return first_loop(sketch, start.table.move_number, in_one_round, budget) if sketch else None
+
+
+def _follow(sketch: Sketch, policy: Policy, most: int, budget: Budget) -> Sketch | None:
+    """Plays until the policy has gone round a loop twice, or has shuffled too often to find one."""
+    visits = Counter[Hashable]()
+    totals: list[int] = []
+    while len(totals) < most and not _is_drifting_down(totals):
+        if not budget or not (following := policy(sketch)):
+            break
+        is_shuffled = following.dealer.shuffles != sketch.dealer.shuffles
+        has_waited = following.table.discards.size == sketch.table.discards.size
+        sketch = following
+        if is_shuffled or has_waited:
+            visits[shape := _shape(sketch)] += 1
+            if visits[shape] == _VISITS:
+                return sketch
+            if is_shuffled and visits[shape] == 1:
+                totals.append(sketch.table.total)
+    return None
+
+
+def _shape(sketch: Sketch) -> Hashable:
+    """What a policy's next moves depend on. Shuffles are numbered from the oldest with a blank."""
+    table, dealer = sketch.table, sketch.dealer
+    ages = {shuffle: -1 - age for age, shuffle in enumerate(dealer.hidden)}
+    hands = tuple(
+        tuple(ages.get(dealer.shuffle_of(card), card) for card in seat.hand.cards)
+        for seat in table.seats
+    )
+    hidden = tuple(tuple(cards.items()) for cards in dealer.hidden.values())
+    return table.total, turn_of(table), table.starter, table.last_card, hands, hidden
+
+
+def _is_drifting_down(totals: list[int]) -> bool:
+    """Whether the total has fallen over each two of the last several passes."""
+    return len(totals) >= 11 and all(a > b for a, b in pairwise(totals[-9::2]))

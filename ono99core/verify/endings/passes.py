@@ -4,18 +4,22 @@ With n players present and hands of h, S = deck - n * h cards are in no hand, an
 reshuffles, a *pass*, at least S different cards are discarded. A card's least gain is the least
 that it adds to the total in a move after which play goes on, and L(i) sums the i lowest gains. If
 passes are sure to raise the total, play cannot go on for ever. Forfeits are left aside.
+
+Where hands are refilled to fewer cards than were dealt, or the top discard is reshuffled too, a
+pass is longer than S. Only the lemma of one pass allows that.
 """
 
 from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
-from ...rules import MOST_PER_EFFECT, Card, Choice
+from ...rules import MOST_PER_EFFECT, STUCK, TOTAL_BOUND, Card, Choice, Touch
 from ..facts import Facts, Question, spread
 from . import kinds
 from .kinds import Kinds
 
 _CHOICES_TRIED = 4
+_WITH_COUNTED_TURNS = kinds.BY_EVERY_LEMMA.plus(Touch.TURN_ORDER, "force", "end_turn")
 
 
 class _Rise(NamedTuple):
@@ -33,11 +37,10 @@ class Passes:
 
     @cached_property
     def apply(self) -> bool:
-        """Whether every hand is `hand_size` between turns, and the discards always come back."""
+        """Whether every hand is refilled between turns, and the discards always come back."""
         if self.rules.draw == "never" or not self.rules.reshuffle:
             return False
-        upsets = (kinds.draws_more, kinds.swaps_hands)
-        return not any(self.moves.happens(upset, kinds.in_mid_round) for upset in upsets)
+        return self.moves.keep_to(kinds.WITH_FULL_HANDS, kinds.in_mid_round)
 
     def bound(self, players: int) -> int | None:
         """The most moves in a round that is dealt to that many players."""
@@ -70,6 +73,46 @@ class Passes:
             return False
         return bool(self._forced_rise(present, goes_on)) or self._chosen_rise(present, goes_on) > 0
 
+    def dead_up_to(self, present: int) -> int | None:
+        """A total from which, or from any lower, the total can only sink, and so nothing ends.
+
+        Below some ceiling, no move brings an end nearer. There, if the S greatest gains and any
+        others above 0 add up to nothing or less, whole passes never raise the total. That leaves
+        part of a pass before them and after, in each of which a card is played once at most.
+        """
+        rules, moves = self.rules, self.moves
+        if not self.apply or not moves.keep_to(kinds.IN_ANY_ORDER, kinds.in_mid_round):
+            return None
+        # A floor takes something off a card's fall, so what ends at or below this is not counted.
+        deep = max(rules.total.lowest, -TOTAL_BOUND // 2)
+
+        def is_of_size(move: Facts) -> bool:
+            return bool(move["players_present"] == present)
+
+        def is_harmful(move: Facts) -> bool:
+            return not kinds.goes_on(move) or kinds.costs(move) or kinds.scores(move)
+
+        lowest_harm = -moves.most(
+            "total_before", -rules.total.highest - 1, -deep, is_of_size, is_harmful, sign=-1
+        )
+
+        def counts(move: Facts) -> bool:
+            return bool(move["total_before"] < lowest_harm and move["total"] > deep)
+
+        def greatest_gain(card: str) -> int:
+            return moves.most(
+                kinds.GAIN, -TOTAL_BOUND, 2 * TOTAL_BOUND, is_of_size, counts, card=card
+            )
+
+        if lowest_harm <= deep or greatest_gain(STUCK) > 0:
+            return None
+        by_name = {card.name: greatest_gain(card.name) for card in rules.cards}
+        gains = sorted((by_name[name] for name in rules.deck), reverse=True)
+        rise = sum(gain for gain in gains if gain > 0)
+        in_a_pass = rise + sum(min(gain, 0) for gain in gains[: self._spare(present)])
+        highest = lowest_harm - 1 - 2 * rise
+        return highest if in_a_pass <= 0 and highest >= deep else None
+
     # What passes add
 
     def _forced_rise(self, present: int, goes_on: Question) -> _Rise | None:
@@ -86,6 +129,8 @@ class Passes:
             return sum(gains[: spare + movers]) + sum(gains[: spare - movers])
 
         if not self._draws_one_by_one(present) or in_two_passes(min(present, spare)) <= 0:
+            return None
+        if not self.moves.keep_to(_WITH_COUNTED_TURNS, kinds.in_mid_round):
             return None
         gain = in_two_passes(self._fewest_movers(present))
         return _Rise(2, gain) if gain > 0 else None
@@ -127,7 +172,7 @@ class Passes:
                 best[card.name] = max(best[card.name], gain)
         for name in best:
             # A copy that is discarded with its card passes through the stock, and adds nothing.
-            if moves.happens(kinds.discards_copies, kinds.in_mid_round, present=present, card=name):
+            if moves.happens(kinds.discards_more, kinds.in_mid_round, present=present, card=name):
                 best[name] = min(best[name], 0)
         return sorted(best[name] for name in self.rules.deck)
 
@@ -168,11 +213,17 @@ class Passes:
 
     def _longest_pass(self, present: int) -> int:
         """Drawing several cards at once can make a pass up to a hand longer."""
-        return self._spare(present) + self._hand_size
+        if self._has_usual_passes:
+            return self._spare(present) + self._hand_size
+        return self.rules.deck_size
+
+    @property
+    def _has_usual_passes(self) -> bool:
+        return self.rules.reshuffle is True and self.rules.refill_size == self._hand_size
 
     def _draws_one_by_one(self, present: int) -> bool:
-        several = self.moves.happens(kinds.discards_copies, kinds.in_mid_round, present=present)
-        return self.rules.draw == "after_card" and not several
+        several = self.moves.happens(kinds.discards_more, kinds.in_mid_round, present=present)
+        return self.rules.draw == "after_card" and self._has_usual_passes and not several
 
     def _cards_that(self, kind: Question, present: int) -> int:
         """How many cards of the deck might make such a move, after which the round goes on."""

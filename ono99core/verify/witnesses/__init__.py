@@ -1,5 +1,6 @@
 """Searches for real games that show something. Failing to find one proves nothing."""
 
-from .search import Goal, find_games, find_witnesses
+from .goals import Goal
+from .search import find_games, find_witnesses, shorten_witnesses
 
-__all__ = ["Goal", "find_games", "find_witnesses"]
+__all__ = ["Goal", "find_games", "find_witnesses", "shorten_witnesses"]

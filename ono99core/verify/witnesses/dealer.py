@@ -1,7 +1,7 @@
 """A dealer whose cards have no names until they are needed, and the shuffles that bear it out."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...engine import Dealer, Pile
@@ -24,21 +24,35 @@ def is_blank(card: int) -> bool:
 class OpenDealer(Dealer):
     """Turns each new stock into blanks. A hand keeps its order, so the newest blank is its last.
 
-    `turns_up` is the card to turn up after a deal; once there is none left, the next kind is taken.
+    What cannot wait for a name, a card that is turned up or a random starter, is settled by
+    `picks`: for each such choice in turn, the place of the way to take, which is else the first.
     """
 
-    def __init__(self, deck_size: int, turns_up: int) -> None:
+    def __init__(self, deck_size: int, picks: Iterable[int]) -> None:
         super().__init__()
-        self._deck_size, self._turns_up = deck_size, turns_up
+        self._deck_size = deck_size
+        self.follow(picks)
         # For each shuffle that still has blanks, how many of each card they hide. Copies share
         # these dicts, so they are replaced and never changed.
         self.hidden: dict[int, dict[int, int]] = {}
         self._notes: _Note | None = None
+        # The seats that were picked to start, by the number of the shuffle that followed.
+        self.starters: dict[int, int] = {}
 
     def copy(self) -> "OpenDealer":
         twin = object.__new__(OpenDealer)
         twin.__dict__.update(self.__dict__)
+        twin.choices = ()
         return twin
+
+    def follow(self, picks: Iterable[int]) -> None:
+        self._picks = tuple(picks)
+        # The number of ways that each choice had, since the dealer was copied.
+        self.choices: tuple[int, ...] = ()
+
+    def _pick(self, ways: Sequence[int]) -> int:
+        made, self.choices = len(self.choices), (*self.choices, len(ways))
+        return ways[self._picks[made] % len(ways) if made < len(self._picks) else 0]
 
     def shuffle(self, stock: Pile) -> None:
         if stock.size == self._deck_size:
@@ -54,9 +68,12 @@ class OpenDealer(Dealer):
 
     def turn_up(self, stock: Pile, discards: Pile) -> int:
         blank = stock.cards[-1]
-        card = min(self.could_be(blank), key=lambda card: (card < self._turns_up, card))
-        stock.cards[-1] = self.name(blank, card)
+        stock.cards[-1] = self.name(blank, self._pick(list(self.could_be(blank))))
         return super().turn_up(stock, discards)
+
+    def pick_starter(self, seats_in: list[int]) -> int:
+        self.starters = {**self.starters, self.shuffles: self._pick(seats_in)}
+        return self.starters[self.shuffles]
 
     def shuffle_of(self, blank: int) -> int:
         """The number of the shuffle that a blank comes from. For a named card it is below 0."""

@@ -1,23 +1,20 @@
-"""Puts the moves of a sketch to the questions that still want a witness."""
+"""Puts moves to the questions that want a witness."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from math import inf
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from ...common import fold
-from ...engine import NO_CARD, Game, Outcome, Reshuffled, Situation
-from ..facts import Facts, Question, TableFacts, facts_of_the_card, last_facts, table_facts
+from ...engine import NO_CARD, NOBODY, Game, Option, Reshuffled, Situation, Table
+from ...rules import Ruleset, variables_read
+from ..budget import Budget
+from ..facts import Facts, Question, facts_of_the_card, last_facts, table_facts
 from ..standing import Standing, standing_of
-from .effort import Effort
-from .options import Option
-from .sketch import Sketch, scores_of, turn_of
 
-_SETTING_UP_A_GAME = 20
-_OF_THE_EFFECT = frozenset(Outcome._fields) - {"total", "attempted_total"}
-_OF_THE_TABLE = dict.fromkeys((*TableFacts._fields, "seat", "players", "reshuffled"))
+_MOST_REMEMBERED = 50_000
+_SETTING_UP_A_GAME = 10
 
 
 @dataclass(eq=False)
@@ -26,7 +23,7 @@ class Goal:
 
     Beside the facts of a claim, a question may read `seat`, the mover's; `players`, the number of
     seats; `target`, the seat that the move names, or None; and `reshuffled`. `candidate` is a move
-    that the prover could not rule out, for the bots to head for.
+    that the prover could not rule out, for the search to head for.
     """
 
     question: Question
@@ -35,145 +32,110 @@ class Goal:
     candidate: Facts | None = None
 
 
-class Goals:
-    """Goals to put moves to. They may be some of a `whole` that others are meeting too.
+class _NeedsTheTable(Exception):
+    """A question read a fact that is known only once the move has been made."""
 
-    `missed` counts the cards that would have met one, had they not been used up on the way.
+
+class _FactsOfTheCard(dict[str, Any]):
+    def __missing__(self, name: str) -> Any:
+        raise _NeedsTheTable
+
+
+class Lead(NamedTuple):
+    """The goals that a move meets, or may meet by what it does to the table."""
+
+    goals: Sequence[Goal]
+    facts: Facts
+
+
+_NO_LEAD = Lead((), {})
+
+
+class Goals:
+    """A goal is `open` until it has a witness; or with `shortens`, while a shorter one may be.
+
+    Most moves meet no goal, whatever they do to the table, and that is remembered.
     """
 
-    def __init__(self, goals: Sequence[Goal], whole: "Goals | None" = None) -> None:
-        self._goals = goals
-        self._met: set[Goal] = whole._met if whole else set()
-        self.missed = Counter[int]()
-        self.reads = frozenset[str]().union(*(goal.reads for goal in goals))
-        self._in_situation = [name for name in Situation._fields if name in self.reads]
-        # Moves that met no goal: at any table, and at tables of one kind.
-        self._asked: set[Hashable] = set()
-        self._asked_at: dict[Hashable, set[Hashable]] = {}
+    def __init__(
+        self, rules: Ruleset, goals: Sequence[Goal], budget: Budget, shortens: bool = False
+    ) -> None:
+        self.rules, self.budget, self.open, self._shortens = rules, budget, list(goals), shortens
+        self.reads = variables_read(rules).union(*(goal.reads for goal in goals))
+        read = (name for name in Situation._fields if name in self.reads - {"total", "copies"})
+        self._situation = attrgetter("total", *read)
+        self._leads: dict[Hashable, Lead] = {}
 
-    @property
-    def open(self) -> list[Goal]:
-        return [goal for goal in self._goals if goal not in self._met]
+    def most_moves(self, goals: Iterable[Goal]) -> float:
+        """The length of the longest game that could be of use to one of these."""
+        lengths = (g.witness.move_number if g.witness else inf for g in goals if g in self.open)
+        return max(lengths, default=0)
 
-    def examine(self, sketch: Sketch, effort: Effort) -> None:
-        """Gives a witness to each goal that a move from here meets."""
-        position, goals = _Position(sketch, effort), self.open
-        options = sketch.options.of_cards(sketch.table, count_copies="copies" in self.reads)
-        if sketch.options.may_be_stuck:
-            options = [*options, *(move for move in sketch.moves() if move.card == NO_CARD)]
-        situation = tuple(getattr(position.situation, name) for name in self._in_situation)
-        asked, asked_here = self._asked, self._asked_at.setdefault(position.key(self.reads), set())
-        effort.spend(1 + len(options) / 4)
-        for option in options:
-            keys = (option.effect, (option, situation))
-            if not (asked.isdisjoint(keys) and asked_here.isdisjoint(keys)):
-                continue
-            effort.spend(1 / 2 + len(goals) / 8)
-            facts = _MoveFacts(position, option)
-            with suppress(_CardNotHeld):
-                if met := [goal for goal in goals if goal.question(facts)]:
-                    self._award(met, sketch, option, effort)
-                    goals = self.open
-                else:
-                    # The answer is the same for every move that agrees in all that was read.
-                    (asked_here if facts.read_the_table else asked).add(keys[facts.read_the_card])
+    def lead(self, table: Table, option: Option, target: int, copies: int) -> Lead:
+        """What can be told of a move before it is made."""
+        key = option, target, copies, self._situation(table)
+        if (lead := self._leads.get(key)) is None:
+            if len(self._leads) == _MOST_REMEMBERED:
+                self._leads.clear()
+            lead = self._leads[key] = self._ask(table, option, target, copies)
+        return lead
 
-    def _award(self, goals: Sequence[Goal], sketch: Sketch, option: Option, effort: Effort) -> None:
-        made = sketch.after(option)
-        if made is None:
-            self.missed[option.card] += 1
+    def _ask(self, table: Table, option: Option, target: int, copies: int) -> Lead:
+        self.budget.spend((2 + len(self.open)) / 16)
+        move, situation = option.move, table.situation(0 if option.card == NO_CARD else copies)
+        asked = (fold(move.card), move.choice, situation, move.outcome_at(table.total))
+        facts = _FactsOfTheCard(facts_of_the_card(self.rules, *asked))
+        facts["target"] = None if target == NOBODY else target
+        goals = [goal for goal in self.open if _may_meet(goal, facts)]
+        return Lead(goals, facts) if goals else _NO_LEAD
+
+    def wanting(self, goals: Iterable[Goal], moves: int, players: int) -> list[Goal]:
+        """Those to which a game of that size would be of use."""
+        return [
+            goal
+            for goal in goals
+            if goal in self.open and not (goal.witness and (moves, players) >= _size(goal.witness))
+        ]
+
+    def met(self, goals: Sequence[Goal], lead: Lead, of_the_table: Facts) -> list[Goal]:
+        self.budget.spend((1 + len(goals)) / 16)
+        facts = {**lead.facts, **of_the_table}
+        return [goal for goal in goals if goal.question(facts)]
+
+    def offer(self, game: Game | None, goals: Sequence[Goal]) -> None:
+        """Makes the game the witness of each of these goals that its last move really meets."""
+        if game is None:
             return
-        effort.spend(made.table.move_number + _SETTING_UP_A_GAME)
-        if (game := made.realise()) is None:
-            return
+        self.budget.spend(_SETTING_UP_A_GAME + game.move_number / 4)
         facts = _real_facts(game)
-        for goal in goals:
+        for goal in self.wanting(goals, *_size(game)):
             if goal.question(facts):
-                if not goal.witness or _size(game) < _size(goal.witness):
-                    goal.witness = game.copy()
-                self._met.add(goal)
+                goal.witness = game.copy()
+                if not self._shortens:
+                    self.open.remove(goal)
 
 
 def _size(game: Game) -> tuple[int, int]:
     return game.move_number, game.players
 
 
-class _CardNotHeld(Exception):
-    """The move cannot be made, so there is no table after it to read."""
+def _may_meet(goal: Goal, facts: Facts) -> bool:
+    try:
+        return bool(goal.question(facts))
+    except _NeedsTheTable:
+        return True
 
 
-class _Position:
-    """What the moves from one sketch have in common."""
-
-    def __init__(self, sketch: Sketch, effort: Effort) -> None:
-        self.sketch, self._effort = sketch, effort
-        self.situation = sketch.table.situation(1)
-        self._after: dict[Hashable, Facts] = {}
-
-    @cached_property
-    def _standing(self) -> Standing:
-        return standing_of(self.sketch.table)
-
-    def key(self, reads: frozenset[str]) -> Hashable:
-        """All that the table after a move depends on, as far as these facts can tell."""
-        sketch, table = self.sketch, self.sketch.table
-        counts = {"round": table.round, "busts": sketch.busts, "reshuffled": table.stock.size}
-        read = [count for name, count in counts.items() if name in reads]
-        if sketch.rules.format > 1:
-            read += [table.round, table.previous, *(seat.hand.size for seat in table.seats)]
-        return turn_of(table), scores_of(table), *read
-
-    def after(self, option: Option) -> Facts:
-        """The facts that need the move to be made. They are alike for moves of one effect."""
-        if option.effect not in self._after:
-            sketch, mover = self.sketch, self.sketch.table.mover.number
-            self._effort.spend_on(sketch.table)
-            if (made := sketch.after(option)) is None:
-                raise _CardNotHeld
-            facts = table_facts(self._standing, standing_of(made.table), made.busts[mover])
-            shuffled = made.dealer.shuffles > sketch.dealer.shuffles
-            reshuffled = shuffled and not facts.new_round
-            self._after[option.effect] = {**facts._asdict(), "reshuffled": reshuffled}
-        return self._after[option.effect]
-
-
-class _MoveFacts(Mapping[str, Any]):
-    """The facts of a move, worked out as they are read. It notes what an answer has rested on."""
-
-    def __init__(self, position: _Position, option: Option) -> None:
-        self._position, self._option = position, option
-        self.read_the_card = self.read_the_table = False
-
-    def __getitem__(self, name: str) -> Any:
-        if name in _OF_THE_EFFECT:
-            return getattr(self._option.outcome, name)
-        if name not in _OF_THE_TABLE:
-            self.read_the_card = True
-            return self._of_the_card[name]
-        self.read_the_table = True
-        table = self._position.sketch.table
-        if name in ("seat", "players"):
-            return table.mover.number if name == "seat" else len(table.seats)
-        return self._position.after(self._option)[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter((*self._of_the_card, *_OF_THE_TABLE))
-
-    def __len__(self) -> int:
-        return len(self._of_the_card) + len(_OF_THE_TABLE)
-
-    @cached_property
-    def _of_the_card(self) -> Facts:
-        position, option, move = self._position, self._option, self._option.move
-        facts = facts_of_the_card(
-            position.sketch.rules, fold(move.card), move.choice, position.situation, option.outcome
-        )
-        facts.update(target=move.target, copies=1 if option.copies is None else option.copies)
-        return facts
+def facts_of_the_table(before: Standing, table: Table, busts: int, shuffled: bool) -> Facts:
+    """The facts of a move that has just been made. `busts` are the mover's, with this move."""
+    facts = table_facts(before, standing_of(table), busts)._asdict()
+    reshuffled = shuffled and not facts["new_round"]
+    facts.update(seat=before.turn, players=len(before.is_in), reshuffled=reshuffled)
+    return facts
 
 
 def _real_facts(game: Game) -> Facts:
-    """The same facts of a real game's last move."""
+    """All the facts of a real game's last move."""
     facts = last_facts(game)
     last = (event for event in game.copy().events() if event.move_number == game.move_number)
     return {

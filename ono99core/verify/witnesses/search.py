@@ -1,147 +1,190 @@
-"""Looks for real games whose last move answers a question. It proves nothing by failing.
+"""Looks for real games whose last move answers a question, and shortens what it finds.
 
-Sweeps outwards from the deal find short games, and bots that aim at a question find long ones.
+Plain play and the directed search take turns by a count of moves, so a search finds the same on any
+machine, and a larger budget only takes it further.
 """
 
-from collections import deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
-from itertools import product
-from math import inf
+from itertools import combinations, count, product
 
 from ...engine import Game
-from ...rules import VARIABLES, Origin, Ruleset
-from ..clock import Clock, OutOfTime
-from ..facts import spread
-from .bots import Aim, Bots, aims_at_candidate, aims_at_extremes, aims_at_the_end, aims_at_the_total
-from .effort import Effort
-from .goals import Goal, Goals
-from .sketch import Sketch
-from .sweep import (
-    BY_CARDS_LEFT,
-    BY_HIGHEST_TOTAL,
-    Novelty,
-    at_each_stage,
-    by_situation,
-    deals,
-    stage_of,
-    sweep,
-)
+from ...rules import Ruleset
+from ..budget import Budget, OutOfTime
+from ..facts import Facts, last_facts, spread
+from ..standing import standing_of
+from .chance import play_for
+from .goals import Goal, Goals, facts_of_the_table
+from .sketch import Sketch, deals
+from .sweep import FAR, MEASURES, Aim, Sweep, Visit
 
-__all__ = ["Goal", "find_games", "find_witnesses"]
-
-_LATER_IN_A_GAME = {
-    name for name, spec in VARIABLES.items() if spec.origin in (Origin.MOVER, Origin.TABLE)
-} - {"deck_size"}
-_NEAR_THE_DEAL = 15_000
+_SHORTENING = 1_200
+_SHORT_ENOUGH = 8
+_SWEPT_AT_ONCE = 3
 _TABLE_SIZES = 8
-_CARDS_SPARED = 3
-_RECORDS_SWEPT = 8
+# The facts that go by another name than the measure that leads to them.
+_MEASURED_BY = {
+    "total_before": "total",
+    "attempted_total": "total",
+    "tokens_before": "tokens",
+    "eliminated": "tokens",
+    "points_before": "points",
+    "copies": "held",
+    "players_in_after": "players_in",
+    "game_over": "players_in",
+    "winners": "players_in",
+    "new_round": "round",
+}
+
+_Values = tuple[tuple[str, int], ...]
 
 
-def find_witnesses(rules: Ruleset, goals: Sequence[Goal], effort: int, clock: Clock) -> None:
-    """Gives each goal a witness, or a shorter one, looking at no more than about `effort` moves."""
-    if goals:
-        with suppress(OutOfTime):
-            _Search(rules, Goals(goals), Effort(effort, clock)).run()
+def find_witnesses(rules: Ruleset, goals: Sequence[Goal], budget: Budget) -> None:
+    """Searches until each goal has a witness, or the budget is spent."""
+    wanting = [goal for goal in goals if not goal.witness]
+    with suppress(OutOfTime):
+        search = Goals(rules, wanting, budget.share(9 / 10))
+        _take_turns(search, play_for(search, rules.table_sizes), *_directed(search))
+    shorten_witnesses(rules, wanting, budget)
 
 
 def find_games(rules: Ruleset, goals: Sequence[Goal], effort: int = 30_000) -> list[Game | None]:
-    """For each goal, a game from the deal whose last move meets it, or None if none was found.
-
-    It needs no Z3, and stops by a count of moves, so it finds the same games on any machine.
-    """
-    find_witnesses(rules, goals, effort, Clock(inf))
+    """For each goal, a game from the deal that meets it, if one is found within so many moves."""
+    find_witnesses(rules, goals, Budget(moves=effort))
     return [goal.witness for goal in goals]
 
 
-class _Search:
-    def __init__(self, rules: Ruleset, goals: Goals, effort: Effort) -> None:
-        self.rules, self.goals, self.effort = rules, goals, effort
-        self.deals = deals(rules, range(rules.players.min, rules.players.max + 1), effort)
-
-    def run(self) -> None:
-        goals, fewest = self.goals, self.rules.players.min
-        # Most witnesses are a few moves long, so a small effort goes first to those.
-        near = _NEAR_THE_DEAL / max(self.effort.left, 2 * _NEAR_THE_DEAL)
-        self.sweep(self.deals, self.by_situation(), max(near, 1 / 6))
-        for card, _ in goals.missed.most_common(_CARDS_SPARED):
-            self.sweep(self.likeliest(goals.open), self.by_situation(), 1 / 10, sparing=card)
-        later = []
-        if fewest > 2 or any(goal.reads & _LATER_IN_A_GAME for goal in goals.open):
-            later = self.sweep(self.deals, BY_HIGHEST_TOTAL, 1 / 8)
-        # A full table has the most tokens to spend, and the fewest cards to get through.
-        self.let_bots_play(aims_at_candidate, 2 / 3, at_full_table=True)
-        self.let_bots_play(partial(aims_at_the_end, rules=self.rules), 1 / 3, at_full_table=False)
-        self.sweep(later, at_each_stage(self.by_situation()), 1 / 6)
-        self.let_bots_play(aims_at_extremes, 1 / 2, at_full_table=True)
-        for aims in (aims_at_candidate, aims_at_extremes):
-            self.let_bots_play(aims, 1 / 4, at_full_table=False)
-        for at_full_table in (True, False):
-            self.let_bots_play(aims_at_the_total, 1 / 4, at_full_table)
-        # Forfeits come late, since a witness is plainer without them.
-        emptied = [self.deals[0].down_to(size) for size in range(2, fewest)]
-        going_on = [sketch for sketch in emptied if not sketch.table.over]
-        self.sweep(going_on, at_each_stage(self.by_situation()), 1 / 3)
-        self.sweep(spread(self.deals, _TABLE_SIZES), BY_CARDS_LEFT, 1 / 2)
-        self.sweep(self.deals, at_each_stage(self.by_situation()), 1)
-
-    def by_situation(self) -> Novelty:
-        return by_situation(self.rules, (name for goal in self.goals.open for name in goal.reads))
-
-    def likeliest(self, goals: Sequence[Goal]) -> list[Sketch]:
-        """The deals of the sizes that the prover points to, or else the smallest and largest."""
-        sizes = {
-            g.candidate["players_in"] for g in goals if g.candidate and "players_in" in g.reads
-        }
-        found = [deal for deal in self.deals if deal.dealt_to in sizes]
-        return found or spread(self.deals, 2)
-
-    def sweep(
-        self, starts: Sequence[Sketch], novelty: Novelty, share: float, sparing: int | None = None
-    ) -> list[Sketch]:
-        return _examine_all(self.goals, starts, novelty, self.effort.share(share), sparing)
-
-    def let_bots_play(
-        self, aims: Callable[[Goal], list[Aim]], share: float, at_full_table: bool
-    ) -> None:
-        """Teams of bots take turns, a move each. Then a sweep looks round where they got to."""
-        wanted: dict[tuple[Sketch, Aim], list[Goal]] = {}
-        for goal in self.goals.open:
-            smaller = [deal for deal in self.likeliest([goal]) if deal is not self.deals[-1]]
-            for start, aim in product(
-                self.deals[-1:] if at_full_table else (smaller or self.deals)[:1], aims(goal)
-            ):
-                wanted.setdefault((start, aim), []).append(goal)
-        effort = self.effort.share(share * 5 / 6)
-        teams = [(Bots(*key), Goals(goals, self.goals)) for key, goals in wanted.items()]
-        playing = deque((bots.play(effort), goals) for bots, goals in teams)
-        while playing and effort:
-            positions, goals = playing.popleft()
-            if goals.open and (sketch := next(positions, None)):
-                goals.examine(sketch, effort)
-                playing.append((positions, goals))
-        effort = self.effort.share(share / 4)
-        unmet = [(bots, goals) for bots, goals in teams if goals.open and len(bots.records) > 1]
-        for done, (bots, goals) in enumerate(unmet):
-            records = spread(bots.records[:0:-1], _RECORDS_SWEPT)
-            novelty = at_each_stage(by_situation(self.rules, goals.reads))
-            _examine_all(goals, records, novelty, effort.share(1 / (len(unmet) - done)))
+def shorten_witnesses(rules: Ruleset, goals: Sequence[Goal], budget: Budget) -> None:
+    """Searches a little for shorter games, and then leaves out of long ones what moves it can."""
+    long = [goal for goal in goals if goal.witness]
+    with suppress(OutOfTime):
+        search = Goals(rules, long, budget.up_to(_SHORTENING * len(long) ** 0.5), shortens=True)
+        _take_turns(search, *_directed(search))
+        for goal, share in budget.among(long):
+            _leave_out_moves(Goals(rules, [goal], share.up_to(_SHORTENING), shortens=True), goal)
 
 
-def _examine_all(
-    goals: Goals,
-    starts: Sequence[Sketch],
-    novelty: Novelty,
-    effort: Effort,
-    sparing: int | None = None,
-) -> list[Sketch]:
-    """Examines what a sweep reaches. Returns the first position at each stage of the game."""
-    firsts: dict[Hashable, Sketch] = {}
-    for sketch in sweep(starts, novelty, effort, sparing):
-        if not goals.open:
-            break
-        firsts.setdefault(stage_of(sketch), sketch)
-        goals.examine(sketch, effort)
-    return list(firsts.values())
+def _take_turns(goals: Goals, *searches: Iterator[None]) -> None:
+    """The search that has spent the least goes on."""
+    budget, spent = goals.budget, dict.fromkeys(searches, 0.0)
+    while goals.open and budget and spent:
+        search, before = min(spent, key=spent.__getitem__), budget.spent
+        try:
+            next(search)
+            spent[search] += budget.spent - before
+        except StopIteration:
+            del spent[search]
+
+
+def _directed(goals: Goals) -> tuple[Iterator[None], Iterator[None]]:
+    return _sweep_outwards(goals), _sweep_towards_aims(goals)
+
+
+def _sweep_outwards(goals: Goals) -> Iterator[None]:
+    """Later sweeps take other roads, which may spare a card, and tell more positions apart."""
+    rules, sizes = goals.rules, goals.rules.table_sizes
+    yield from _follow(goals, Sweep(goals.reads, goals.budget), deals(rules, sizes))
+    if goals.most_moves(goals.open) < FAR:
+        return
+    # Forfeits come late, since a witness is plainer without them.
+    emptied = (Sketch(rules, sizes[0]).down_to(size) for size in range(2, sizes[0]))
+    going_on = (sketch for sketch in emptied if not sketch.table.over)
+    yield from _follow(goals, Sweep(goals.reads, goals.budget), going_on)
+    for seed in count(1):
+        reads = goals.reads | ({"seat", "stock"} if seed % 3 == 0 else set())
+        sweep = Sweep(reads, goals.budget.up_to(seed * _SHORTENING * 5), seed=seed)
+        yield from _follow(goals, sweep, deals(rules, spread(sizes, _TABLE_SIZES)))
+        yield
+
+
+def _sweep_towards_aims(goals: Goals) -> Iterator[None]:
+    """Each time round, more positions are kept. All the aims go on together, a position each."""
+    for seed in count(1):
+        wanted: dict[tuple[int, _Values], list[Goal]] = {}
+        for goal in goals.open:
+            for plan in _plans(goal, goals.rules, with_extremes=seed > 1 or not _lead_of(goal)):
+                wanted.setdefault(plan, []).append(goal)
+        # A short witness is left to the sweep outwards, which then ends.
+        if not wanted or goals.most_moves(goals.open) <= _SWEPT_AT_ONCE:
+            return
+        running = []
+        for (players, values), own in wanted.items():
+            for pace in (None,) if dict(values).keys() == {"total"} else (FAR, -FAR, None):
+                sweep = Sweep(goals.reads, goals.budget, Aim(values, pace, 2 ** (seed - 1)), seed)
+                running.append(_follow(goals, sweep, deals(goals.rules, [players]), own))
+        while running:
+            for each in running[:]:
+                if next(each, each) is each:
+                    running.remove(each)
+                yield
+
+
+def _lead_of(goal: Goal) -> Facts | None:
+    """A move like the one that is wanted."""
+    return last_facts(goal.witness) if goal.witness else goal.candidate
+
+
+def _plans(goal: Goal, rules: Ruleset, with_extremes: bool) -> Iterator[tuple[int, _Values]]:
+    """Sizes of table, each with what to aim at there."""
+    lead, sizes = _lead_of(goal) or {}, rules.table_sizes
+    measures = {name: _MEASURED_BY.get(name, name) for name in sorted(goal.reads)}
+    measures = {name: measure for name, measure in measures.items() if measure in MEASURES}
+    # A move is made from the values before it, so those come last, and stand.
+    values = {m: lead[n] for n, m in measures.items() if n in lead and n.startswith(m)}
+    aims = [tuple(values.items())] if values else []
+    if rules.points and not goal.reads.isdisjoint({"game_over", "winners"}):
+        aims.append((("points" if rules.points.goal else "round", FAR),))
+    if with_extremes and not goal.witness:
+        # Whatever a goal reads, the card that meets it may do so only at a far total.
+        read = sorted(set(measures.values()) - {"total"})
+        for group in (*combinations([*read, "total"], 1), *combinations(read, 2)):
+            aims += product(*([(name, FAR), (name, -FAR)] for name in group))
+    # A full table has the most tokens to spend, and the fewest cards to get through.
+    fewest = lead.get("players_in", 0) if "players_in" in goal.reads else 0
+    smallest = next((size for size in sizes if size >= fewest), sizes[-1])
+    return product(dict.fromkeys((smallest, sizes[-1])), aims)
+
+
+def _follow(
+    goals: Goals, sweep: Sweep, starts: Iterator[Sketch], wanted: Sequence[Goal] | None = None
+) -> Iterator[None]:
+    """Puts the sweep's moves to all the goals, for as long as that is of use to those wanted."""
+    for visit in sweep.visits(starts):
+        if visit.sketch.table.move_number >= goals.most_moves(wanted or goals.open):
+            return
+        _examine(goals, visit)
+        yield
+
+
+def _examine(goals: Goals, visit: Visit) -> None:
+    sketch, table = visit.sketch, visit.sketch.table
+    by_effect: dict[Hashable, Facts] = {}
+    for step in visit.steps:
+        lead = goals.lead(table, step.option, step.target, step.copies or 1)
+        if not (wanting := goals.wanting(lead.goals, table.move_number + 1, len(table.seats))):
+            continue
+        if (effect := step.effect) not in by_effect:
+            if (made := visit.after(step)) is None:
+                continue
+            shuffled = made.dealer.shuffles > sketch.dealer.shuffles
+            busts = made.busts[table.mover.number]
+            by_effect[effect] = facts_of_the_table(standing_of(table), made.table, busts, shuffled)
+        if (met := goals.met(wanting, lead, by_effect[effect])) and (made := visit.after(step)):
+            goals.offer(made.realise(), met)
+
+
+def _leave_out_moves(goals: Goals, goal: Goal) -> None:
+    """Tries the witness without each stretch of its moves, long stretches first."""
+    assert goal.witness is not None
+    length, start = goal.witness.move_number // 2, 0
+    while length and goals.budget and goal.witness.move_number > _SHORT_ENOUGH:
+        before, moves = goal.witness, goal.witness.moves
+        sketch: Sketch | None = Sketch(goals.rules, before.players)
+        for move in (*moves[:start], *moves[start + length :]):
+            if sketch:
+                goals.budget.spend(1 + sketch.cost)
+                sketch = sketch.after_move(move)
+        goals.offer(sketch.realise() if sketch else None, [goal])
+        start += length if goal.witness is before else 0
+        if start + length >= goal.witness.move_number:
+            length, start = min(length, goal.witness.move_number) // 2, 0

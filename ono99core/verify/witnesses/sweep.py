@@ -1,138 +1,176 @@
-"""Goes outwards from the deal, and on only from positions that are new in some way that matters."""
+"""The directed search: outwards from the deal, by positions that are new in a way that matters.
 
-import heapq
+With no aim it keeps them all, and so finds the shortest games. With one it keeps only those nearest
+to the aim, and so can go on for hundreds of moves.
+"""
+
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from functools import cache
+from math import inf
 from operator import attrgetter
+from random import Random
 from typing import NamedTuple
 
-from ...engine import Seat, Situation
-from ...rules import Ruleset, variables_read
-from ..facts import spread
-from .effort import Effort
-from .options import Option
-from .sketch import Sketch, scores_of, turn_of
+from ...engine import Situation
+from ..budget import Budget
+from .sketch import Sketch, Step
 
-_OPENINGS = 16
-_ALWAYS_TOLD_APART = ("players_in", "players_present", "owed", "played", "force")
+# Further than any measure goes.
+FAR = 2**31
+
+# What an aim can be about. All the players work for the first seat.
+MEASURES: dict[str, Callable[[Sketch], float]] = {
+    "tokens": lambda sketch: sketch.table.seats[0].tokens,
+    "points": lambda sketch: sketch.table.seats[0].points,
+    # A token to spare is a step towards the next bust.
+    "busts": lambda sketch: sketch.busts[0] + min(sketch.table.seats[0].tokens, 1) / 2,
+    "held": lambda sketch: sketch.table.seats[0].hand.size,
+    "tokens_in_play": lambda sketch: sum(seat.tokens for seat in sketch.table.seats),
+    "reshuffled": attrgetter("dealer.shuffles"),
+    **{
+        name: attrgetter(f"table.{name}")
+        for name in ("round", *Situation._fields)
+        if name not in ("copies", "held", "last_card")
+    },
+}
+
+_HOARDED = ("tokens", "points")
+_OF_THE_TURN = ("players_in", "players_present", "owed", "played", "force")
+_OF_THE_ORDER = frozenset({"direction", "direction_before", "next_player", "seat"})
+_PASSES_WITHOUT_A_RECORD = 3
+_LONGEST_WITHOUT_A_RECORD = 400
 
 
-class Novelty(NamedTuple):
-    """A position is new if none of its `kind` had its total; with `highest`, one as high."""
+class Aim(NamedTuple):
+    """Values to bring some measures to. Until they are reached, the total is brought to `pace`.
 
-    kind: Callable[[Sketch], Hashable]
-    highest: bool = False
-    minds_cards: bool = False
-
-
-def deals(rules: Ruleset, sizes: Iterable[int], effort: Effort) -> list[Sketch]:
-    """A new game of each size. If cards are turned up, one for each card that could be first."""
-    openings = spread(range(len(rules.cards)), _OPENINGS) if rules.turn_up else [0]
-    found = []
-    for players in sizes:
-        for card in openings:
-            effort.spend(1)
-            found.append(Sketch(rules, players, card))
-    return found
-
-
-def sweep(
-    starts: Sequence[Sketch], novelty: Novelty, effort: Effort, sparing: int | None = None
-) -> Iterator[Sketch]:
-    """Yields each new position, nearest first, but taking turns between stages of the game.
-
-    No move on the way lays the card `sparing`.
+    A high pace hurries through the rounds, a low one keeps a round going, and None wanders.
     """
-    order, queued = count(), Counter[Hashable]()
-    queue: list[tuple[int, int, Sketch]] = []
-    highest: dict[Hashable, int] = {}
 
-    def is_new(kind: Hashable, total: int) -> bool:
-        key = kind if novelty.highest else (kind, total)
-        if key in highest and total <= highest[key]:
-            return False
-        highest[key] = total
-        return True
+    values: tuple[tuple[str, int], ...] = ()
+    pace: int | None = None
+    width: float = inf
 
-    def enqueue(sketch: Sketch) -> None:
-        stage = stage_of(sketch)
-        queued[stage] += sketch.table.players_in**2
-        heapq.heappush(queue, (queued[stage], next(order), sketch))
+    def distance(self, sketch: Sketch) -> float:
+        """The total changes with every move, so it counts only in the end."""
+        gaps = {name: abs(MEASURES[name](sketch) - value) for name, value in self.values}
+        of_the_total, of_the_rest = gaps.pop("total", 0), sum(gaps.values())
+        return of_the_rest if of_the_rest >= 1 else of_the_total - 4 * FAR
 
-    for start in starts:
-        enqueue(start)
-    while queue and effort:
-        sketch = heapq.heappop(queue)[2]
-        yield sketch
-        kind, moves = novelty.kind(sketch), sketch.moves()
-        effort.spend(1 + len(moves) / 4)
-        for option in sorted(moves, key=lambda option: -option.outcome.total):
+    def total_wanted(self, sketch: Sketch) -> int | None:
+        is_near = self.distance(sketch) < 0
+        return dict(self.values).get("total", self.pace) if is_near else self.pace
+
+
+_NO_AIM = Aim()
+
+
+class Visit(NamedTuple):
+    """A position, its moves, and the position after each, which is made once it is asked for."""
+
+    sketch: Sketch
+    steps: list[Step]
+    after: Callable[[Step], Sketch | None]
+
+
+class Sweep:
+    """`reads` names the facts by which positions are told apart. Each `seed` takes other roads."""
+
+    def __init__(
+        self, reads: Collection[str], budget: Budget, aim: Aim = _NO_AIM, seed: int = 0
+    ) -> None:
+        self._budget, self._aim, self._random = budget, aim, Random(seed)
+        self._is_plain = seed == 0
+        self._minds_cards, self._counts_copies = "last_card" in reads, "copies" in reads
+        names = [name for name in Situation._fields if name in reads]
+        names = [*_OF_THE_TURN, *(name for name in names if name not in ("total", "copies"))]
+        if aim.values or not _OF_THE_ORDER.isdisjoint(reads):
+            names += ["direction", "skip", "mover.number"]
+        if aim.values or "stock" in reads:
+            names += ["stock.size", "dealer.shuffles"]
+        self._of_the_table = attrgetter(*names)
+        self._measures = [MEASURES[name] for name, _ in aim.values if name != "total"]
+        self._seen: set[Hashable] = set()
+        # Cards that have set a record for the first seat, which the others leave to it.
+        self._kept: set[int] = set()
+        self._hoards = any(name in _HOARDED for name, _ in aim.values)
+
+    def visits(self, starts: Iterable[Sketch]) -> Iterator[Visit]:
+        """Nearest first. It ends when nothing is new, or an aim has long come no nearer."""
+        layer, record, since = starts, inf, 0
+        while True:
+            following: list[tuple[tuple[float, ...], Sketch]] = []
+            for sketch in layer:
+                if not self._budget:
+                    return
+                visit = self._visit(sketch)
+                yield visit
+                following += self._new_after(visit)
+            if not following:
+                return
+            if self._aim.values:
+                following.sort(key=lambda each: each[0])
+                del following[int(self._aim.width) :]
+                (distance, *_), best = following[0]
+                since += 1
+                if distance < record:
+                    if record < inf and self._hoards and best.table.previous == 0:
+                        self._kept.add(best.table.last_card)
+                    record, since = distance, 0
+                passes = _PASSES_WITHOUT_A_RECORD * best.rules.deck_size
+                if since > min(passes, _LONGEST_WITHOUT_A_RECORD):
+                    return
+            layer = [sketch for _, sketch in following]
+
+    def _visit(self, sketch: Sketch) -> Visit:
+        @cache
+        def after(step: Step) -> Sketch | None:
+            self._budget.spend(sketch.cost)
+            return sketch.after(step)
+
+        steps = sketch.steps(self._counts_copies)
+        self._budget.spend((2 + len(steps)) / 8)
+        total = FAR if self._is_plain else None
+        if self._aim.values:
+            total = self._aim.total_wanted(sketch)
+        if total is None:
+            self._random.shuffle(steps)
+        else:
+            steps.sort(key=lambda step: abs(step.outcome.attempted_total - total))
+        if self._kept and sketch.table.mover.number:
+            steps.sort(key=lambda step: step.card in self._kept)
+        return Visit(sketch, steps, after)
+
+    def _new_after(self, visit: Visit) -> Iterator[tuple[tuple[float, ...], Sketch]]:
+        """The new positions one move on, each after its rank, of which the lowest is best."""
+        kind, tried = self._kind(visit.sketch), Counter[Hashable]()
+        for place, step in enumerate(visit.steps):
             # Like moves from like positions lead to like positions, so one of them is enough.
-            step, total = (
-                (kind, option.effect, novelty.minds_cards and option.card),
-                option.play.total,
-            )
-            key = step if novelty.highest else (step, total)
-            if option.card == sparing or (key in highest and total <= highest[key]):
+            effect = step.effect
+            road = kind, effect, step.outcome.total, self._minds_cards and step.card
+            if road in self._seen or tried[effect] >= self._aim.width:
                 continue
-            effort.spend_on(sketch.table)
-            if (following := sketch.after(option)) and is_new(step, total):
+            if following := visit.after(step):
+                self._seen.add(road)
+                tried[effect] += 1
                 table = following.table
-                if not table.over and is_new(novelty.kind(following), table.total):
-                    enqueue(following)
+                if (
+                    not table.over
+                    and (cell := (self._kind(following), table.total)) not in self._seen
+                ):
+                    self._seen.add(cell)
+                    yield self._rank(visit.sketch, following, place), following
 
+    def _kind(self, sketch: Sketch) -> Hashable:
+        return self._of_the_table(sketch.table), *(measure(sketch) for measure in self._measures)
 
-def one_of_each_effect(
-    sketch: Sketch, options: Sequence[Option], effort: Effort
-) -> Iterator[Sketch]:
-    """The positions after these moves, less each move that has the effect of an earlier one."""
-    effort.spend(1 + len(options) / 4)
-    done: set[Hashable] = set()
-    for option in options:
-        if option.effect not in done:
-            effort.spend_on(sketch.table)
-            if following := sketch.after(option):
-                done.add(option.effect)
-                yield following
-
-
-def stage_of(sketch: Sketch) -> Hashable:
-    """How far the game has come: who is left, and the tokens of one player, the first who is in."""
-    return sketch.table.players_in, sketch.table.players_present, _first_in(sketch).tokens
-
-
-def by_situation(rules: Ruleset, reads: Iterable[str] = ()) -> Novelty:
-    """Tells positions apart by what a card of the ruleset, or a question, can know of them."""
-    read = {*variables_read(rules), *reads}
-    names = [name for name in Situation._fields if name in read - {"total", "copies"}]
-    if not read.isdisjoint({"direction", "direction_before", "next_player"}):
-        names += ["direction", "skip"]
-    if "seat" in read:
-        names.append("mover.number")
-    values = attrgetter(*_ALWAYS_TOLD_APART, *names)
-    return Novelty(lambda sketch: values(sketch.table), minds_cards="last_card" in read)
-
-
-def at_each_stage(novelty: Novelty) -> Novelty:
-    return novelty._replace(kind=lambda sketch: (_seating(sketch), novelty.kind(sketch)))
-
-
-def _first_in(sketch: Sketch) -> Seat:
-    return sketch.table.seats[-1].next_in(1)
-
-
-def _seating(sketch: Sketch) -> Hashable:
-    table = sketch.table
-    place = sum(seat.is_in for seat in table.seats[: table.mover.number])
-    return stage_of(sketch), sketch.dealt_to, place, table.direction, table.owed, table.force
-
-
-def _cards(sketch: Sketch) -> Hashable:
-    hidden = tuple(tuple(cards.items()) for cards in sketch.dealer.hidden.values())
-    return turn_of(sketch.table), scores_of(sketch.table), sketch.table.stock.size, hidden
-
-
-# Hurries to a bust by each player in turn, and so through the rounds.
-BY_HIGHEST_TOTAL = Novelty(_seating, highest=True)
-BY_CARDS_LEFT = Novelty(_cards, minds_cards=True)
+    def _rank(self, before: Sketch, sketch: Sketch, place: int) -> tuple[float, ...]:
+        aim, table = self._aim, sketch.table
+        if not aim.values:
+            return ()
+        if not table.seats[0].is_in:
+            return (inf,)
+        is_calm = (table.round, table.players_in) == (before.table.round, before.table.players_in)
+        is_restless = aim.pace is not None and aim.pace < 0 and not is_calm
+        return aim.distance(sketch), table.seats[0].sitting_out, is_restless, place
