@@ -61,8 +61,9 @@ class Verifier:
         budget: float = DEFAULT_BUDGET,
         on_results: Callable[[Sequence[Result]], object] | None = None,
         progress: Callable[[str], object] | None = None,
+        claims_only: bool = False,
     ) -> Report:
-        """As the function `verify`."""
+        """As the function `verify`. `claims_only` asks just the claims, with no long search."""
         self.report, whole = None, Budget.of(budget)
         rules = rules if isinstance(rules, Ruleset) else load_rules(rules)
         if self._study is None or not self._study.serves(rules, all_checks):
@@ -77,7 +78,7 @@ class Verifier:
 
         try:
             with whole.holding_interrupts():
-                for results in study.run(whole, progress or (lambda stage: None)):
+                for results in study.run(whole, progress or (lambda stage: None), claims_only):
                     tell(results)
             is_whole = True
         except KeyboardInterrupt:
@@ -108,7 +109,9 @@ class Study:
         known = {each.claim: each for each in self.inquiries if each.is_settled}
         self.inquiries = [known.get(claim) or inquiry_into(self.rules, claim) for claim in claims]
 
-    def run(self, budget: Budget, begin: Callable[[str], object]) -> Iterator[list[Result]]:
+    def run(
+        self, budget: Budget, begin: Callable[[str], object], claims_only: bool
+    ) -> Iterator[list[Result]]:
         effort, playtest, inquiries = budget.moves, self.playtest, self.inquiries
         begin("Checking the claims")
         if self.prover is None:
@@ -123,6 +126,9 @@ class Study:
         for settled in settle(self.rules, inquiries, playtest, prover, budget.share(2 / 3)):
             yield [each.result() for each in settled]
         still_open = [each for each in inquiries if each.is_open]
+        if claims_only:
+            yield [each.result() for each in still_open]
+            return
         begin("Checking that the game cannot get stuck")
         yield self._once(self._endings, budget.share(1 / 2 if still_open else 2 / 3))
         begin("Looking for advice")

@@ -55,6 +55,13 @@ def test_a_verifier_keeps_its_prover_until_the_play_changes(work):
     assert work.count("__init__") == 2
 
 
+def test_the_claims_alone_can_be_asked_for(work):
+    verifier, rules = Verifier(), claiming(OF_THE_CARDS, TWO)
+    assert len(verified(rules, run=verifier.verify, claims_only=True).results) == 1
+    assert len(verified(rules, run=verifier.verify).results) == 2
+    assert work == ["__init__"]
+
+
 def test_a_stopped_run_keeps_its_verdicts_and_is_no_pass():
     def stop(stage):
         if "stuck" in stage:
