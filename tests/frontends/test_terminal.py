@@ -317,7 +317,7 @@ class Terminal:
             os.environ.pop("NO_COLOR", None)
             os.environ.update({"TERM": "xterm", "COLUMNS": "80", **environment})
             sys.stdin, sys.stdout, sys.stderr = (
-                open(number, mode, encoding="utf-8")  # noqa: SIM115
+                open(number, mode, encoding="utf-8")  # noqa: PTH123, SIM115
                 for number, mode in enumerate("rww")
             )
             main(["play", *map(str, options)])
