@@ -18,8 +18,8 @@ from ...engine import (
     Pile,
     Settings,
     Table,
+    table_of,
 )
-from ...engine.named_table import lay_out
 from ...rules import FORFEIT, Ruleset, variables_read
 from ..budget import Budget
 from ..facts import spread
@@ -125,9 +125,17 @@ class Sketch:
     @classmethod
     def at(cls, game: Game) -> "Sketch":
         """The game's position, with the order of the stock left open. It cannot be realised."""
-        sketch = cls(game.rules, game.players)
-        lay_out(sketch.table, game.position())
-        sketch.dealer.shuffle(sketch.table.stock)
+        sketch, real = cls(game.rules, game.players), table_of(game)
+        table = sketch.table
+        # The game's table may be a compiled one, whose piles a plain table cannot copy.
+        for seat, source in zip(table.seats, real.seats, strict=True):
+            seat.copy_state(source)
+            seat.hand.set_cards(source.hand.to_list())
+        table.copy_state(real)
+        table.stock.set_cards(real.stock.to_list())
+        table.discards.set_cards(real.discards.to_list())
+        table.mover = table.seats[real.mover.number]
+        sketch.dealer.shuffle(table.stock)
         return sketch
 
     @property
