@@ -7,12 +7,10 @@ import signal
 import sys
 import threading
 import warnings
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from filelock import SoftFileLock
 
 import ono99core as ono
 from ono99core.frontends.cli import main
@@ -223,8 +221,8 @@ def test_a_second_run_waits_while_the_first_looks_at_the_file_and_writes_it(tmp_
 
 def test_a_lock_that_is_never_released_costs_no_game(ono99, monkeypatch):
     monkeypatch.setattr(savefile, "_SECONDS_TO_WAIT", 0)
-    with SoftFileLock(".g.json.lock"), ThreadPoolExecutor() as other:
-        shown = other.submit(ono99, *PLAY, "--save", "g.json", input=FIRST_CARD).result().stdout
+    Path(".g.json.lock").touch()
+    shown = ono99(*PLAY, "--save", "g.json", input=FIRST_CARD).stdout
     assert re.search(r"g.json is locked .*\.g.json.lock\), so this game is now in g-1.json", shown)
     assert saved("g-1.json").move_number == 4
 

@@ -10,19 +10,17 @@ from .output import read_rules
 from .seconds import Seconds
 
 
-@click.command()
+@click.command(context_settings={"show_default": True})
 @click.argument("rules", nargs=-1)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=8099,
-    show_default=True,
     help="The port to listen on; 0 takes any that is free.",
 )
 @click.option(
     "--host",
     default="127.0.0.1",
-    show_default=True,
     help="The address to listen on; 0.0.0.0 lets in friends on your network.",
 )
 @click.option(
@@ -35,7 +33,6 @@ from .seconds import Seconds
     "--pace",
     type=Seconds(0, 60),
     default=1.2,
-    show_default=True,
     metavar="SECONDS",
     help="The pause before a bot moves.",
 )
@@ -43,7 +40,6 @@ from .seconds import Seconds
     "--max-tables",
     type=click.IntRange(1),
     default=100_000,
-    show_default=True,
     metavar="N",
     help="The most tables that the server keeps on disk.",
 )
@@ -51,7 +47,6 @@ from .seconds import Seconds
     "--time-limit",
     type=Seconds(3, 86_400),
     default=60,
-    show_default=True,
     metavar="SECONDS",
     help="When a job from the editor is stopped.",
 )

@@ -1,12 +1,14 @@
 """One sitting at the terminal: people in the first seats, and bots in the rest."""
 
 import io
+import signal
 import sys
 import time
-from collections.abc import Iterable
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from random import Random
+from types import FrameType
 from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
@@ -20,15 +22,10 @@ from ..practice import Sum, summary
 from .prompts import Prompt, Quit
 from .savefile import SaveFile
 from .screens import open_screen
-from .signals import StopSignals
 
 _GRAVE = ("bust", "eliminated", "sat_out", "game_over")
 _SECONDS_A_WATCHED_MOVE = 0.25
 _SECONDS_BETWEEN_SAVES = 1.0
-
-
-class _NoEnd(Exception):
-    """Bots have played for so long that the game may never end."""
 
 
 class Sitting(BaseModel):
@@ -64,13 +61,9 @@ class Session:
         self._names = [self._name(seat) for seat in range(game.players)]
         self._screen = open_screen(self._names)
         self._save, self._saved_at = SaveFile(path, game, self._notify), time.monotonic()
-        self._signals = StopSignals()
         self._viewer = 0 if humans == 1 else None
         self._last_human: int | None = None
-        # The `seq` of each seat's last move; under None, of anyone's.
-        self._last_moves: dict[int | None, int] = {}
-        self._note_moves(game.events())
-        self._told = self._last_moves.get(self._viewer, 0)
+        self._told = self._last_move_of(self._viewer)
 
     def _name(self, seat: int) -> str:
         if seat >= self._humans:
@@ -85,25 +78,27 @@ class Session:
         """Says whether it ended as it should: with a winner, or because someone left."""
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
-        with self._signals.caught():
+        has_winner, held_back = False, []
+        # No signal may cut the first or the last save short.
+        with _stop_signals(lambda number, _: held_back.append(number)):
             self._save.keep()
             try:
-                with self._signals.allowed():
-                    self._play_on()
-                    self._keep()
+                with _stop_signals(signal.default_int_handler):
+                    if held_back:
+                        raise KeyboardInterrupt
+                    has_winner = self._play_on()
             except (KeyboardInterrupt, EOFError, Quit):
                 self._notify("")
-                self._break_off()
-            except _NoEnd:
-                self._break_off()
-                return False
-            except Exception:
-                # A full disk, a faulty bot or a closed pipe must not cost the game.
-                self._break_off()
-                raise
-        return True
+                return True
+            finally:
+                # A full disk, a faulty bot or a closed pipe must not cost the game either.
+                if not has_winner and (self._humans or self._save.path):
+                    path = for_a_shell(self._save.rescue())
+                    self._notify(f"Saved. To go on: ono99 play --resume {path}")
+        return has_winner
 
-    def _play_on(self) -> None:
+    def _play_on(self) -> bool:
+        """False if bots have played for so long that the game may never end."""
         game, unattended = self._game, 0
         self._screen.say(printable(game.rules.name), important=True)
         self._tell_news()
@@ -112,24 +107,22 @@ class Session:
             if unattended > self._move_cap:
                 stop = f"Stopped after {self._move_cap:,} moves in a row by bots"
                 self._notify(f"{stop}; nobody has won. --max-moves allows more.")
-                raise _NoEnd
+                return False
             if seat < self._humans or time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
-                self._keep()
+                self._save.keep()
+                self._saved_at = time.monotonic()
             if seat < self._humans:
                 self._let_human_move(seat)
             else:
                 game.play(self._ask_bot(seat), seat)
             self._tell_news()
+        self._save.keep()
         for seat, sums in sorted(self._sitting.sums.items()):
             score, *missed = summary(sums)
             self._screen.say(f"{self._name(seat)} said the total: {score}", important=True)
             for line in missed:
                 self._screen.say(f"  {printable(line)}")
-
-    def _keep(self) -> None:
-        with self._signals.deferred():
-            self._save.keep()
-        self._saved_at = time.monotonic()
+        return True
 
     def _ask_bot(self, seat: int) -> str:
         view = self._game.view(seat)
@@ -146,27 +139,23 @@ class Session:
         with self._screen.private() if is_shared else nullcontext():
             if is_shared:
                 self._screen.say("Since your last turn:", important=True)
-                self._tell(self._game.events(self._last_moves.get(seat, 0), seat))
+                self._tell(self._game.events(self._last_move_of(seat), seat))
             prompt = Prompt(self._screen, view, self._names, self._sitting.say_total)
             move = prompt.ask()
-        said = None if prompt.said is None else Sum.of(view, move, prompt.said)
-        with self._signals.deferred():  # A save has the move and its sum, or neither.
-            self._game.play(move, seat)
-            if said:
-                self._sitting.sums.setdefault(seat, []).append(said)
-                self._note_sitting()
-        if said:
+        self._game.play(move, seat)
+        if prompt.said is not None:
+            self._sitting.sums.setdefault(seat, []).append(said := Sum.of(view, move, prompt.said))
+            self._note_sitting()
             self._screen.say(printable(said.verdict), important=not said.is_right)
 
-    def _note_moves(self, events: Iterable[AnyEvent]) -> None:
-        for event in events:
-            if event.type == "played":
-                self._last_moves[event.seat] = self._last_moves[None] = event.seq
+    def _last_move_of(self, seat: int | None) -> int:
+        """The `seq` of the seat's last move; of anyone's for None."""
+        moves = (event for event in self._game.events() if event.type == "played")
+        return max((move.seq for move in moves if seat in (move.seat, None)), default=0)
 
     def _tell_news(self) -> None:
         news = self._game.events(self._told, self._viewer)
         self._told += len(news)
-        self._note_moves(news)
         self._tell(news)
 
     def _tell(self, events: Iterable[AnyEvent]) -> None:
@@ -179,6 +168,14 @@ class Session:
         with suppress(OSError):
             self._screen.say(printable(text), important=True)
 
-    def _break_off(self) -> None:
-        if self._humans or self._save.path:
-            self._notify(f"Saved. To go on: ono99 play --resume {for_a_shell(self._save.rescue())}")
+
+@contextmanager
+def _stop_signals(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
+    """Handles Ctrl-C, a closed terminal and a request to stop alike."""
+    names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    with ExitStack() as undo:
+        for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
+            if signal.getsignal(number) not in (signal.SIG_IGN, None):  # As under nohup.
+                with suppress(ValueError):  # Only the main thread has signals.
+                    undo.callback(signal.signal, number, signal.signal(number, handler))
+        yield

@@ -14,14 +14,13 @@ from .additions import Kind
 from .balance import show_balance
 from .changes import show_changes
 from .draft import Draft, DraftTools, Text
-from .frame import Site, button, sheet, showing_errors, start_page
+from .frame import Rulebook, Site, button, sheet, showing_errors, start_page
 from .jobs import Result
 from .lobby import PartyForm, form
 from .printing import PrintPreview
 from .reference import show_reference
 from .results import ResultPanel
 from .verdicts import show_verdicts
-from .widgets import Rulebook
 from .work import Checked
 
 _TYPING_PAUSE = 0.25

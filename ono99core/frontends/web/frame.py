@@ -1,10 +1,11 @@
-"""What every page shares: the site's parts, the bar at the top, and dialogs."""
+"""What every page shares: the site's parts, the bar at the top, dialogs and components."""
 
 import contextlib
 import json
 from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from nicegui import html, ui
 
@@ -36,6 +37,37 @@ class Site:
     def shipped(self) -> dict[str, Ruleset]:
         games = {name: rules for group in self.games.values() for name, rules in group}
         return {name: games[name] for name in shipped_rulesets()}
+
+
+class _Drawn(ui.element, dependencies=["static/ono-card.js"]):
+    """A component that the browser draws. It takes plain data, and shows all text as text."""
+
+    def show(self, data: Any) -> None:
+        self.props["shown"] = data
+
+
+class Felt(_Drawn, component="static/felt.js", dependencies=["static/ono-*.js"]):
+    """Shows a scene, and emits what its viewer does.
+
+    `play` has a move, the game's number, the move's, and any total that was said. `act` has an
+    action and the game's number.
+    """
+
+
+class LinkList(_Drawn, component="static/links.js", dependencies=["static/ono-link.js"]):
+    """Shows what `Links.all_for` returns."""
+
+
+class TableList(_Drawn, component="static/tables.js"):
+    """Shows what `rows_of` returns. Emits `remove` or `forget` with a seat's key."""
+
+
+class Rulebook(_Drawn, component="static/rulebook.js"):
+    """Shows what `book_of` returns."""
+
+
+class Fan(_Drawn, component="static/fan.js"):
+    """Shows a few faces, as decoration."""
 
 
 def start_page(title: str, *styles: str) -> ui.element:

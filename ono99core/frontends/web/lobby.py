@@ -12,8 +12,10 @@ from ...common import counted, listed
 from ...rules import USUAL_PLAYERS
 from ..faces import face_of
 from .frame import (
+    Fan,
     Games,
     Site,
+    TableList,
     ask_script,
     button,
     call_script,
@@ -28,7 +30,6 @@ from .records import LONGEST_NAME, Skill, TableRecord, mark_of, names_of, new_ke
 from .room import Listed
 from .seating import open_seat
 from .table_page import table_address
-from .widgets import Fan, TableList
 
 _SKILLS: dict[Skill, str] = {"safe": "Easy", "greedy": "Steady", "search": "Sharp"}
 

@@ -2,13 +2,19 @@
 
 import asyncio
 import json
+from typing import Any
 from urllib.parse import urlencode
 
+import segno
 from nicegui import background_tasks, events, html, ui
+from starlette.requests import Request
 
 from ... import IllegalMove, Move
 from ...rules import FORFEIT
 from .frame import (
+    Felt,
+    LinkList,
+    Rulebook,
     Site,
     button,
     call_script,
@@ -19,12 +25,11 @@ from .frame import (
     showing_errors,
     start_page,
 )
-from .links import Links
+from .guard import is_loopback
 from .offers import Viewpoint
 from .records import TableRecord, mark_of
 from .rulebook import book_of
 from .table import PAUSES_A_MOMENT, Table, Watcher
-from .widgets import Felt, LinkList, Rulebook
 
 # What a second click on the same button runs into. The table already shows why.
 _HARMLESS = ("stale_move", "not_playing", "not_in")
@@ -64,6 +69,42 @@ async def watch_page(site: Site, public_id: str) -> None:
         await TablePage(site, table).show_to(None)
     else:
         no_such_table()
+
+
+class Links:
+    """Those that can be passed on, each with its QR code. `shared_address` is the site's."""
+
+    def __init__(self, invitation: str, request: Request, shared_address: str | None) -> None:
+        self._invitation = invitation
+        self._origin, self._is_local = str(request.base_url).rstrip("/"), False
+        host = request.url.hostname or ""
+        if is_loopback(host) or host in ("0.0.0.0", "::"):
+            self._origin, self._is_local = shared_address or self._origin, not shared_address
+
+    def invitation(self) -> dict[str, Any]:
+        text = "Invite your friends with this link. Each gets a seat."
+        return self._link("Invitation link", text, f"/join/{self._invitation}")
+
+    def all_for(self, key: str | None) -> list[dict[str, Any]]:
+        """The links of the seat with this key. Someone who only watches can invite nobody."""
+        text = "Whoever opens it sees the table, and no hand."
+        watch = self._link("Link to watch", text, f"/watch/{mark_of(self._invitation)}")
+        if key is None:
+            return [watch]
+        text = "To go on from another device. Whoever opens it sees your hand and plays as you."
+        private = self._link("Your private link", text, f"/seat/{key}")
+        return [self.invitation(), watch, private | {"isPrivate": True}]
+
+    def _link(self, title: str, text: str, path: str) -> dict[str, Any]:
+        address = self._origin + path
+        code = segno.make_qr(address).svg_data_uri(light="#fff", omitsize=True)
+        return {
+            "title": title,
+            "text": text,
+            "address": address,
+            "code": code,
+            "isLocal": self._is_local,
+        }
 
 
 class TablePage:

@@ -7,9 +7,8 @@ from typing import Any
 from nicegui import html, ui
 
 from ... import Game, Played, RoundStarted
-from .frame import button, sheet
+from .frame import Felt, button, sheet
 from .scene import Story
-from .widgets import Felt
 
 
 class WitnessViewer:

@@ -7,6 +7,13 @@ from tests.frontends.web.support import program
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _TIMEOUT_MS = 60_000
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    # Each new window would load these pages of Chromium's own, which cost as much as ours.
+    "--disable-features=InitialWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup,WebUIReloadButton",
+]
 
 
 # One a module: while Playwright runs, no other test could start an event loop.
@@ -17,9 +24,7 @@ def browser():
     )
     expect.set_options(timeout=_TIMEOUT_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-gpu", "--disable-quic"]
-        )
+        yield playwright.chromium.launch(executable_path=path, args=_FLAGS)
 
 
 @pytest.fixture

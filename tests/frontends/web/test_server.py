@@ -10,8 +10,8 @@ import pytest
 from starlette.requests import Request
 
 import ono99core as ono
-from ono99core.frontends.web.links import Links
 from ono99core.frontends.web.records import mark_of
+from ono99core.frontends.web.table_page import Links
 from tests.frontends.web.support import PATIENCE, Server, key_of
 
 HANDSHAKE = {
