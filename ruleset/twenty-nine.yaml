@@ -1,5 +1,5 @@
 # Twenty-Nine with a 52-card pack, after gaming-dictionary.pokerwiner.com and hubpages.com.
-# A "Ruling" is a point that the sources leave open and we decided. Not modelled: partnerships.
+# A "Ruling" is a point that the sources leave open and we decided. For partners, see twenty-nine-pairs.
 format: 2
 name: Twenty-Nine
 description: Make exactly 29 to take the pile. Every card that you take is a point.

@@ -235,7 +235,7 @@ def _smallest_deck(settings: _Data) -> int:
 
 
 @st.composite
-def rulesets(draw: st.DrawFn, claims: int = 0, *, format: int = 2) -> Ruleset:
+def rulesets(draw: st.DrawFn, claims: int = 0, *, format: int = NEWEST_FORMAT) -> Ruleset:
     """Small valid rulesets that mix every effect, setting, variable and kind of choice.
 
     `format` is the newest that they may use; some are of each older one. Each has that many

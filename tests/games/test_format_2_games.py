@@ -1,4 +1,4 @@
-"""What sets each game of format 2 apart."""
+"""What sets each game of a later format apart."""
 
 import pytest
 
@@ -97,6 +97,14 @@ def test_twenty_nine_ends_when_someone_cannot_play():
     assert after(at("twenty-nine", "5 / K / K", total=25, points=[0, 4, 9]), "stuck").winners == (
         2,
     )
+
+
+@pytest.mark.parametrize(
+    ("points", "winners"), [([9, 7, 0, 3], (1, 3)), ([9, 7, 1, 3], (0, 1, 2, 3))]
+)
+def test_twenty_nine_in_pairs_adds_up_the_points_of_partners(points, winners):
+    game = at("twenty-nine-pairs", "5 / K / K / K", total=25, points=points)
+    assert after(game, "stuck").winners == winners
 
 
 def test_twenty_one_gives_the_pile_to_the_last_card_and_the_lead_to_the_stuck():

@@ -20,6 +20,7 @@ FACTS = {
     "obstacle-race": (3, 6, "all", None, None, 32, 0),
     "jubilee": (2, 7, 8, None, 0, 61, 0),
     "twenty-nine": (3, 5, "all", 29, None, 52, 0),
+    "twenty-nine-pairs": (4, 4, "all", 29, None, 52, 0),
     "twenty-one": (4, 7, "all", 21, None, 52, 0),
     "fifty-one": (2, 4, 6, 50, None, 32, 0),
     "knockout-99": (2, 8, 3, 99, None, 52, 0),

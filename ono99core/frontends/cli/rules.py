@@ -44,4 +44,6 @@ def command(as_json: bool) -> None:
 
 def _facts(rules: Ruleset) -> str:
     limit = "no limit" if rules.total.limit is None else f"limit {rules.total.limit}"
-    return f"{rules.players.min}-{rules.players.max} players, {rules.deck_size} cards, {limit}"
+    fewest, most = rules.table_sizes[0], rules.table_sizes[-1]
+    players = f"{fewest}-{most}" if fewest < most else most
+    return f"{players} players, {rules.deck_size} cards, {limit}"
