@@ -1,3 +1,4 @@
+import pickle
 from itertools import product
 
 import pytest
@@ -51,7 +52,8 @@ def test_each_new_construct_makes_format_2_and_format_1_refuses_it(text, code):
     assert rules_from_dict(rules.to_dict()) == rules == ono.parse_rules(rules.to_yaml())
     first = problems(f"format: 1\nextends: classic\n{text}")[0]
     assert (first.line, first.code) == (3, code)
-    assert "change 'format: 1' to 'format: 2'" in first.message
+    assert "change 'format: 1' to 'format: 2'" in first.to_dict()["message"]
+    assert pickle.loads(pickle.dumps(first)) == first
     assert refusal(rules_from_dict, {**rules.to_dict(), "format": 1}).code == "invalid_ruleset"
 
 

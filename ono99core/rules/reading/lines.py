@@ -38,6 +38,7 @@ INVISIBLE = (
     "[\u00ad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\u3164\ufeff]"
     r"|(?<![^\0-~])[\u200c\u200d\ufe00-\ufe0f](?![^\0-~])"
 )
+_CURLY_OR_STRAIGHT = '"\u2018\u2019\u201a\u201b\u201c\u201d\u201e\u201f'
 _IN_OTHER_QUOTES = (
     f'["{DOUBLE_QUOTES}][^"{DOUBLE_QUOTES}]*["{DOUBLE_QUOTES}]'
     rf"|[{SINGLE_QUOTES}](?:[^'{SINGLE_QUOTES}]|\b['{SINGLE_QUOTES}]\b)*['{SINGLE_QUOTES}]"
@@ -131,7 +132,7 @@ def _plain_line(line: str) -> str:
     if not re.fullmatch(QUOTED, key):
         key = _straightened(re.sub(INVISIBLE, "", key))
     if re.fullmatch(_PROSE_KEY, key):
-        value = _straightened(value)
+        value = _straightened(value, is_prose=True)
     else:
         value = re.sub(_PART_OF_VALUE, _plain_part, value, flags=re.VERBOSE)
     return f"{start[1]}{key}: {value}" if key else start[1] + value
@@ -144,7 +145,7 @@ def _plain_start(start: re.Match[str]) -> str:
 def _plain_part(part: re.Match[str]) -> str:
     before = part.string[: part.start()].rstrip()
     if part["key"]:
-        return f"{part['key']}: {_straightened(part['prose'])}"
+        return f"{part['key']}: {_straightened(part['prose'], is_prose=True)}"
     if part["quoted"]:
         is_whole_item = part["ends_item"] is not None and ordinary(before[-1:]) in "[{,:"
         return _straightened(part[0]) if is_whole_item else part[0]
@@ -154,9 +155,13 @@ def _plain_part(part: re.Match[str]) -> str:
     return part["kept"] or ordinary(part["mark"] or "")
 
 
-def _straightened(value: str) -> str:
-    """A value with typographic quotes round all of it gets straight ones in their place."""
+def _straightened(value: str, is_prose: bool = False) -> str:
+    """A value with typographic quotes round all of it gets straight ones in their place.
+
+    Prose keeps any but curly ones, inside the straight ones: they may mark a title.
+    """
     found = re.fullmatch(rf"({_IN_OTHER_QUOTES})(\s+#.*|\s*)", value)
     if found is None or (found[1][0] + found[1][-1]).isascii():
         return value
-    return in_quotes(found[1][1:-1].strip()) + found[2]
+    keeps_them = is_prose and found[1][0] not in _CURLY_OR_STRAIGHT
+    return in_quotes(found[1] if keeps_them else found[1][1:-1].strip()) + found[2]

@@ -78,6 +78,10 @@ class Text(str):
         text.spot, text.end, text.quoted, text.typed = spot, end or spot, quoted, value
         return text
 
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        """A copy is plain text, so a problem that holds a key does not carry the file along."""
+        return str, (str(self),)
+
     def respelled(self, value: str) -> "Text":
         if value == self:
             return self
