@@ -3,18 +3,21 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from ..common import OnoError, printable, quote, suggest
-
-Json = dict[str, Any]
+from ..common import OnoError, fold, printable, quote, suggest
+from ..engine import Game
+from ..rules import Ruleset
+from .states import EXPECTABLE, FORMAT_2, FULL_STATE, Json
 
 _LARGEST_FILE = 64 * 2**20
 _STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<number>[-0-9NI][\w.+-]*)')
+_THE_REST = "..."
 _WANTED = {
     "string_type": 'a string in quotes, such as "10"',
     "int_type": "an integer",
@@ -133,3 +136,136 @@ def _explain(form: type[Written], detail: ErrorDetails) -> str:
     place = printable(f"'{key}{''.join(f'[{index}]' for index in indexes)}'") if key else "it"
     wanted = _WANTED.get(detail["type"], "an object in { }")
     return f"{place} must be {wanted}, not {quote(detail['input'])}"
+
+
+class Method(NamedTuple):
+    feature: str | None = None
+    takes_ruleset: bool = False
+    starts_game: bool = False
+    needs_game: bool = False
+    is_move: bool = False
+
+    @property
+    def returns_state(self) -> bool:
+        return self.starts_game or self.is_move
+
+
+# `moves` is no method of the protocol: the runner makes a `play` of each.
+METHODS = {
+    "hello": Method(),
+    "check": Method("yaml", takes_ruleset=True),
+    "setup": Method(takes_ruleset=True, starts_game=True),
+    "new_game": Method("shuffles", takes_ruleset=True, starts_game=True),
+    "load": Method("saves", starts_game=True),
+    "play": Method(needs_game=True, is_move=True),
+    "moves": Method(needs_game=True, is_move=True),
+    "forfeit": Method("forfeits", needs_game=True, is_move=True),
+    "legal_moves": Method("legal_moves", needs_game=True),
+    "view": Method("views", needs_game=True),
+    "events": Method("events", needs_game=True),
+    "save": Method("saves", needs_game=True),
+}
+
+
+class Step(NamedTuple):
+    """One request with its params complete, and the `checks` of what comes back."""
+
+    method: str
+    params: Json
+    checks: WrittenStep
+    needs: frozenset[str]
+
+    def to_dict(self) -> Json:
+        checks = self.checks.model_dump(include={*WrittenStep.model_fields}, exclude_defaults=True)
+        return {
+            self.method: self.params["moves"] if self.method == "moves" else self.params,
+            **checks,
+        }
+
+
+def read_step(data: object, rules: Callable[[], Ruleset]) -> Step:
+    written = checked(WrittenStep, data)
+    method, params = _request(written.model_extra or {})
+    _check_expectations(written, method)
+    needs = frozenset(_needs(written, method, params))
+    if method == "setup" and written.error is None:
+        params = {**params, "position": _complete_position(rules(), params.get("position"))}
+    return Step(method, params, written, needs)
+
+
+def _request(keys: Json) -> tuple[str, Json]:
+    for key in keys.keys() - METHODS.keys():
+        options = [*METHODS, *WrittenStep.model_fields]
+        raise bad_case(f"unknown key {quote(key)}{suggest(key, options)}")
+    if len(keys) != 1:
+        raise bad_case('a step names one method, as in {"play": {"seat": 0, "card": "9"}}')
+    ((method, params),) = keys.items()
+    if method == "moves":
+        if not (params and isinstance(params, list) and all(isinstance(m, str) for m in params)):
+            raise bad_case("""'moves' must be a list of strings, as in ["9", "A:11"]""")
+        return method, {"moves": params}
+    if not isinstance(params, dict):
+        raise bad_case(f"the params of '{method}' must be an object in {{ }}, not {quote(params)}")
+    return method, params
+
+
+def _check_expectations(written: WrittenStep, method: str) -> None:
+    if written.error is not None and (written.expect or written.same_as or method == "moves"):
+        raise bad_case("'error' cannot go with 'expect', 'same_as' or 'moves'; split the step")
+    if written.error is not None and written.absent:
+        raise bad_case("'error' cannot go with 'absent'; split the step")
+    if written.or_stuck and method != "play":
+        raise bad_case("'or_stuck' goes only with 'play'")
+    if METHODS[method].returns_state:
+        for key in written.expect.keys() - set(EXPECTABLE):
+            raise bad_case(f"a state has no field {quote(key)}{suggest(key, EXPECTABLE)}")
+
+
+def _needs(written: WrittenStep, method: str, params: Json) -> Iterator[str]:
+    kind = METHODS[method]
+    if kind.feature:
+        yield kind.feature
+    if method == "setup" and params.keys() & {"seed", "shuffles", "starters"}:
+        yield "shuffles"
+    if kind.starts_game and "starters" in params:
+        yield from ("format_2", "format_3")
+    if written.error is not None and not kind.is_move and method not in ("check", "load"):
+        yield "errors"
+    states: list[Any] = [params.get("position"), written.expect] if kind.returns_state else []
+    for feature, fields in (("full_state", FULL_STATE), ("format_2", FORMAT_2)):
+        if any(isinstance(state, dict) and state.keys() & set(fields) for state in states):
+            yield feature
+
+
+class _Cards(Written):
+    model_config = ConfigDict(extra="ignore")
+
+    hands: list[list[str] | None]
+    stock: list[str] = Field(default=[])
+    discards: list[str] = Field(default=[])
+    players_in: list[int] | None = None
+    sitting_out: list[int] = Field(default=[])
+
+
+def _complete_position(rules: Ruleset, position: Any) -> Json:
+    """From the few fields that matter to a case, to a position with every card placed."""
+    cards = checked(_Cards, position)
+    rest_is_discarded = cards.discards[:1] == [_THE_REST]
+    discards = cards.discards[1:] if rest_is_discarded else cards.discards
+    hands = [list(hand or ()) for hand in cards.hands]
+    spare = _spare_cards(rules, [*hands, cards.stock, discards])
+    players_in = range(len(hands)) if cards.players_in is None else cards.players_in
+    open_seats = [
+        seat
+        for seat, hand in enumerate(cards.hands)
+        if hand is None and seat in players_in and seat not in cards.sitting_out
+    ]
+    for seat in (open_seats * rules.hand_size_for(len(players_in) or 1))[: len(spare)]:
+        hands[seat].append(spare.pop())
+    discards = spare + discards if rest_is_discarded else discards
+    return Game.at(rules, {**position, "hands": hands, "discards": discards}, seed=0).position()
+
+
+def _spare_cards(rules: Ruleset, piles: list[list[str]]) -> list[str]:
+    placed = Counter(fold(card) for pile in piles for card in pile)
+    return [card.name for card in rules.cards for _ in range(card.count - placed[fold(card.name)])]

@@ -1,23 +1,119 @@
-"""Cases, loaded and made ready to run."""
+"""Cases, and the rulesets that they are about, loaded and made ready to run."""
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ..common import OnoError, data_folder, printable, quote, suggest
 from ..protocol import FEATURES
-from ..rules import RulesError
+from ..rules import RulesError, Ruleset, load_rules, parse_rules, rules_from_dict, shipped_rulesets
 from . import clauses as spec
-from .casefile import Json, WrittenCase, bad_case, checked, parse_case_file, read_text
-from .steps import METHODS, Step, read_step
-from .subject import Subject, read_source
+from .casefile import (
+    METHODS,
+    Step,
+    WrittenCase,
+    bad_case,
+    checked,
+    parse_case_file,
+    read_step,
+    read_text,
+)
+from .states import Json
 
 # The file that the fuzzer's cases are said to be from, and the start of their names.
 FUZZED = "fuzz"
+
+
+@dataclass
+class Subject:
+    """Its source is a shipped name, a path, YAML text or resolved data."""
+
+    source: str | Path | Json
+
+    @property
+    def is_named(self) -> bool:
+        return not isinstance(self.source, dict)
+
+    @property
+    def is_yaml(self) -> bool:
+        return isinstance(self.source, dict) and self.source.keys() == {"yaml"}
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.source, dict):
+            return "yaml" if self.is_yaml else self.rules.name
+        return self.source.stem if isinstance(self.source, Path) else self.source
+
+    @cached_property
+    def rules(self) -> Ruleset:
+        """Read only when needed, since a case may be about text that is invalid."""
+        if not isinstance(self.source, dict):
+            return load_rules(self.source)
+        return parse_rules(self.source["yaml"]) if self.is_yaml else rules_from_dict(self.source)
+
+    @cached_property
+    def resolved(self) -> Json:
+        return rules_of_play(self.rules)
+
+    @property
+    def formats(self) -> frozenset[str]:
+        """The features with which a program can read its JSON."""
+        return frozenset(f"format_{number}" for number in range(2, self.resolved["format"] + 1))
+
+    def as_param(self, known: Collection[str], any_ruleset: bool) -> str | Json | None:
+        """The form in which to send it to a program that knows those games, if there is one."""
+        if self.is_yaml or (isinstance(self.source, str) and self.source in known):
+            assert not isinstance(self.source, Path)
+            return self.source
+        if any_ruleset:
+            return self.resolved
+        return self.name if self.is_named and self.name in known else None
+
+    def changed(self, changes: Json | None) -> "Subject":
+        """With those keys in place of its own, except that `cards` are added."""
+        if changes is None:
+            return self
+        base = self.source
+        if not isinstance(base, dict) or self.is_yaml:
+            base = {key: value for key, value in self.resolved.items() if key != "format"}
+        cards = [base.get("cards"), changes.get("cards", [])]
+        if not (isinstance(cards[0], list) and isinstance(cards[1], list)):
+            raise bad_case("'cards' must be a list, in the ruleset and in 'changes'")
+        return Subject({**base, **changes, "cards": cards[0] + cards[1]})
+
+
+def rules_of_play(rules: Ruleset) -> Json:
+    """The resolved ruleset less its claims and colours, which are no part of play."""
+    data = rules.to_dict()
+    cards = [{key: card[key] for key in card if key != "color"} for card in data["cards"]]
+    return {**data, "cards": cards, "claims": []}
+
+
+def subject_of(rules: str | os.PathLike[str]) -> Subject:
+    """The shipped game of that name, or the file; it is read now."""
+    subject = Subject(_read_source(rules, Path()) if isinstance(rules, str) else Path(rules))
+    _ = subject.rules
+    return subject
+
+
+def _read_source(given: Any, folder: Path) -> str | Path | Json:
+    """The source that a case's `ruleset` stands for, in a file in that folder."""
+    if isinstance(given, str):
+        return given.lower() if given.lower() in shipped_rulesets() else folder / given
+    if not isinstance(given, dict):
+        raise bad_case("it needs a 'ruleset': a shipped name, or the path of a YAML file")
+    if "yaml" not in given:
+        return given
+    lines = given["yaml"]
+    if len(given) > 1 or not (isinstance(lines, list) and all(isinstance(x, str) for x in lines)):
+        raise bad_case('a ruleset as text is {"yaml": [...]}, with a string for each line')
+    return {"yaml": "".join(f"{line}\n" for line in lines)}
 
 
 @dataclass(frozen=True)
@@ -151,7 +247,7 @@ def _read_cases(file: Path, subjects: dict[str | Path, Subject]) -> Iterator[Cas
         with _located(f"case {quote(name) if name and isinstance(name, str) else number}"):
             written = checked(WrittenCase, data)
             given = written_file.ruleset if written.ruleset is None else written.ruleset
-            subject = Subject(source := read_source(given, file.parent))
+            subject = Subject(source := _read_source(given, file.parent))
             if not isinstance(source, dict):
                 subject = subjects.setdefault(source, subject)
             written.needs = [*written_file.needs, *written.needs]
@@ -171,12 +267,13 @@ def _case(file: str, written: WrittenCase, subject: Subject) -> Case:
         if number not in spec.clauses():
             raise bad_case(f"there is no clause {quote(number)}; specs/ has their numbers")
     steps = tuple(_steps(written, subject))
-    if not any(step.expect or step.absent or step.error or step.same_as for step in steps):
+    checks = [step.checks for step in steps]
+    if not any(each.expect or each.absent or each.error or each.same_as for each in checks):
         raise bad_case("it checks nothing; give a step an 'expect' or an 'error'")
     needs = {*written.needs, *(need for step in steps for need in step.needs)}
     if subject.is_yaml:
         needs.add("yaml")
-    starts = any(METHODS[step.method].returns_state and not step.error for step in steps)
+    starts = any(METHODS[step.method].returns_state and not step.checks.error for step in steps)
     # Reading the ruleset also tells a fault in it now, and not in the middle of a run.
     if starts or not subject.is_yaml:
         needs |= subject.formats
@@ -198,15 +295,16 @@ def _steps(written: WrittenCase, subject: Subject) -> list[Step]:
             step = read_step(data, lambda: subject.rules)
             _check_order(step, steps, number)
         # `same_as` counts the written steps, and a `position` puts one more before them.
-        steps.append(step._replace(same_as=step.same_as and step.same_as + offset))
+        step.checks.same_as = step.checks.same_as and step.checks.same_as + offset
+        steps.append(step)
     return steps
 
 
 def _check_order(step: Step, earlier: list[Step], number: int) -> None:
-    done = {each.method for each in earlier if each.error is None}
+    done = {each.method for each in earlier if each.checks.error is None}
     if METHODS[step.method].needs_game and not any(METHODS[each].starts_game for each in done):
         raise bad_case("no game has started; give the case a 'position'")
     if step.method == "load" and not step.params and "save" not in done:
         raise bad_case("there is nothing to load; put a 'save' step before it")
-    if step.same_as is not None and not 1 <= step.same_as < number:
+    if step.checks.same_as not in (None, *range(1, number)):
         raise bad_case("'same_as' must be the number of an earlier step, counting from 1")

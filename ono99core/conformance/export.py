@@ -9,9 +9,9 @@ from typing import Any
 
 from ..common import OnoError
 from ..common.files import check_replaceable, write_file
-from .casefile import Json, parse_case_file
-from .cases import FUZZED, Case
-from .subject import Subject
+from .casefile import parse_case_file
+from .cases import FUZZED, Case, Subject
+from .states import Json
 
 _DESCRIPTION = "Recorded from the ono99core engine by 'ono99 conform'."
 

@@ -9,12 +9,10 @@ from typing import Any, Literal
 from ..common import counted, fold, printable
 from ..engine import Outcome
 from ..rules import explain_after_card, explain_bust, explain_card, rulebook, rulebook_sections
-from .casefile import Json
-from .cases import Case
+from .cases import Case, Subject
 from .clauses import clauses, is_ruling
 from .recorder import Request
-from .states import Difference, shown
-from .subject import Subject
+from .states import Difference, Json, shown
 
 Verdict = Literal["passed", "failed", "differs", "skipped", "expected"]
 
@@ -24,8 +22,8 @@ _MOST_EARLIER = 8
 _MOST_LINES_OF_RULES = 60
 
 
-@dataclass(frozen=True)
-class Failure:
+@dataclass
+class Failure(Exception):
     """The last of `requests` went wrong. It was sent in `position`.
 
     `symptoms` say what is wrong in words that other failures may share, the likeliest cause first.

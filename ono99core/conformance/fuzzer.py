@@ -18,8 +18,8 @@ from ..play import Playout
 from ..protocol import FEATURES
 from ..rules import STUCK, rules_from_dict, shipped_rulesets
 from . import clauses as spec
-from .casefile import Json
-from .cases import FUZZED, Case, recorded_case
+from .casefile import read_step
+from .cases import FUZZED, Case, Subject, recorded_case, rules_of_play, subject_of
 from .failure import Failure, Result
 from .known import KnownDifferences
 from .recorder import (
@@ -32,8 +32,7 @@ from .recorder import (
     set_up_request,
 )
 from .session import NoGreeting, OutOfTime, Session
-from .steps import read_step
-from .subject import Subject, rules_of_play, subject_of
+from .states import Json
 from .trial import Call
 
 NO_GAME = "The fuzzer has no game that the program's 'hello' lists."

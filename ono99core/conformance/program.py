@@ -14,7 +14,7 @@ from typing import IO, Any, Self
 
 from ..common import OnoError, counted, printable, quote
 from ..protocol import LONGEST_LINE, RpcError, read_json, read_line
-from .casefile import Json
+from .states import Json
 
 TIMEOUT = 5.0
 _START_UP_ALLOWANCE = 3

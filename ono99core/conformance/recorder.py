@@ -17,8 +17,8 @@ from ..rules import (
     touched_by,
     variables_read,
 )
-from .casefile import Json, bad_case
-from .states import FORMAT_2, FULL_STATE, without
+from .casefile import bad_case
+from .states import FORMAT_2, FULL_STATE, Json, without
 
 _ALWAYS = ("total", "turn", "direction", "owed", "tokens", "players_in", "hands")
 _NO_SUCH_CARD = "no card of this game, for its name is too long to be one"

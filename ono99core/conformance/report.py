@@ -9,8 +9,8 @@ from typing import Literal, get_args
 from xml.etree import ElementTree
 
 from ..common import counted, listed, printable, quote
-from .casefile import Json
 from .failure import Result, Verdict, plain_lines
+from .states import Json
 
 _MOST_IN_FULL = 10
 _NOT_XML = re.compile("[\ufffe\uffff]")

@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 
 from ..common import quote
 from ..protocol import VERSION, RpcError, Server, with_integers
-from .casefile import Json
-from .cases import Case
+from .cases import Case, Subject
 from .failure import Failure, Result
 from .known import KnownDifferences
 from .program import Program, ProgramError
-from .states import as_list, shown
-from .subject import Subject
+from .states import Json, as_list, shown
 from .trial import Call, Trial
 
 

@@ -8,7 +8,8 @@ from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from ..rules import Ruleset
-from .casefile import Json
+
+Json = dict[str, Any]
 
 _MISSING = object()
 _LONGEST_SHOWN = 1000

@@ -9,7 +9,8 @@ from ..common import OnoError, read_integer
 from ..engine import Game, Move, Outcome
 from ..protocol import ILLEGAL_MOVE, REFUSED, RpcError
 from ..rules import FORFEIT, STUCK
-from .casefile import Json
+from .casefile import METHODS, Step
+from .cases import Subject
 from .failure import Failure
 from .known import AFTER_DEAL, MOVES, KnownDifferences
 from .program import ProgramError
@@ -17,6 +18,7 @@ from .recorder import Request
 from .states import (
     STATE,
     Difference,
+    Json,
     differences,
     fault_in,
     shown,
@@ -25,8 +27,6 @@ from .states import (
     with_lists,
     without,
 )
-from .steps import METHODS, Step
-from .subject import Subject
 
 Call = Callable[[str, Json], Any]
 
@@ -36,11 +36,6 @@ _OUTLAST_A_DEAL = ("tokens", "points", "players_in", "over", "winners")
 _NEAREST_THE_CAUSE = ("total", *_OUTLAST_A_DEAL, "sitting_out", "direction", "owed", "turn")
 _CHOSEN_AT_A_DEAL = {"turn": "turn", "starter": "turn", "direction": "direction"}
 _NOT_AS_EXPECTED = "the result is not as expected"
-
-
-class _Mismatch(Exception):
-    def __init__(self, failure: Failure) -> None:
-        self.failure = failure
 
 
 class _OwnChoice(Exception):
@@ -82,17 +77,18 @@ class Trial:
         try:
             for step in steps:
                 self._ignored = self._always
-                self._results.append(self._refusal(step) if step.error else self._result(step))
+                check = self._refusal if step.checks.error else self._result
+                self._results.append(check(step))
                 if self._ignored != self._always:
                     break
         except _OwnChoice:
             pass
-        except _Mismatch as mismatch:
-            return mismatch.failure
+        except Failure as failure:
+            return failure.with_traceback(None)
         except ProgramError as error:
             self.breakdown = error
             symptom = f"the program breaks down at '{self._requests[-1].method}'"
-            return self._mismatch(str(error), [], [symptom], could_be_ruling=False).failure
+            return self._mismatch(str(error), [], [symptom], could_be_ruling=False)
         return None
 
     def _mismatch(
@@ -103,22 +99,20 @@ class Trial:
         *,
         excuses: Iterable[str] = (),
         could_be_ruling: bool = True,
-    ) -> _Mismatch:
+    ) -> Failure:
         _, dealt, outcome = self._twin()
         method = self._requests[-1].method
         symptoms = symptoms or [f"'{each.source}' is wrong in '{method}'" for each in found]
-        return _Mismatch(
-            Failure(
-                message,
-                self._position,
-                tuple(self._requests),
-                tuple(found[:_MOST_DIFFERENCES]),
-                symptoms=tuple(dict.fromkeys(symptoms)),
-                excuses=tuple(dict.fromkeys(excuses)),
-                could_be_ruling=could_be_ruling,
-                dealt=dealt,
-                outcome=outcome,
-            )
+        return Failure(
+            message,
+            self._position,
+            tuple(self._requests),
+            tuple(found[:_MOST_DIFFERENCES]),
+            symptoms=tuple(dict.fromkeys(symptoms)),
+            excuses=tuple(dict.fromkeys(excuses)),
+            could_be_ruling=could_be_ruling,
+            dealt=dealt,
+            outcome=outcome,
         )
 
     def _result(self, step: Step) -> Any:
@@ -128,16 +122,16 @@ class Trial:
             raise self._unexpected(error) from None
         is_state = METHODS[step.method].returns_state
         if is_state:
-            self._check_state(result, step.expect)
+            self._check_state(result, step.checks.expect)
         ignored = self._ignored if is_state or step.method == "view" else ()
-        expect = {} if is_state else without(ignored, step.expect)
+        expect = {} if is_state else without(ignored, step.checks.expect)
         if expect and (found := list(differences(expect, result))):
             raise self._mismatch(_NOT_AS_EXPECTED, found)
-        if found := list(unwanted(step.absent, result)):
+        if found := list(unwanted(step.checks.absent, result)):
             raise self._mismatch("the result has fields that it must not have", found)
         result = without(ignored, result)
-        if step.same_as:
-            earlier = self._results[step.same_as - 1]
+        if step.checks.same_as:
+            earlier = self._results[step.checks.same_as - 1]
             if found := list(differences(earlier, result)) or list(differences(result, earlier)):
                 raise self._mismatch("the result must be the same as an earlier one", found)
         return result
@@ -153,7 +147,7 @@ class Trial:
         try:
             return self._send(step.method, step.params)
         except RpcError as error:
-            if step.or_stuck and error.code == ILLEGAL_MOVE:
+            if step.checks.or_stuck and error.code == ILLEGAL_MOVE:
                 with suppress(RpcError):
                     return self._send("play", {"seat": step.params.get("seat"), "card": STUCK})
                 self._requests.pop()
@@ -184,7 +178,7 @@ class Trial:
 
     # Errors
 
-    def _unexpected(self, error: RpcError) -> _Mismatch:
+    def _unexpected(self, error: RpcError) -> Failure:
         method, params = self._requests[-1]
         is_refusal, move, outcome = error.code == ILLEGAL_MOVE, None, self._twin().outcome
         if is_refusal and outcome and outcome.bust:
@@ -200,13 +194,13 @@ class Trial:
         )
 
     def _refusal(self, step: Step) -> Json:
-        is_move = METHODS[step.method].is_move
+        is_move, reason = METHODS[step.method].is_move, step.checks.error
         code = ILLEGAL_MOVE if is_move else REFUSED
-        wanted = f"error {code}" + (f" ({step.error})" if self._gives_reasons else "")
+        wanted = f"error {code}" + (f" ({reason})" if self._gives_reasons else "")
         try:
             self._send(step.method, step.params)
         except RpcError as error:
-            if error.code == code and (not self._gives_reasons or _reasons(error) == [step.error]):
+            if error.code == code and (not self._gives_reasons or _reasons(error) == [reason]):
                 return error.to_dict()
             raise self._mismatch(
                 "it was refused with the wrong code",
@@ -217,8 +211,8 @@ class Trial:
         raise self._mismatch(
             "it should have been refused",
             [Difference("answer", wanted, "a result")],
-            [f"'{step.method}' accepts what it must refuse as {step.error}"],
-            excuses=[f"move:{step.error}"] if is_move and step.error in MOVES else [],
+            [f"'{step.method}' accepts what it must refuse as {reason}"],
+            excuses=[f"move:{reason}"] if is_move and reason in MOVES else [],
         )
 
     # States

@@ -2,11 +2,13 @@
 
 import random
 from functools import cache
+from unittest import mock
 
 from hypothesis import strategies as st
 
 from ono99core import parse_rules
 from ono99core.conformance import generate_cases, load_cases, select_cases
+from ono99core.conformance.generate import explore
 from ono99core.protocol import Server
 
 PLAY = {"play": {"seat": 0, "card": "9"}}
@@ -35,8 +37,10 @@ def basic():
 
 
 @cache
-def generated(name):
-    return generate_cases(name)
+def generated(name, work=explore._MOST_WORK):
+    """Give less `work` where a goal is impossible or hard to meet, and not what is tested."""
+    with mock.patch.object(explore, "_MOST_WORK", work):
+        return generate_cases(name)
 
 
 def with_three_methods(name, rules, change=lambda state: state, features=()):

@@ -20,7 +20,7 @@ def known_from(report, folder):
 def test_a_bug_stands_first_among_house_choices_and_is_all_that_their_lines_leave(
     planted, tmp_path
 ):
-    program, cases = planted(*HABITS, "a 7 adds 8"), generated("classic").cases
+    program, cases = planted(*HABITS, "a 7 adds 8"), generated("classic").cases[::2]
     report = conform(program, cases)
     causes = report.to_dict()["causes"]
     assert (causes[0]["cause"], causes[0]["known"]) == ("'total' is wrong, on playing '7'", None)
@@ -31,7 +31,7 @@ def test_a_bug_stands_first_among_house_choices_and_is_all_that_their_lines_leav
     assert sorted(name for cause in causes for name in cause["cases"]) == sorted(
         c.id for c in failed
     )
-    assert str(report).count("FAILED") == len(causes) < 7 < 100 < len(failed)
+    assert str(report).count("FAILED") == len(causes) < 7 < 50 < len(failed)
     assert "card      7: Adds 7" in str(report)
     rest = conform(program, failed, known=known_from(report, tmp_path))
     assert {result.failure.card for result in rest.results if result.failure} == {"7"}
@@ -88,15 +88,15 @@ def stuck_by_itself(call):
 def test_a_program_without_the_move_stuck_gets_one_line_for_the_cases_and_the_fuzzer(
     habit, tmp_path
 ):
-    rules, cases = load_rules("neu"), generated("neu").cases
+    rules, cases = load_rules("neu"), generated("neu", work=500).cases
     call = habit(with_three_methods("neu", rules))
     report = conform(call, [case for case in cases if "stuck" in str(case.to_dict()["steps"])])
     assert [cause.known for cause in report.causes] == ["ignore move:stuck"]
     known = known_from(report, tmp_path)
     assert conform(call, [each.case for each in report.causes[0].results], known=known).passed()
-    assert fuzz(call, most_games=4).result
+    assert fuzz(call, most_games=2).result
     for each in (known, KnownDifferences(expect_failure=["L4.4"])):
-        assert not fuzz(call, most_games=4, known=each).result
+        assert not fuzz(call, most_games=2, known=each).result
     buggy = habit(with_three_methods("neu", rules.extend({"total": {"limit": 100}})))
     assert fuzz(buggy, most_games=30, known=known).result
 

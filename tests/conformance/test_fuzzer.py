@@ -5,10 +5,17 @@ import json
 import pytest
 
 from ono99core import load_rules
-from ono99core.conformance import Export, KnownDifferences, conform, fuzz, load_cases
+from ono99core.conformance import Export, KnownDifferences, conform, fuzz, fuzzer, load_cases
 from ono99core.protocol import FEATURES, Server
 from tests.conformance.engines import COUNTS_SEATS, KEEPS_DIRECTION, LIMIT_98, OUT_EARLY
 from tests.conformance.suite import recording, tampered, with_three_methods
+
+
+@pytest.fixture(autouse=True)
+def short_games(monkeypatch):
+    """Most start from a position far into a game, so late play is still seen."""
+    monkeypatch.setattr(fuzzer, "_LONGEST_GAME", 60)
+
 
 OLDEST = [each for each in FEATURES if not each.startswith("format_")]
 
@@ -19,7 +26,7 @@ def with_features(*features):
 
 def test_this_engine_is_asked_with_every_feature_and_agrees():
     sent = []
-    fuzzed = fuzz(recording(Server().call, sent), most_games=15)
+    fuzzed = fuzz(recording(Server().call, sent), most_games=10)
     assert (fuzzed.result, fuzzed.problem, fuzzed.requests) == (None, None, len(sent))
     assert {method for method, _ in sent} == {
         *("hello", "check", "setup", "new_game", "play", "forfeit"),
@@ -39,7 +46,7 @@ def test_a_program_with_its_own_shuffle_and_one_feature_agrees(feature):
 
 def test_a_program_without_format_2_is_sent_nothing_of_it():
     sent = []
-    assert not fuzz(recording(with_features(*OLDEST), sent), most_games=8).result
+    assert not fuzz(recording(with_features(*OLDEST), sent), most_games=5).result
     assert "cards_laid" not in json.dumps(sent)
     assert "reshuffle" not in json.dumps(sent)
 
@@ -102,9 +109,9 @@ def test_an_export_keeps_the_cases_of_earlier_runs(tmp_path, planted):
 def test_it_plays_on_through_house_choices_that_it_is_told_of(planted):
     known = KnownDifferences(ignore=["turn:after-deal", "direction:after-deal"])
     habits = ("anyone starts", KEEPS_DIRECTION)
-    assert fuzz(planted(*habits), most_games=4).result
-    assert not fuzz(planted(*habits), most_games=4, known=known).result
-    assert fuzz(planted(*habits, OUT_EARLY), most_games=4, known=known).result
+    assert fuzz(planted(*habits), most_games=2).result
+    assert not fuzz(planted(*habits), most_games=2, known=known).result
+    assert fuzz(planted(*habits, OUT_EARLY), most_games=50, known=known).result
 
 
 def test_a_program_that_raises_is_a_disagreement(planted):

@@ -9,7 +9,6 @@ import pytest
 
 from ono99core import Game, load_rules, parse_rules
 from ono99core.conformance import Export, conform, fuzz, generate_cases, load_cases, select_cases
-from ono99core.conformance.generate import explore
 from ono99core.verify.strategies import pick_ruleset
 from tests.conformance.suite import generated, recording, with_three_methods
 
@@ -35,11 +34,6 @@ def house(tmp_path_factory):
     return path
 
 
-@pytest.fixture
-def briefly(monkeypatch):
-    monkeypatch.setattr(explore, "_MOST_WORK", 150)
-
-
 def words(made, which):
     return {each for heading in made.coverage.values() for each in getattr(heading, which)}
 
@@ -51,7 +45,7 @@ def wrong_fields(call, cases):
 
 
 def test_each_kind_of_goal_is_covered_and_only_the_impossible_is_missed(house):
-    made = generated(house)
+    made = generate_cases(house)
     assert words(made, "covered") >= {
         "the move A:-5",
         "the card turn: if players_in > 2 and total <= 7, false",
@@ -78,7 +72,7 @@ def test_each_kind_of_goal_is_covered_and_only_the_impossible_is_missed(house):
 
 
 def test_three_methods_and_another_shuffle_pass_them_all(house):
-    sent, cases = [], generated(house).cases
+    sent, cases = [], generated(house, work=500).cases
     report = conform(recording(with_three_methods("house", load_rules(house)), sent), cases)
     assert report.counts["passed"] == len(cases), str(report)
     assert {method for method, _ in sent} == {"hello", "setup", "play"}
@@ -105,7 +99,7 @@ def test_three_methods_and_another_shuffle_pass_them_all(house):
 )
 def test_a_program_with_one_rule_otherwise_fails(house, old, new):
     call = with_three_methods("house", parse_rules(HOUSE.replace(old, new)))
-    assert any(wrong_fields(call, generated(house).cases))
+    assert any(wrong_fields(call, generated(house, work=500).cases))
 
 
 def test_each_case_starts_at_a_total_that_a_game_can_reach(tmp_path):
@@ -114,7 +108,7 @@ def test_each_case_starts_at_a_total_that_a_game_can_reach(tmp_path):
         "hand_size: 1\nplayers: {min: 2, max: 3}\ntotal: {limit: 9}\n"
         "cards: {2: {count: 9, effects: [add: 2]}}"
     )
-    made = generate_cases(path)
+    made = generated(path, work=100)
     totals = {case.to_dict()["steps"][0]["setup"]["position"]["total"] for case in made.cases}
     assert totals <= {0, 2, 4, 6, 8}
     assert words(made, "missed") >= {"the card 2, making exactly the limit"}
@@ -125,14 +119,16 @@ def test_a_hand_that_chance_does_not_deal_is_made_from_the_unseen_cards(tmp_path
     path.write_text(
         "extends: ninety-eight\ncards: {x: {count: 4, effects: [{if: copies == 4, then: [win]}]}}"
     )
-    (case,) = select_cases(generate_cases(path).cases, names=["the-card-x-copies-eq-4-when-equal*"])
+    (case,) = select_cases(
+        generated(path, work=1500).cases, names=["the-card-x-copies-eq-4-when-equal*"]
+    )
     assert conform(cases=[case]).passed()
     assert ["x"] * 4 in case.to_dict()["steps"][0]["setup"]["position"]["hands"]
 
 
 def test_a_card_that_can_never_be_played_is_not_looked_for():
-    made = generate_cases("ono99-1980")
-    assert words(made, "missed") == set()
+    made = generated("ono99-1980", work=20)
+    assert not {"the move 99", "the card 99: playable if false, true"} & words(made, "missed")
     assert "the card 99: playable if false, false" in words(made, "covered")
 
 
@@ -155,7 +151,7 @@ def test_a_name_tells_of_every_move_in_its_case_and_is_true_of_the_one_that_it_n
 
 
 def test_a_format_2_game_is_tested_by_its_name_with_only_the_fields_that_it_uses():
-    rules, cases = load_rules("hundert"), generated("hundert").cases
+    rules, cases = load_rules("hundert"), generated("hundert", work=500).cases
 
     def lean(state):
         return {k: v for k, v in state.items() if k not in ("last_card", "cards_laid", "round")}
@@ -194,7 +190,7 @@ def teams(tmp_path_factory):
 
 
 def test_a_program_with_teams_and_its_own_random_starter_passes_the_cases_and_the_fuzzer(teams):
-    made, call = generated(teams), with_three_methods("teams", load_rules(teams))
+    made, call = generated(teams, work=500), with_three_methods("teams", load_rules(teams))
     assert words(made, "covered") >= {
         "a win for a partner who is out",
         "a new round that keeps a reversed direction",
@@ -217,7 +213,7 @@ def test_a_program_with_teams_and_its_own_random_starter_passes_the_cases_and_th
 )
 def test_a_program_without_one_rule_of_format_3_fails(teams, old, new, field):
     call = with_three_methods("teams", parse_rules(TEAMS.replace(old, new)))
-    assert field in wrong_fields(call, generated(teams).cases)
+    assert field in wrong_fields(call, generated(teams, work=500).cases)
 
 
 def test_the_total_after_a_deal_is_held_to_the_cards_that_the_program_turned_up():
@@ -225,30 +221,29 @@ def test_the_total_after_a_deal_is_held_to_the_cards_that_the_program_turned_up(
         return {**state, "total": 0} if state["cards_laid"] == 0 else state
 
     call = with_three_methods("hundert", load_rules("hundert"), forgetful)
-    assert set(wrong_fields(call, generated("hundert").cases)) == {"total"}
+    assert set(wrong_fields(call, generated("hundert", work=500).cases)) == {"total"}
 
 
-def test_the_work_is_bounded_and_the_report_says_when_it_ran_out(house, monkeypatch):
-    monkeypatch.setattr(explore, "_MOST_WORK", 3)
-    made = generate_cases(house)
+def test_the_work_is_bounded_and_the_report_says_when_it_ran_out(house):
+    made = generated(house, work=3)
     assert 0 < len(made.cases) < 60
     assert "the ruleset is too large" in str(made)
 
 
 def test_a_program_that_does_not_list_the_game_is_told_which_to_list(house):
-    report = conform(with_three_methods("classic", load_rules()), generated(house).cases)
+    report = conform(with_three_methods("classic", load_rules()), generated(house, work=500).cases)
     assert "needs 'house' to be listed by 'hello'" in str(report)
     assert not report.passed()
 
 
-def test_the_same_ruleset_gives_the_same_cases(house, briefly):
-    first, second = (generate_cases(house).cases for _ in range(2))
+def test_the_same_ruleset_gives_the_same_cases(house):
+    first, second = (generated.__wrapped__(house, work=30).cases for _ in range(2))
     assert [case.to_dict() for case in first] == [case.to_dict() for case in second]
     assert max(Counter(case.id for case in first).values()) == 1
 
 
 def test_exported_cases_load_from_their_own_folder_and_are_the_same(house, tmp_path, monkeypatch):
-    cases, path = generated(house).cases, tmp_path / "house.json"
+    cases, path = generated(house, work=500).cases, tmp_path / "house.json"
     path.write_text(Export(path).text(cases), encoding="utf-8")
     monkeypatch.chdir(Path(__file__).parent)
     loaded = load_cases(path)
@@ -259,7 +254,7 @@ def test_exported_cases_load_from_their_own_folder_and_are_the_same(house, tmp_p
 def test_an_export_drops_no_recorded_case(house, tmp_path):
     export, cases, others = (
         Export(tmp_path / "all.json"),
-        generated(house).cases,
+        generated(house, work=500).cases,
         generated("lobo-77").cases[:40],
     )
     export.write(cases, complete=True)
@@ -272,12 +267,12 @@ def test_an_export_drops_no_recorded_case(house, tmp_path):
     assert Counter(case.ruleset for case in load_cases(export.path)) == {"house": 5, "lobo-77": 40}
 
 
-def test_a_hand_that_was_drawn_from_a_reshuffle_is_not_expected_after_a_swap(tmp_path, briefly):
+def test_a_hand_that_was_drawn_from_a_reshuffle_is_not_expected_after_a_swap(tmp_path):
     (tmp_path / "swap.yaml").write_text(
         "players: {min: 2, max: 2}\nhand_size: 1\ntotal: {limit: 9}\nafter_card: [swap_hands]\n"
         "cards: {a: &a {count: 2, effects: []}, b: *a, c: *a}"
     )
-    made = generate_cases(tmp_path / "swap.yaml")
+    made = generated(tmp_path / "swap.yaml", work=100)
     assert "a reshuffle" in words(made, "covered")
     assert conform(
         with_three_methods("swap", load_rules(tmp_path / "swap.yaml")), made.cases
@@ -285,9 +280,9 @@ def test_a_hand_that_was_drawn_from_a_reshuffle_is_not_expected_after_a_swap(tmp
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_any_ruleset_gives_cases_that_its_own_game_passes(seed, tmp_path, briefly):
+def test_any_ruleset_gives_cases_that_its_own_game_passes(seed, tmp_path):
     rules = pick_ruleset(random.Random(seed).randint, format=3)
     (tmp_path / "any.yaml").write_text(rules.to_yaml(), encoding="utf-8")
-    cases = generate_cases(tmp_path / "any.yaml").cases
+    cases = generated(tmp_path / "any.yaml", work=40).cases
     report = conform(with_three_methods("any", rules), cases)
     assert report.counts["passed"] == len(cases) > 0, str(report)

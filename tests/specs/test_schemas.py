@@ -9,8 +9,7 @@ from referencing import Registry, Resource
 from ono99core import REFEREE, Game, load_rules, parse_rules, shipped_rulesets
 from ono99core.common import data_folder
 from ono99core.conformance import conform, load_cases
-from ono99core.conformance.casefile import WrittenCase, WrittenStep
-from ono99core.conformance.steps import METHODS
+from ono99core.conformance.casefile import METHODS, WrittenCase, WrittenStep
 from tests.support import after, play_on
 
 SPECS = data_folder("specs")

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...common import counted, printable
-from ..casefile import Json
-from ..cases import Case, recorded_case
-from ..subject import subject_of
+from ..cases import Case, recorded_case, subject_of
+from ..states import Json
 from .explore import Explorer, recorded
 
 _MOST_NAMED = 20

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from ...engine import Game, Move, Outcome, Played, Table, View, situation_in
 from ...play import Playout, SimpleBot, Watcher
 from ...rules import STUCK, Choice, Ruleset
-from ..casefile import Json
 from ..recorder import (
     Recorder,
     after_the_end,
@@ -18,6 +17,7 @@ from ..recorder import (
     play_request,
     written_position,
 )
+from ..states import Json
 from .goals import AFTER_ANOTHER, REFUSALS, CardGoals, Goal, Made, TableGoals
 
 # Counts, and not times, so that any machine makes the same cases. To look closely at a move of a
