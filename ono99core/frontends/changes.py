@@ -1,30 +1,36 @@
-"""What `diff_rules` found, arranged for people. The terminal and the browser each lay it out."""
+"""What `diff_rules` found, for people."""
 
+from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from ..common.document import Block, Example, Finding, Heading, Paragraph, Tone
 
 if TYPE_CHECKING:
     from ..verify import Diff, Difference
 
-
-class Section(NamedTuple):
-    """`wording` has the rulebook's text of the rule that changed, before and now."""
-
-    heading: str
-    wording: list[str]
-    differences: list["Difference"]
+_TONES: dict[bool | None, Tone] = {True: "good", False: "strong", None: "doubt"}
 
 
 def title(diff: "Diff") -> str:
     return f"From {diff.before} to {diff.after}"
 
 
-def sections(diff: "Diff") -> list[Section]:
-    found = []
+def answer(diff: "Diff") -> Finding:
+    examples = [Example(diff.witness, title(diff), diff.detail)] if diff.witness else []
+    return Finding(diff.detail, tone=_TONES[diff.same], examples=examples)
+
+
+def changes_document(diff: "Diff") -> Iterator[Block]:
+    """Each rule that changed, in the rulebook's words before and now, and what follows from it."""
     for (heading, wording), alike in groupby(diff.differences, lambda d: (_heading(d), d.wording)):
-        texts = zip(("Before", "Now"), wording or (), strict=False)
-        found.append(Section(heading, [f"{when}: {text}" for when, text in texts], list(alike)))
-    return found
+        yield Heading(heading)
+        for when, text in zip(("Before", "Now"), wording or (), strict=False):
+            yield Finding(text, f"{when}:", tone="quiet")
+        for each in alike:
+            examples = [Example(each.witness, heading, each.detail)] if each.witness else []
+            yield Finding(each.detail, examples=examples)
+    yield from (Paragraph(note, "doubt") for note in diff.notes)
 
 
 def _heading(difference: "Difference") -> str:

@@ -1,4 +1,4 @@
-"""The rows from `verify`, in an author's words. The terminal and the browser each lay them out."""
+"""The rows from `verify`, in an author's words."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,13 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..common import counted, listed
+from ..common.document import Example, Finding, Tone
 
 if TYPE_CHECKING:
     from ..verify import Report, Result
 
 _LABELS = {"vacuous": "empty"}
+_TONES: dict[str, Tone] = {"proved": "good", "tested": "strong", "bounds": "strong"}
 _CANNOT_GET_STUCK = "the game cannot get stuck"
 _BOUNDS = {"round-is-bounded": "the longest round", "game-ends": "the longest game"}
 _NO_BOUND = {"refuted": "endless", "unknown": "not known"}
@@ -26,6 +28,13 @@ class Line(NamedTuple):
 
     def fails(self, strict: bool = False) -> bool:
         return any(row.fails(strict) for row in self.rows)
+
+    def finding(self, strict: bool = False) -> Finding:
+        examples = [Example(r.witness, self.title, _why(r)) for r in self.rows if r.witness]
+        if self.fails(strict):
+            return Finding(self.title, self.label.upper(), self.detail, "bad", examples)
+        tone = _TONES.get(self.label, "doubt")
+        return Finding(self.title, self.label, self.detail, tone, examples)
 
 
 def lines(results: Sequence["Result"]) -> Iterator[Line]:
@@ -46,6 +55,19 @@ def lines(results: Sequence["Result"]) -> Iterator[Line]:
             yield from (Line("advice", row.detail, "", [row]) for row in rows)
         else:
             yield from (_line([row], row.name) for row in rows)
+
+
+def _why(row: "Result") -> str:
+    """What the row's example game shows; for a claim, after the claim's own conditions."""
+    for claim in row.witness.rules.claims if row.witness else ():
+        if (row.kind, row.name) == ("claim", claim.name):
+            parts = claim.model_dump(mode="json", exclude={"name"}, exclude_none=True)
+            said = ", ".join(
+                f"{key}: {value if isinstance(value, str) else ' and '.join(value)}"
+                for key, value in parts.items()
+            )
+            return f"The claim is \u201c{said}\u201d. {row.detail}"
+    return row.detail
 
 
 def _subject(row: "Result") -> tuple[str, str]:

@@ -7,9 +7,9 @@ from .english.book import (
     explain_bust,
     explain_card,
     rulebook,
+    rulebook_document,
     rulebook_sections,
 )
-from .english.layout import columns
 from .errors import Fix, Problem, RulesError
 from .loading import (
     Ruleset,

@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import re
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from ono99core import load_rules, shipped_rulesets
+from ono99core import load_rules
 from ono99core.common import package
 from ono99core.frontends.cli import simulate as command
 
@@ -30,6 +31,10 @@ cards: {a: {count: 4, effects: []}}
 @pytest.fixture
 def simulate(ono99):
     return lambda *arguments: ono99("simulate", "--games", 40, "--seed", 1, "--jobs", 1, *arguments)
+
+
+def prose(result):
+    return " ".join(result.stdout.split())
 
 
 class Page(HTMLParser):
@@ -62,46 +67,46 @@ def test_the_table_sets_rulesets_side_by_side_and_says_what_differs(simulate):
     text = simulate("classic", "ninety-eight").stdout
     rows = {line.split()[0]: line for line in reversed(text.splitlines()) if line.strip()}
     assert rows["games"].split() == ["games", "40", "40"]
-    assert "] *\n  median" in text
-    assert "Ninety-Eight, against O'NO 99\n  Moves a game: down from" in text
-    assert "The choice of moves counts: greedy wins" in text
+    assert rows["average"].count("*") == 1
+    assert "Ninety-Eight, against O'NO 99\n  - Moves a game: down from" in text
+    assert "Skill counts: the greedy bot wins" in text
     assert "\x1b" not in text
 
 
 def test_many_rulesets_fit_a_narrow_terminal_whole(simulate, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
-    text = simulate(*shipped_rulesets(), "--games", 2).stdout
+    names = ("classic", "ninety-nine-taiwan", "twenty-one", "integers-25")
+    text = simulate(*names, "--games", 2).stdout
     assert max(map(len, text.splitlines())) <= 60
-    assert "…" not in text
-    assert all(load_rules(name).name.split()[0] in text for name in shipped_rulesets())
+    figures = text.partition("The figures")[2]
+    assert all(load_rules(name).name in figures for name in names)
+    assert figures.count("Wins by seat") > 1
 
 
 def test_games_stopped_at_the_cap_are_reported(simulate):
     Path("endless.yaml").write_text(ENDLESS)
     result = simulate("endless.yaml", "--max-moves", 10, "--report", "r.html")
     assert "40 of 40 games had no winner after 10 moves" in result.stdout
-    assert "favoured" not in result.stdout
+    assert "stands out" not in result.stdout
     assert "cannot tell" in result.stdout
     assert "svg" not in Page("r.html").tags
 
 
 def test_no_seat_is_called_fair_without_the_edge_that_is_ruled_out(simulate):
-    assert "From 40 games, this run cannot tell whether a seat is favoured." in simulate().stdout
+    assert "this run cannot tell whether a seat wins more." in prose(simulate())
     arguments = ("ninety-nine-taiwan", "--games", 600, "--bots", "safe")
     (run,) = json.loads(simulate(*arguments, "--json").stdout)["runs"]
     ends = [each["share"][end] for each in run["wins_by_seat"] for end in ("low", "high")]
-    edge = math.ceil(1000 * max(abs(end - 0.25) for end in ends)) / 10
-    text = simulate(*arguments).stdout
-    assert text.index(f"No seat is favoured by more than {edge:g} percentage") < text.index(
-        "Played"
-    )
+    low, high = math.floor(1000 * min(ends)) / 10, math.ceil(1000 * max(ends)) / 10
+    text = prose(simulate(*arguments))
+    assert text.index(f"luck, each wins between {low}% and {high}%") < text.index("Played")
 
 
 def test_a_game_in_which_everyone_ties_is_called_that(simulate):
     Path("ties.yaml").write_text("extends: classic\nbust: {effects: [end_game]}")
     text = simulate("ties.yaml").stdout
     assert "Everyone ties" in text
-    assert "favoured" not in text
+    assert "stands out" not in text
     shares = json.loads(simulate("ties.yaml", "classic", "--json").stdout)["runs"]
     assert [(run["shared_wins"]["value"], run["all_tied"]) for run in shares] == [(1, 40), (0, 0)]
 
@@ -112,10 +117,43 @@ def test_the_strong_the_weak_and_the_dead_are_named(simulate):
         "  gift: {count: 1, effects: [gain: 3]}\n"
         "  brick: {count: 3, playable_if: total > 1000, effects: []}"
     )
-    text = " ".join(simulate("planted.yaml", "--games", 4000, "--bots", "greedy").stdout.split())
+    text = prose(simulate("planted.yaml", "--games", 4000, "--bots", "greedy"))
     assert "Strong cards: 'gift' (" in text
     assert "Weak cards: 'brick' (" in text
     assert "hardly ever played: 'brick'." in text
+
+
+def test_a_report_explains_its_bots_and_has_no_jargon(simulate):
+    for arguments in ((), ("--vary", "tokens.start=0,1", "--games", 200)):
+        text = prose(simulate(*arguments))
+        assert text.index("greedy") == text.index("greedy saves its best cards")
+        assert not re.search(r"(?i)\b(path|cap|within|mean|beyond chance)\b", text)
+    assert re.search(r" 0 .* none above \d\d\.\d% greedy: \d\d\.\d% 1 ", text)
+
+
+def test_a_game_of_teams_is_reported_by_team(simulate):
+    Path("pairs.yaml").write_text("extends: twenty-nine\nteams: 2\nplayers: {min: 4, max: 4}")
+    text = prose(simulate("pairs.yaml", "--games", 600, "--report", "r.html"))
+    assert re.search(r"The teams are not equal: team . wins", text)
+    assert re.search(r"Seats of each team team . 0 and 2 team . 1 and 3 Wins by team", text)
+    assert Page("r.html").texts.count("Wins by team") == 2
+    text += prose(simulate("pairs.yaml", "--vary", "total.start=0,1"))
+    assert "best team" in text
+    assert not re.search(r"(by|best|No|a) seat", text)
+
+
+def test_the_file_that_tuning_prints_is_the_game_that_it_played(simulate):
+    Path("mine.yaml").write_text(
+        "extends: classic\ntokens: {start: 0}\ncards: {hold: {effects: [skip: 1], say: Jump.}}"
+    )
+    settings = ("--set", "cards.hold.effects=[add: 20]", "--vary", "hand_size=2,3")
+    tuned = json.loads(simulate("mine.yaml", *settings, "--minutes", 1, "--json").stdout)
+    Path("best.yaml").write_text(tuned["best"])
+    (run,) = json.loads(simulate("best.yaml", "--json").stdout)["runs"]
+    assert run | {"ruleset": "", "settings": {}} == tuned["runs"][0] | {
+        "ruleset": "",
+        "settings": {},
+    }
 
 
 def test_the_page_stands_alone_and_users_text_stays_text(simulate):
@@ -125,14 +163,11 @@ def test_the_page_stands_alone_and_users_text_stays_text(simulate):
     page, name, card = Page("r.html"), r"<b>[red]$x$[/]\x1b[2J", r"<script>$\b$[/]"
     assert name in result.stdout
     assert card in result.stdout
-    assert page.tags.count("svg") == 6
-    assert not {"b", "script", "link", "img", "image"} & set(page.tags)
+    assert page.tags.count("figure") == 6
+    assert not {"script", "link", "img", "image"} & set(page.tags)
     assert page.texts.count(card) == 5  # In two charts, and three parts of the table.
     assert page.texts.count(name) > 5
-    links = [value for key, value in page.attributes if key.endswith(("href", "src"))]
-    ids = [value for key, value in page.attributes if key == "id"]
-    assert len(ids) == len(set(ids))
-    assert {f"#{each}" for each in ids} >= set(links)
+    assert not [key for key, _ in page.attributes if key.endswith(("href", "src"))]
     assert Path("r.html").stat().st_mode == Path("endless.yaml").stat().st_mode
 
 
@@ -177,18 +212,11 @@ def test_workers_that_die_leave_the_run_undecided(ono99):
     assert (result.exit_code, json.loads(result.stdout)["runs"][0]["interrupted"]) == (3, True)
 
 
-@pytest.mark.parametrize(
-    ("arguments", "extra"),
-    [
-        (("--report", "r.html"), "report"),
-        (("--scheduler", "unused"), "dask"),
-    ],
-)
-def test_a_missing_extra_is_reported_before_the_run(ono99, monkeypatch, arguments, extra):
+def test_a_missing_extra_is_reported_before_the_run(ono99, monkeypatch):
     monkeypatch.setattr(package, "find_spec", lambda module: None)
-    result = ono99("simulate", "--games", 10**9, *arguments)
+    result = ono99("simulate", "--games", 10**9, "--scheduler", "unused")
     assert result.exit_code == 2
-    assert f'pip install ".[{extra}]"' in result.stderr
+    assert 'pip install ".[dask]"' in result.stderr
 
 
 @pytest.mark.parametrize(

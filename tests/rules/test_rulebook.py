@@ -152,8 +152,8 @@ def test_the_rulebook_says_only_what_is_so(text, said, unsaid):
 
 def test_names_in_wide_letters_keep_the_column_straight():
     lines = ono.rulebook(variant("cards: {\u86d9: {count: 1, effects: []}}")).splitlines()
-    assert "\u86d9       x1   Does nothing." in lines
-    assert "hold     x4   Does nothing." in lines
+    assert "\u86d9       1       Does nothing." in lines
+    assert "hold     4       Does nothing." in lines
 
 
 def test_an_unknown_card_is_refused():

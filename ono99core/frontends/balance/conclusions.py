@@ -1,11 +1,12 @@
 """What one run shows, in sentences that claim no more than its games bear out."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil
+from math import ceil, floor
 
 from ...common import counted, listed, quote
 from ...simulate import CardFigures, Run, Wins
-from .numbers import minutes, percent
+
+NOTHING = "-"
 
 _MOST_CARDS_NAMED = 4
 # If even an edge of this part of a fair share is not ruled out, the games say too little.
@@ -22,76 +23,91 @@ def conclusions(run: Run) -> Iterator[str]:
     if not finished:
         yield "No game finished, so this run cannot tell who wins, or how long a game lasts."
     else:
-        yield _length(run)
+        which = "A game that finishes" if run.unfinished else "A game"
+        low, high = map(minutes, usual_minutes(run))
+        most = f" (most take {low} to {high})" if low != high else ""
+        yield f"{which} lasts about {minutes(run.minutes.value)} minutes{most}, {pace(run)}."
         if run.all_tied == finished:
             yield "Everyone ties: all the players shared the win of every game that finished."
         else:
             yield from _about_winning(run, finished)
     if dead := [quote(card.name) for card in run.cards if card.dead]:
-        yield f"Dead, held but hardly ever played: {_some(dead)}."
+        yield f"Dead cards, which are held but hardly ever played: {_some(dead)}."
 
 
-def largest_edge(wins: Sequence[Wins]) -> float | None:
-    """How far from its fair share any of these could be. None if the games cannot tell."""
-    edges = [_edge(each) for each in wins]
-    is_wide = any(e > _WIDEST_USEFUL_EDGE * each.fair for e, each in zip(edges, wins, strict=True))
-    return None if is_wide else max(edges)
+def sides(run: Run) -> Sequence[Wins]:
+    return run.wins_by_team or run.wins_by_seat
 
 
-def _edge(wins: Wins) -> float:
-    low, high = wins.share.low, wins.share.high
-    return 1.0 if low is None or high is None else max(high - wins.fair, wins.fair - low)
+def side_of(*runs: Run) -> str:
+    return " or ".join(sorted({"team" if run.wins_by_team else "seat" for run in runs}))
 
 
-def _length(run: Run) -> str:
+def pace(run: Run) -> str:
+    return f"if a move takes {run.seconds_a_move:g} second{'' if run.seconds_a_move == 1 else 's'}"
+
+
+def usual_minutes(run: Run) -> tuple[float, float]:
+    """One game in ten is shorter than these, and one in ten longer."""
     lengths, per_move = run.game_length, run.seconds_a_move / 60
-    which = "A game that finishes" if run.unfinished else "A game"
-    low, high = (minutes((moves or 0) * per_move) for moves in (lengths.p10, lengths.p90))
+    return (lengths.p10 or 0) * per_move, (lengths.p90 or 0) * per_move
+
+
+def bounds(wins: Sequence[Wins]) -> tuple[str, str] | None:
+    """The least and the most that any of these could win. None if the games cannot tell."""
+    lows, highs = [each.share.low or 0 for each in wins], [each.share.high or 1 for each in wins]
+    for each, low, high in zip(wins, lows, highs, strict=True):
+        if max(high - each.fair, each.fair - low) > _WIDEST_USEFUL_EDGE * each.fair:
+            return None
+    return percent(floor(min(lows) * 1000) / 1000), percent(ceil(max(highs) * 1000) / 1000)
+
+
+def percent(value: float | None) -> str:
+    return NOTHING if value is None else f"{value:.1%}"
+
+
+def number(value: float | None) -> str:
     return (
-        f"{which} lasts about {minutes(run.minutes.value)} minutes"
-        + (f" (most take {low} to {high})" if low != high else "")
-        + f", if a move takes {run.seconds_a_move:g} s."
+        NOTHING
+        if value is None
+        else f"{value:,.{1 if value >= 100 else 2 if value >= 0.1 else 3}f}"
+    )
+
+
+def minutes(value: float | None) -> str:
+    return (
+        NOTHING if value is None else f"{value:,.{0 if value >= 100 else 1 if value >= 1 else 2}f}"
     )
 
 
 def _about_winning(run: Run, finished: int) -> Iterator[str]:
     if run.shared_wins.value:
-        ties = f", and in {run.all_tied:,} of them everyone ties" if run.all_tied else ""
         shared = round(run.shared_wins.value * finished)
+        some = "all" if run.all_tied == shared else f"{run.all_tied:,}"
+        ties = f", and in {some} of them everyone ties" if run.all_tied else ""
         who = "teams" if run.wins_by_team else "players"
         yield f"Several {who} share the win in {shared:,} of {finished:,} games{ties}."
-    too_few = f"From {counted(finished, 'game')}, this run cannot tell whether"
-    side, sides = ("team", run.wins_by_team) if run.wins_by_team else ("seat", run.wins_by_seat)
-    if unequal := _standing_out(sides):
-        yield f"The {side}s are not equal: {unequal}."
-    elif (edge := largest_edge(sides)) is not None:
-        yield f"No {side} is favoured by more than {_points(edge)}."
-    else:
-        yield f"{too_few} a {side} is favoured."
-    if bots := _standing_out(run.wins_by_bot):
-        yield f"The choice of moves counts: {bots}."
-    elif len(run.wins_by_bot) > 1:
-        edge = largest_edge(run.wins_by_bot)
-        unknown = f"{too_few} a bot is ahead."
-        yield unknown if edge is None else f"No bot is ahead by more than {_points(edge)}."
-    yield _cards(run.cards)
+    side = side_of(run)
+    yield _who_wins(sides(run), side, f"The {side}s are not equal", finished)
+    if run.wins_by_bot[1:]:
+        yield _who_wins(run.wins_by_bot, "bot", "Skill counts", finished)
+    yield _cards(run.cards, "their team wins" if run.wins_by_team else "they win")
 
 
-def _points(edge: float) -> str:
-    """Rounded up, since it is a bound."""
-    return f"{ceil(edge * 1000) / 10:g} percentage points"
+def _who_wins(wins: Sequence[Wins], kind: str, if_unequal: str, games: int) -> str:
+    if unequal := [each for each in wins if each.beyond_chance]:
+        name = "the {} bot" if kind == "bot" else "{}"
+        parts = [f"{name.format(each.name)} wins {percent(each.share.value)}" for each in unequal]
+        fair = [percent(each.fair) for each in unequal]
+        due = fair[0] if len(set(fair)) == 1 else listed(fair)
+        return f"{if_unequal}: {listed(parts)} of the games, where luck alone would give {due}."
+    if ends := bounds(wins):
+        share = f"each wins between {ends[0]} and {ends[1]} of the games"
+        return f"No {kind} stands out: allowing for luck, {share}."
+    return f"From only {counted(games, 'game')}, this run cannot tell whether a {kind} wins more."
 
 
-def _standing_out(wins: Sequence[Wins]) -> str:
-    """Those whose share is beyond chance, and what was due to them."""
-    unfair = [each for each in wins if each.beyond_chance]
-    parts = [f"{each.name} wins {percent(each.share.value)}" for each in unfair]
-    fair = [percent(each.fair) for each in unfair]
-    due = f"{fair[0]}" if len(set(fair)) == 1 else listed(fair)
-    return f"{listed(parts)}, where luck alone would give {due}" if unfair else ""
-
-
-def _cards(cards: Sequence[CardFigures]) -> str:
+def _cards(cards: Sequence[CardFigures], who_wins: str) -> str:
     def lead(card: CardFigures) -> float:
         return (card.dealt_win_share.value or 0) - card.fair
 
@@ -100,14 +116,12 @@ def _cards(cards: Sequence[CardFigures]) -> str:
         side.sort(key=lambda card: -sign * lead(card))
         return [f"{quote(card.name)} ({percent(card.dealt_win_share.value)})" for card in side]
 
-    sides = {"Strong": named(1), "Weak": named(-1)}
-    said = [f"{title} cards: {_some(names)}." for title, names in sides.items() if names]
+    kinds = {"Strong": named(1), "Weak": named(-1)}
+    said = [f"{title} cards: {_some(names)}." for title, names in kinds.items() if names]
     if not said:
-        return "These games show no card to be strong or weak in the first deal."
-    meaning = (
-        f"That is how often whoever is dealt one wins, where {percent(cards[0].fair)} is fair."
-    )
-    return " ".join([*said, meaning])
+        return "These games show no card that helps or harms the player who starts with it."
+    meaning = f"When a player starts with the card, that is how often {who_wins}"
+    return " ".join([*said, f"{meaning}; {percent(cards[0].fair)} would be fair."])
 
 
 def _some(names: list[str]) -> str:

@@ -1,5 +1,6 @@
 """`ono99 diff`."""
 
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -7,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ...common.document import Block, Code, Finding, Heading, Paragraph
 from ...engine import Game
 from ...rules import load_rules
-from ..changes import sections, title
-from .findings import HOW_TO_REPLAY, WitnessFolder, say, witnesses_option
+from ..changes import answer, changes_document, title
+from .findings import HOW_TO_REPLAY, WitnessFolder, witnesses_option
 from .output import (
     NO,
     UNDECIDED,
@@ -19,6 +21,7 @@ from .output import (
     json_option,
     print_json,
     read_rules,
+    show,
     stopping_on_sigterm,
 )
 from .revisions import load_at
@@ -26,10 +29,8 @@ from .revisions import load_at
 if TYPE_CHECKING:
     from ...verify import Diff
 
-_STYLES = {True: "bold green", False: "bold", None: "bold yellow"}
 _STATUSES = {True: YES, False: NO, None: UNDECIDED}
 _STOPPED = "The comparison was stopped early. This is what it had found."
-_MARGIN = 4
 
 
 @click.command("diff")
@@ -105,26 +106,19 @@ def _report(diff: "Diff", revision: str | None, files: WitnessFolder | None, as_
         if as_json:
             print_json(diff.to_dict())
         else:
-            _print(diff, replays)
+            show(*_document(diff, replays))
 
 
-def _print(diff: "Diff", replays: dict[Game, str]) -> None:
+def _document(diff: "Diff", replays: dict[Game, str]) -> Iterator[Block]:
     """The verdict comes last, nearest to the prompt."""
-    say(title(diff), style="bold")
-    for section in sections(diff):
-        click.echo()
-        say(section.heading, style="bold")
-        for line in section.wording:
-            say(line, margin=2)
-        for difference in section.differences:
-            say(difference.detail, "-", _MARGIN)
-            if difference.witness in replays:
-                say(replays[difference.witness], margin=_MARGIN, wrap=False)
-    click.echo()
-    for note in diff.notes:
-        say(note, style="yellow")
+    yield Heading(title(diff))
+    for block in changes_document(diff):
+        yield block
+        for example in block.examples if isinstance(block, Finding) else ():
+            if example.game in replays:
+                yield Code(f"    {replays[example.game]}")
     if not replays and any(difference.witness for difference in diff.differences):
-        say(HOW_TO_REPLAY)
-    say(diff.detail, style=_STYLES[diff.same])
+        yield Paragraph(HOW_TO_REPLAY)
+    yield Paragraph(diff.detail, answer(diff).tone)
     if diff.witness in replays:
-        say(replays[diff.witness], wrap=False)
+        yield Code(replays[diff.witness])

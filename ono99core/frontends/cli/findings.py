@@ -1,4 +1,4 @@
-"""What `ono99 verify` and `ono99 diff` share: witnesses' files, and hanging text."""
+"""What `ono99 verify` and `ono99 diff` share: the files of their example games."""
 
 import re
 from collections import Counter
@@ -6,14 +6,12 @@ from pathlib import Path
 
 import click
 
-from ...common import OnoError, printable
+from ...common import OnoError
 from ...common.files import file_error, for_a_shell, write_file
 from ...engine import Game
-from .output import console
 
 HOW_TO_REPLAY = "To replay the games above, save them with --witnesses FOLDER."
 
-_WIDEST = 100
 _LONGEST_FILE_NAME = 60
 
 witnesses_option = click.option(
@@ -52,17 +50,3 @@ def _is_a_witness(text: str) -> bool:
         return "witness" in Game.from_json(text).notes
     except OnoError:
         return False
-
-
-def say(text: str, label: str = "", margin: int = 0, style: str = "", wrap: bool = True) -> None:
-    """Prints hanging text. `style` is for the label, if there is one. A pipe gets whole lines."""
-    from rich.text import Text
-
-    output, lines = console(), [Text(printable(text), style="" if label else style)]
-    if wrap and output.is_terminal:
-        lines = list(lines[0].wrap(output, max(20, min(output.width, _WIDEST) - margin)))
-    for line in lines:
-        line.rstrip()
-        start = f"  {label}".ljust(margin) if margin else ""
-        output.print(Text.assemble((start, style), line), soft_wrap=True)
-        label = ""

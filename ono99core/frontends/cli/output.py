@@ -3,15 +3,17 @@
 import io
 import json
 import os
+import shutil
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...common import OnoError, printable
+from ...common.document import Block, Tone, as_text
 from ...common.files import file_error, is_disk_full
 from ...rules import RulesError, Ruleset, load_rules
 
@@ -24,12 +26,31 @@ INTERRUPTED = 128 + signal.SIGINT
 
 JSON_IS_OWED = "ono99.json_is_owed"  # In click's `meta`: --json was given, and none is printed yet.
 
+_STYLES: dict[Tone, dict[str, Any]] = {
+    "strong": {"bold": True},
+    "quiet": {"dim": True},
+    "good": {"fg": "green", "bold": True},
+    "doubt": {"fg": "yellow"},
+    "bad": {"fg": "red", "bold": True},
+}
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 
 
 def print_json(data: object, indent: int | None = 2) -> None:
     click.get_current_context().meta[JSON_IS_OWED] = False
     click.echo(json.dumps(data, indent=indent))
+
+
+def show(*blocks: Block, folds_in_a_pipe: bool = False) -> None:
+    """Prints a report, or a part of one. A pipe usually gets whole lines, to be searched."""
+
+    def paint(text: str, tone: Tone) -> str:
+        return click.style(text, **_STYLES[tone]) if text and tone else text
+
+    width = shutil.get_terminal_size().columns if folds_in_a_pipe or sys.stdout.isatty() else None
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    click.echo(as_text(blocks, width, paint), nl=False, color=False if is_plain else None)
 
 
 def tell_fault(error: OnoError, as_json: bool, indent: int | None = 2) -> None:

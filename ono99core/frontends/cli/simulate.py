@@ -27,13 +27,14 @@ from ...simulate import (
     read_settings,
     tune,
 )
-from ..balance.page import html_page, is_report_page, require_charts
+from ..balance import balance_document, balance_page, is_balance_page
 from .output import (
     UNDECIDED,
     console,
     json_option,
     print_json,
     read_rules,
+    show,
     stopping_on_sigterm,
     tell_fault,
 )
@@ -51,31 +52,53 @@ _GAMES_THAT_ARE_SLOW = 1000
     "--bots",
     metavar="A,B",
     default=",".join(USUAL_BOTS),
-    help="Of random, safe, greedy, search, and your own as module:callable. "
-    "They rotate through the seats.",
+    help="The computer players, who take turns in each seat. From the weakest: random (any card), "
+    "safe (any harmless card), greedy (saves its best cards), search (thinks ahead, slowly). "
+    "Name one of your own as module:callable.",
 )
 @click.option("--seed", help="Gives the same figures again. By default a new one, which is shown.")
-@click.option("--max-moves", type=int, default=MAX_MOVES, help="Where a game is stopped.")
+@click.option(
+    "--max-moves",
+    type=int,
+    default=MAX_MOVES,
+    help="Stop a game that has no winner after this many moves.",
+)
 @click.option(
     "--path",
     type=click.Choice(PATHS),
     default="auto",
-    help="plain plays without the compiled core: slower, with the same figures.",
+    help="For checking the program: plain plays in Python alone, slowly, with the same figures.",
 )
-@click.option("--set", "fixed", metavar="KEY=VALUE", multiple=True, help="As in hand_size=5.")
+@click.option(
+    "--set",
+    "fixed",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Change a rule for this run, as in hand_size=5.",
+)
 @click.option(
     "--vary",
     "varied",
     metavar="KEY=VALUES",
     multiple=True,
-    help="As in tokens.start=1..3 or cards.hold.count=2,4,6. Every combination is played.",
+    help="Try several values, as in tokens.start=1..3 or cards.hold.count=2,4,6. "
+    "Every combination is played.",
 )
-@click.option("--minutes", type=float, help="Put the games nearest to this length first.")
 @click.option(
-    "--seconds-a-move", type=float, default=SECONDS_A_MOVE, help="Assumed, to give minutes."
+    "--minutes", type=float, help="Find the combination whose games are nearest to this length."
+)
+@click.option(
+    "--seconds-a-move",
+    type=float,
+    default=SECONDS_A_MOVE,
+    help="How long your players take over a move. It turns moves into minutes.",
 )
 @click.option("--jobs", type=int, help="Processes to play in. By default, one for each core.")
-@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
+@click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Play on other computers: the Dask cluster at this address.",
+)
 @click.option(
     "--report", "page", metavar="FILE", type=Path, help="Also write an HTML page with charts."
 )
@@ -100,8 +123,7 @@ def command(
     strong. Several rulesets are shown side by side. Ctrl-C reports what was finished.
     """
     if page is not None:
-        require_charts()
-        check_replaceable(page, is_report_page)
+        check_replaceable(page, is_balance_page)
     sources = rules or ("classic",)
     loaded = [read_rules(source) for source in sources]
     play: Callable[..., Report] = partial(compare, loaded)
@@ -115,11 +137,11 @@ def command(
         # What a user's bot prints must not get into the report.
         with (
             _workers(jobs, scheduler) as workers,
-            _progress() as show,
+            _progress() as progress,
             redirect_stdout(sys.stderr),
             stopping_on_sigterm(),
         ):
-            report = play(progress=show, **workers, **options)
+            report = play(progress=progress, **workers, **options)
     except WorkersError as error:
         if not (error.report and any(run.games for run in error.report.runs)):
             raise
@@ -134,16 +156,14 @@ def command(
 
 
 def _show(report: Report, as_json: bool, page: Path | None) -> None:
-    from ..balance.terminal import print_report
-
     try:
         if as_json:
             print_json(report.to_dict())
         else:
-            print_report(report, console())
+            show(*balance_document(report), folds_in_a_pipe=True)
     finally:  # A closed pipe, as with `| head`, must not cost the page.
         if page is not None:
-            write_file(page, html_page(report), replaces=is_report_page)
+            write_file(page, balance_page(report), replaces=is_balance_page)
             click.echo(f"Wrote {printable(str(page))}.", err=True)
 
 

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from ...common import OnoError
-from ..verdicts import Line, lines, summary
-from .findings import HOW_TO_REPLAY, WitnessFolder, say, witnesses_option
+from ...common.document import Code, Heading, Paragraph, Tone
+from ..verdicts import lines, summary
+from .findings import HOW_TO_REPLAY, WitnessFolder, witnesses_option
 from .output import (
     BAD_CALL,
     NO,
@@ -19,6 +20,7 @@ from .output import (
     json_option,
     print_json,
     read_rules,
+    show,
     stopping_on_sigterm,
     tell_fault,
 )
@@ -28,10 +30,13 @@ if TYPE_CHECKING:
 
     from ...verify import Report, Result
 
-_ANSWERS = {"passed": (YES, "green"), "undecided": (UNDECIDED, "yellow"), "failed": (NO, "red")}
+_ANSWERS: dict[str, tuple[int, Tone]] = {
+    "passed": (YES, "good"),
+    "undecided": (UNDECIDED, "doubt"),
+    "failed": (NO, "bad"),
+}
 _GRAVEST_LAST = (YES, UNDECIDED, NO, BAD_CALL)
-_COLOURS = {"proved": "green", "tested": "cyan", "bounds": "cyan"}
-_MARGIN = 11
+_MARGIN = " " * 11
 
 
 @click.command("verify")
@@ -126,14 +131,14 @@ class _Teller:
 
     def begin(self, name: str) -> None:
         if not self._as_json:
-            say(f"{self._source}: {name}" if self._is_one_of_several else name, style="bold")
+            show(Heading(f"{self._source}: {name}" if self._is_one_of_several else name))
 
     def tell(self, results: Sequence["Result"]) -> None:
         if self.spinner:
             self.spinner.stop()
         for line in lines(results):
             if not self._as_json:
-                self._print(line)
+                show(line.finding(self._strict))
             for row in line.rows:
                 self._save(row)
         if self.spinner:
@@ -142,26 +147,18 @@ class _Teller:
     def end(self, report: "Report") -> int:
         """Returns the exit status."""
         answer = report.answer(self._strict)
-        status, colour = _ANSWERS[answer]
+        status, tone = _ANSWERS[answer]
         if self._as_json:
             whole = {"passed": answer == "passed", "answer": answer, "file": self._source}
             print_json(whole | report.to_dict(), self.indent)
         else:
             for note in report.notes:
-                say(note, style="yellow")
+                show(Paragraph(note, "doubt"))
             shown = (row for row in report.results if row.witness and row.verdict == "refuted")
             if not self._witnesses and any(shown):
-                say(HOW_TO_REPLAY)
-            say(summary(report, self._strict), style=f"bold {colour}")
+                show(Paragraph(HOW_TO_REPLAY))
+            show(Paragraph(summary(report, self._strict), tone))
         return BAD_CALL if self._has_lost_a_game else status
-
-    def _print(self, line: Line) -> None:
-        if line.fails(self._strict):
-            say(line.title, line.label.upper(), _MARGIN, "red")
-        else:
-            say(line.title, line.label, _MARGIN, _COLOURS.get(line.label, "yellow"))
-        if line.detail:
-            say(line.detail, margin=_MARGIN)
 
     def _save(self, row: "Result") -> None:
         if not self._witnesses or not row.witness:
@@ -175,4 +172,4 @@ class _Teller:
             self._has_lost_a_game = True
         else:
             if not self._as_json:
-                say(replay, margin=_MARGIN, wrap=False)
+                show(Code(f"{_MARGIN}{replay}"))

@@ -29,4 +29,4 @@ _PATHS = {
 
 
 def icon_svg(name: str) -> str:
-    return f'<svg class="icon" viewBox="0 0 24 24"><path d="{_PATHS[name]}"/></svg>'
+    return f'<svg viewBox="0 0 24 24"><path d="{_PATHS[name]}"/></svg>'

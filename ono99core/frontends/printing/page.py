@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from html import escape
-from importlib.resources import files
 from typing import NamedTuple
 
-from ...common import listed, printable
-from ...rules import Card, Ruleset, columns, explain_card, live_effects, rulebook_sections
-from ..faces import Face, face_of
+from ...common import listed
+from ...common.document import columns
+from ...rules import Card, Ruleset, explain_card, live_effects, rulebook_document
+from ..faces import face_of
+from ..pages import as_html, escaped, signature, whole_page
 from .icons import icon_svg
 
 
@@ -30,8 +30,6 @@ _SPARE_TOKENS_EACH = 3
 _SCORE_COLUMNS, _SCORE_ROWS = 8, 24
 # The size in points for a card's text, by the most letters that fit at that size.
 _TEXT_SIZES = {50: 11, 110: 9.5, 200: 8, 320: 7, 440: 6.2}
-_GENERATOR = '<meta name="generator" content="ono99 print">'
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
 def printable_page(rules: Ruleset) -> str:
@@ -46,46 +44,25 @@ def printable_page(rules: Ruleset) -> str:
     contents = [f"{len(cards)} cards", *[f"{tokens} tokens"] * bool(tokens)]
     contents += [*(f"a sheet for {each.lower()}" for each in tallies), "the rulebook"]
     parts = [
-        _head(rules),
         _advice(rules, listed(contents)),
         *_sheets(_CARDS, cards),
         *_sheets(_TOKENS, ['<div class="cut"><b class="token">1</b></div>'] * tokens),
-        '<main class="book">',
-        *_rulebook(rules),
+        '<main class="book document">',
+        as_html(rulebook_document(rules, {})),
         *(sheet for title in tallies for sheet in _score_sheets(rules, title)),
-        "</main>\n</body>\n</html>\n",
+        "</main>",
     ]
-    return "\n".join(parts)
+    styles = ("web/static/cards.css", "printing/paper.css")
+    return whole_page(rules.name, "print", "\n".join(parts), *styles)
 
 
 def is_printable_page(text: str) -> bool:
-    return _GENERATOR in text
-
-
-def _text(text: str) -> str:
-    return escape(printable(text))
-
-
-def _head(rules: Ruleset) -> str:
-    frontends = files("ono99core.frontends")
-    sheets = (frontends / "web/static/cards.css", frontends / "printing/paper.css")
-    return f"""<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-{_GENERATOR}
-<title>{_text(rules.name)}</title>
-<style>
-{"".join(sheet.read_text(encoding="utf-8") for sheet in sheets)}</style>
-</head>
-<body>"""
+    return signature("print") in text
 
 
 def _advice(rules: Ruleset, contents: str) -> str:
     return f"""<header class="advice">
-<h1 dir="auto">{_text(rules.name)}</h1>
+<h1 dir="auto">{escaped(rules.name)}</h1>
 <p>This page has {contents}. Print it on one side of A4 or Letter paper, at a scale of 100%,
 and cut along the marks. A card is then 63.5 by 88.9 mm (2.5 by 3.5 inches), which fits a standard
 sleeve.</p>
@@ -117,12 +94,13 @@ def _card(rules: Ruleset, card: Card) -> str:
     if columns(text) > max(_TEXT_SIZES):
         text = "See the rulebook for what this card does."
     points = next(size for most, size in _TEXT_SIZES.items() if columns(text) <= most)
-    rule = f'<p class="rule" dir="auto" style="font-size:{points}pt">{escape(text)}</p>'
-    return f'<div class="cut">{_face(face_of(card))}{rule}</div>'
+    rule = f'<p class="rule" dir="auto" style="font-size:{points}pt">{escaped(text)}</p>'
+    return f'<div class="cut">{face_html(card)}{rule}</div>'
 
 
-def _face(face: Face) -> str:
-    name, width = _text(face.name), max(columns(face.name), 1)
+def face_html(card: Card) -> str:
+    face = face_of(card)
+    name, width = escaped(face.name), max(columns(face.name), 1)
     # The longest word should fit on a line, and the whole name in the middle of the card.
     longest = max(map(_breadth, face.name.split(" ")))
     line = max(min(longest, 16), math.sqrt(_breadth(face.name) or 1) * 1.9)
@@ -151,18 +129,6 @@ def _tokens_needed(rules: Ruleset) -> int:
     else:
         each = tokens.start if "lose" in effects else 0
     return each * rules.players.max
-
-
-def _rulebook(rules: Ruleset) -> Iterator[str]:
-    for number, section in enumerate(rulebook_sections(rules)):
-        heading = "h2" if number else "h1"
-        yield f'<{heading} dir="auto">{escape(section.title)}</{heading}>'
-        if section.cards:
-            yield "<table><thead><tr><th>Card<th>Copies<th>What it does</thead>"
-            for name, count, text in section.cards:
-                yield f'<tr><th><bdi>{_text(name)}</bdi><td>{count}<td dir="auto">{escape(text)}'
-            yield "</table>"
-        yield from (f'<p dir="auto">{escape(paragraph)}</p>' for paragraph in section.paragraphs)
 
 
 def _score_sheets(rules: Ruleset, title: str) -> Iterator[str]:

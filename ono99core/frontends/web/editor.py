@@ -11,16 +11,13 @@ from ... import OnoError, Problem, parse_rules
 from ...rules import shipped_rulesets, starter_text
 from . import work
 from .additions import Kind
-from .balance import show_balance
-from .changes import show_changes
 from .draft import Draft, DraftTools, Text
 from .frame import Rulebook, Site, button, sheet, showing_errors, start_page
 from .jobs import Result
 from .lobby import PartyForm, form
 from .printing import PrintPreview
 from .reference import show_reference
-from .results import ResultPanel
-from .verdicts import show_verdicts
+from .results import ResultPanel, show_balance, show_changes, show_verdicts
 from .work import Checked
 
 _TYPING_PAUSE = 0.25

@@ -74,7 +74,7 @@ def start_page(title: str, *styles: str) -> ui.element:
     """Returns the right-hand end of the bar, for the page's own buttons."""
     ui.page_title(f"{title} · ono99")
     ui.colors(primary="#f5c451", dark="#16231f", dark_page="#0c1613", negative="#b3261e")
-    for name in ("site", "cards", *styles):
+    for name in ("site", "cards", "document", *styles):
         ui.add_head_html(f'<link rel="stylesheet" href="/static/{name}.css">')
     with html.header().classes("bar"):
         with html.a(href="/").classes("home").props('aria-label="Home"'):

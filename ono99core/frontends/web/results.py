@@ -1,14 +1,61 @@
-"""The tab of one of the editor's long jobs: its place in the queue, and then what it found."""
+"""The tabs of the editor's long jobs: a job's place in the queue, and then what it found."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TYPE_CHECKING, Any
 
 from nicegui import html, ui
 
 from ... import OnoError
+from ...common import listed
+from ...common.document import Block, Code, Finding, Heading, Paragraph
+from ..balance import balance_document
+from ..changes import answer, changes_document, title
+from ..pages import as_html
+from ..verdicts import lines, summary
 from .frame import button
 from .jobs import Jobs, Result
+from .witness import WitnessViewer
+from .work import Balance
+
+if TYPE_CHECKING:
+    from ...verify import Diff, Report
+
+
+def show_verdicts(report: "Report") -> str:
+    """Like the next two, it draws the result and returns its summary. What fails comes first."""
+    verdicts = sorted(lines(report.results), key=lambda line: not line.fails())
+    show_document([*_notes(report.notes), *(line.finding() for line in verdicts)])
+    return summary(report)
+
+
+def show_changes(diff: "Diff") -> str:
+    show_document([answer(diff), *changes_document(diff)])
+    return f"{title(diff)}."
+
+
+def show_balance(found: Balance) -> str:
+    report, run = found.report, found.report.runs[0]
+    *parent, _ = report.labels
+    advice = Paragraph("Download the text, and run this in the folder that has it.")
+    again = (Heading("To repeat this run"), advice, Code(found.command))
+    show_document([*_notes(found.notes), *balance_document(report, told_last=parent), *again])
+    games = f"{run.games:,} games each" if parent else f"{run.games:,} games"
+    return f"{games} of {listed(list(report.labels))}, with {run.players} players."
+
+
+def show_document(blocks: Iterable[Block]) -> None:
+    """Each example game gets a button, which opens it on a table."""
+    viewer = WitnessViewer()
+    for block in blocks:
+        with html.div().classes("block"):
+            ui.html(as_html([block], top_level=3), sanitize=False)  # It escapes all text itself.
+            for example in block.examples if isinstance(block, Finding) else ():
+                viewer.offer(*example)
+
+
+def _notes(notes: Iterable[str]) -> list[Paragraph]:
+    return [Paragraph(note, "doubt") for note in notes]
 
 
 class ResultPanel:
@@ -26,7 +73,7 @@ class ResultPanel:
                 html.p("Out of date: this is for an earlier text, or other players.")
                 button("Run again", "refresh").on("click", start, [])
             self._status = ui.label(invitation).props("role=status").classes("summary")
-            self._body = html.div().classes("findings")
+            self._body = html.div().classes("findings document")
         self._mark(is_stale=False)
 
     async def run(

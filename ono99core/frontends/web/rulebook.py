@@ -1,22 +1,12 @@
-"""The rulebook as data for a page, with each card's face beside what it does."""
+"""The rulebook for a page, with each card's face beside what it does."""
 
-from typing import Any
-
-from ... import Ruleset
-from ...rules import rulebook_sections
-from ..faces import face_of
+from ...rules import Ruleset, rulebook_document
+from ..pages import as_html
+from ..printing import face_html
 
 
-def book_of(rules: Ruleset) -> list[dict[str, Any]]:
-    faces = {card.name: face_of(card)._asdict() for card in rules.cards}
-    return [
-        {
-            "title": section.title,
-            "paragraphs": list(section.paragraphs),
-            "cards": [
-                {"face": faces[name], "count": count, "text": text}
-                for name, count, text in section.cards
-            ],
-        }
-        for section in rulebook_sections(rules)
-    ]
+def book_of(rules: Ruleset) -> str:
+    faces = {
+        card.name: f'<span aria-hidden="true">{face_html(card)}</span>' for card in rules.cards
+    }
+    return as_html(rulebook_document(rules, faces), top_level=3)

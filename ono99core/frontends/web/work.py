@@ -37,7 +37,7 @@ class Checked(NamedTuple):
     """A valid ruleset, in brief."""
 
     sizes: tuple[int, ...]
-    book: list[dict[str, Any]]
+    book: str
     warnings: tuple[Problem, ...]
 
 

@@ -1,14 +1,17 @@
 """A rulebook that children could play from, written from the ruleset alone."""
 
+from collections.abc import Iterator, Mapping
 from itertools import groupby
+from typing import NamedTuple
 
 from ...common import OnoError, fold, printable, quote, suggest
+from ...common.document import Cell, Heading, Paragraph, Table, as_markdown, as_text
 from ..models.ruleset import Ruleset
 from . import sections
 from .course import Course
 from .effects import EffectWords, card_text
-from .layout import Section, as_markdown, as_text
 
+_WIDTH = 80
 # Each is explained where it first comes up. Busts have their section before the cards do.
 _GLOSSES = {
     "the stock": "the spare cards, which players draw from",
@@ -16,11 +19,33 @@ _GLOSSES = {
 }
 
 
+class Section(NamedTuple):
+    """Plain text. `cards` has a row of name, count and meaning for each card."""
+
+    title: str
+    paragraphs: tuple[str, ...]
+    cards: tuple[tuple[str, int, str], ...] = ()
+
+
 def rulebook(rules: Ruleset, markdown: bool = False) -> str:
     """The rules in plain English, as text for a terminal or as Markdown."""
-    render = as_markdown if markdown else as_text
-    numbered = enumerate(rulebook_sections(rules))
-    return "\n\n".join(block for n, each in numbered for block in render(each, n == 0)) + "\n"
+    blocks = rulebook_document(rules, {})
+    return as_markdown(blocks) if markdown else as_text(blocks, _WIDTH)
+
+
+def rulebook_document(
+    rules: Ruleset, pictures: Mapping[str, str]
+) -> Iterator[Heading | Paragraph | Table]:
+    """`pictures` has the HTML to show beside any card, by its name."""
+    for number, (title, paragraphs, cards) in enumerate(rulebook_sections(rules)):
+        yield Heading(title, 2 if number else 1)
+        if cards:
+            rows = [
+                [Cell(name, picture=pictures.get(name, "")), Cell(str(count)), Cell(text)]
+                for name, count, text in cards
+            ]
+            yield Table(("Card", "Copies", "What it does"), rows, keys=2)
+        yield from map(Paragraph, paragraphs)
 
 
 def explain_card(rules: Ruleset, name: str) -> str:

@@ -95,7 +95,9 @@ def test_an_edit_its_error_the_fix_verify_and_play(page, server):
 
     press(page, "Verify")
     expect(page.locator(".summary")).to_contain_text("Failed. 1 claim: 1 refuted.")
-    page.locator(".verdict.fails", has_text="the total stays low").get_by_role("button").click()
+    page.locator(".block:has(.finding.bad)", has_text="the total stays low").get_by_role(
+        "button"
+    ).click()
     for step, total in enumerate((0, 7, 14)):
         expect(page.locator(".caption")).to_contain_text(f"Move {step} of 2")
         expect(page.locator(".witness .total")).to_have_text(str(total))
@@ -108,7 +110,7 @@ def test_an_edit_its_error_the_fix_verify_and_play(page, server):
     press(page, "Close")
     expect(page.locator("img[src=x]")).to_have_count(0)
 
-    page.locator(".verdict").last.scroll_into_view_if_needed()
+    page.locator(".finding").last.scroll_into_view_if_needed()
     box(page).press("ControlOrMeta+End")
     page.keyboard.insert_text("#")
     expect(page.get_by_text(STALE)).to_be_in_viewport()
@@ -132,14 +134,11 @@ def test_balance_has_the_chosen_players_and_conclusions_first_and_names_stay_tex
     press(page, "Close")
     press(page, "Balance")
     expect(page.locator(".summary")).to_contain_text("with 2 players")
-    headings = [MARKUP, f"{MARKUP}, against Ninety-Eight", "Ninety-Eight", "To repeat this run"]
+    headings = [MARKUP, f"{MARKUP}, against Ninety-Eight", "Ninety-Eight", "The figures"]
     assert page.locator(".findings h3").all_text_contents()[:4] == headings
     expect(page.locator(".findings")).not_to_contain_text("Interrupted")
     expect(page.get_by_role("columnheader")).to_have_text(["", "Ninety-Eight", MARKUP])
-    chart = page.locator(".nicegui-echart").last
-    expect(chart.locator("svg")).to_contain_text("Ninety-Eight")
-    chart.hover()
-    expect(chart.locator("div", has_text=MARKUP).last).to_be_visible()
+    expect(page.locator(".chart figcaption bdi").last).to_have_text(MARKUP)
     expect(page.locator("img[src=x]")).to_have_count(0)
     press(page, "Choose players")
     choose(page, "Players", "3")
@@ -337,7 +336,7 @@ def test_advice_is_applied_and_the_game_is_compared_and_printed(page):
     assert ono.parse_rules(text_of(page)).name == "House rules #2"
 
     press(page, "Changes")
-    expect(page.locator(".change").last).to_contain_text("Now: skips 1 player.")
+    expect(page.locator(".finding").last).to_contain_text("Now: skips 1 player.")
     press(page, "Print")
     expect(page.frame_locator(".paper").get_by_role("heading").first).to_have_text("House rules #2")
     with page.expect_download() as download:

@@ -2,13 +2,10 @@ import pytest
 
 import ono99core as ono
 from ono99core.frontends.web import work
-from ono99core.frontends.web.charts import charts
 from ono99core.frontends.web.draft import decorations
 from ono99core.frontends.web.reference import parts
 from ono99core.frontends.web.witness import witness_scene
 from ono99core.rules import EFFECTS, OPERATORS, VARIABLES, ruleset_schema, starter_text
-from ono99core.simulate import compare
-from tests.frontends.web.support import ENDLESS
 from tests.support import CLASSIC, after, at
 
 
@@ -78,20 +75,3 @@ def test_a_witness_ends_on_the_move_and_not_on_the_next_deal():
     scene = witness_scene(game, 1)
     assert (scene["round"], scene["total"], scene["moment"]["title"]) == (1, 104, "Bust!")
     assert [(seat["hand"], seat["tokens"]) for seat in scene["seats"]] == [("2", 2), ("3, hold", 3)]
-
-
-def test_the_charts_have_intervals_and_share_their_bars():
-    short = ono.parse_rules("extends: classic\ntokens: {start: 0}\ncards: {99: {count: 0}}")
-    report = compare([short, "classic"], games=12, seed=1, path="plain")
-    cards, seats, _, lengths, busts = (chart.options for chart in charts(report))
-    assert cards["xAxis"]["data"][-1] == "99"
-    assert [len(series["data"][-1]) for series in cards["series"]] == [0, 5]
-    share = report.runs[1].wins_by_seat[0].share
-    low, _, value, _, high = seats["series"][1]["data"][0]
-    assert [low, value, high] == [round(100 * x, 1) for x in (share.low, share.value, share.high)]
-    for series in (*lengths["series"], *busts["series"]):
-        assert sum(series["data"]) == pytest.approx(100, abs=1.5)
-
-
-def test_games_without_an_end_have_nothing_to_chart():
-    assert not list(charts(compare([ono.parse_rules(ENDLESS)], games=2, max_moves=9, path="plain")))

@@ -1,4 +1,6 @@
 import json
+import re
+from html import unescape
 
 import pytest
 
@@ -28,9 +30,9 @@ def labels(game):
 
 @pytest.mark.parametrize("name", ono.shipped_rulesets())
 def test_the_rulebook_has_a_face_for_every_card(name):
-    book = json.loads(json.dumps(book_of(rules := ono.load_rules(name))))
-    faces = [card["face"]["name"] for section in book for card in section["cards"]]
-    assert sorted(faces) == sorted(card.name for card in rules.cards)
+    book = book_of(rules := ono.load_rules(name))
+    faces = re.findall(r'class="name"[^>]*>(.*?)<', book)
+    assert list(map(unescape, faces)) == [card.name for card in rules.cards]
 
 
 @pytest.mark.parametrize("seat", [0, None])
