@@ -30,6 +30,7 @@ _DIRECTIVES = {
     "infer_types": True,
     "wraparound": False,
     "auto_pickle": False,
+    "binding": False,  # Python calls a built-in method more quickly than one of Cython's own.
 }
 _GCC_FLAGS = [
     # These come after CFLAGS, where only -O0 is a wish: an -O2 there is some toolchain's default.

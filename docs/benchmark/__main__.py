@@ -1,12 +1,12 @@
-"""Prints the tables of docs/performance.md. Exits 1 if a target is missed."""
+"""Prints the tables of docs/performance.md, or those that are named. Exits 1 on a missed target."""
 
 import json
 import platform
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import chdir
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -15,10 +15,12 @@ from timeit import repeat
 
 import classroom
 import ours
-from measure import Race, Runner, cores, printed, python, race
+import rulesets
+from measure import Race, Runner, command, cores, printed, race
 
 import ono99core as ono
 from ono99core.common.compiled import why_not_compiled
+from ono99core.simulate import simulate
 
 try:
     import peers
@@ -26,7 +28,7 @@ except ModuleNotFoundError as error:
     sys.exit(f"{error}; run: uv pip install --group peers")
 
 MILLION = 1_000_000
-LAST_RELEASE = "91dd3ca"
+LARGE = ("wide", "many", "high", "long", "crowd")
 
 # The cells of a row, and whether its target is met.
 Row = tuple[tuple[str, ...], bool]
@@ -44,7 +46,7 @@ def races() -> Iterator[Row]:
 
     play, eights = Runner(ours.play), "OpenSpiel `crazy_eights`"
     for work, beside, target, one, other in (
-        ("list moves and play", eights, 1.3, play, Runner(peers.open_spiel)),
+        ("list moves and play", eights, 2, play, Runner(peers.open_spiel)),
         (
             *("list moves and play", "OpenSpiel, with `chance_outcomes`", 0),
             *(play, Runner(peers.open_spiel_by_chance_outcomes)),
@@ -91,63 +93,115 @@ def slowest_game() -> Row:
     return raced(work, "classic", 0.5, race(runners[name], runners["classic"]))
 
 
-def search_bot() -> Row:
+def moves() -> Iterator[Row]:
+    """Each time is that of a new ruleset, so it includes working out what the cards do."""
+
+    def in_bulk(rules: ono.Ruleset) -> int:
+        games = {"high": 1000, "many": 3000, "largest": 20}.get(rules.name, 10_000)
+        return simulate(rules, games=games, seed=1).moves
+
+    works: dict[str, tuple[Callable[[ono.Ruleset], int], int]] = {
+        "bulk play": (in_bulk, 20),
+        "a view and a bot of your own": (partial(ours.with_a_bot, ours.any_safe_move), 20),
+        "a view and `greedy`": (partial(ours.with_a_bot, "greedy"), 20),
+        "a PettingZoo step": (ours.environment, 20),
+        "`search`": (partial(ours.with_a_bot, "search", most_moves=100), 5),
+    }
+    for title, (work, most) in works.items():
+        texts = map(rulesets.text_of, ("classic", *LARGE, "largest"))
+        times = [1e6 / Runner(partial(work, ono.parse_rules(text))).rate(1) for text in texts]
+        cells = [f"{each:.2f}" if each < 10 else f"{each:,.0f}" for each in times]
+        yield (title, *cells, f"{most} times"), max(times[:-1]) <= most * times[0]
+
+
+def commands() -> Iterator[Row]:
+    calls = (
+        *("check {}", "explain {}", "print {} -o -", "verify {}", "diff {}"),
+        *("conform --rules {}", "simulate {} --games 1000"),
+    )
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        files = [Path(f"{name}.yaml") for name in ("classic", *LARGE)]
+        for file in files:
+            file.write_text(rulesets.text_of(file.stem), encoding="utf-8")
+        checks: list[float] = []
+        for call in calls:
+            statuses = (0, 1) if call.startswith("diff") else (0,)
+            times = [command(*call.format(f).split(), statuses=statuses).seconds for f in files]
+            checks = checks or times
+            is_met = all(each <= 25 * check for each, check in zip(times, checks, strict=True))
+            title = f"`ono99 {call.format('FILE')}`"
+            yield (title, *(f"{each:.2f}" for each in times), "25 times `check`"), is_met
+
+
+def lengths() -> Iterator[Row]:
+    games = [ours.game_after(count) for count in (100, 100_000)]
+
+    def timed(work: Callable[[ono.Game], object], number: int) -> list[float]:
+        calls = (partial(work, game) for game in games)
+        return [min(repeat(call, number=number, repeat=3)) / number for call in calls]
+
+    short, long = timed(ono.Game.copy, 3000)
+    cells = (f"{short * 1e6:.1f} µs", f"{long * 1e6:.1f} µs")
+    yield ("`copy()` after 100 moves, or 100,000", *cells, "the same"), long < 2 * short
+    short, long = timed(lambda game: ono.Game.from_json(game.to_json()), 1)
+    yield ("saving and loading those games", f"{short:.3f} s", f"{long:.3f} s", ""), True
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(__file__).resolve().parents[2]
-        archive = subprocess.check_output(["git", "archive", LAST_RELEASE], cwd=root)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        before = float(printed("search_time.py", PYTHONPATH=folder))
-    now = float(printed("search_time.py"))
-    figure = f"{now * 1000:.2f} ms; {before * 1000:.1f} ms in release 1.0"
-    return ("a move of the search bot", figure, "a fifth of that"), now <= before / 5
+        saves = [Path(folder, f"{game.move_number}.json") for game in games]
+        for save, game in zip(saves, games, strict=True):
+            save.write_text(game.to_json(), encoding="utf-8")
+        few, many = (command("replay", save, "--json") for save in saves)
+    yield ("`ono99 replay --json` of them", str(few), str(many), "200 MB"), many.megabytes < 200
+    sent = ("classic", {"yaml": rulesets.text_of("many")})
+    few, many = (command("engine", given=_new_games(ruleset, 2000)) for ruleset in sent)
+    title = "`ono99 engine`: 2,000 new games of classic by name, or of `many` as YAML"
+    yield (title, str(few), str(many), "100 MB"), many.megabytes < 100
+    play = ("simulate", "--bots", "safe", "--jobs", 1, "--games")
+    few, many = command(*play, 10_000), command(*play, MILLION)
+    title = "`ono99 simulate` on one core: 10,000 games, or a million"
+    yield (title, str(few), str(many), "the same memory"), many.megabytes < 1.2 * few.megabytes
 
 
-def costs() -> Iterator[Row]:
-    for moves in (10, 100_000):
-        seconds = min(repeat(ours.game_after(moves).copy, number=10_000)) / 10_000
-        yield (f"`copy()` after {moves:,} moves", f"{seconds * 1e6:.1f} µs", ""), True
-    yield search_bot()
-    seconds = python("-c", "import ono99core", times=5).seconds
-    yield ("Python's start and `import ono99core`", f"{seconds:.2f} s", ""), True
-    for command, most in (
-        ("check classic", None),
-        ("verify classic", 15),
-        ("conform", None),
-        ("conform --rules ono99-1980", 10),
-        (f"simulate --games {MILLION} --bots safe", None),
-        ("simulate --vary tokens.start=0..4 --vary cards.hold.count=2,4,6,8", 15),
-    ):
-        seconds = python("-m", "ono99core", *command.split(), times=3).seconds
-        cells = (f"`ono99 {command}`", f"{seconds:.2f} s", f"{most} s" if most else "")
-        yield cells, most is None or seconds < most
-    simulate = ("-m", "ono99core", "simulate", "--bots", "safe", "--jobs", "1", "--games")
-    usual, tenfold = (python(*simulate, str(n)).megabytes for n in (MILLION // 4, 5 * MILLION // 2))
-    yield ("peak memory of 250,000 games", f"{usual:.0f} MB", "150 MB"), usual < 150
-    cells = ("peak memory of ten times as many", f"{tenfold:.0f} MB", "within 5% of that")
-    yield cells, tenfold < min(1.05 * usual, 150)
-    wait, megabytes, _ = classroom.lesson()
-    yield ("a click in a class of thirty, 95th percentile", f"{wait:.0f} ms", "200 ms"), wait < 200
-    yield ("peak memory of that class's server", f"{megabytes:.0f} MB", "300 MB"), megabytes < 300
+def _new_games(ruleset: object, count: int) -> str:
+    params = {"ruleset": ruleset, "players": ours.PLAYERS}
+    request = {"jsonrpc": "2.0", "id": 1, "method": "new_game", "params": params}
+    return f"{json.dumps(request)}\n" * count
 
 
-def print_table(headings: tuple[str, ...], rows: Iterator[Row]) -> bool:
+def web() -> Iterator[Row]:
+    for tables in (1, 30):
+        wait, megabytes, _ = classroom.lesson(tables, clicks=8)
+        cells = (str(tables), f"{wait:.0f} ms", f"{megabytes:.0f} MB", "200 ms and 300 MB")
+        yield cells, wait < 200 and megabytes < 300
+
+
+TABLES: dict[str, tuple[Callable[[], Iterator[Row]], tuple[str, ...]]] = {
+    "peers": (races, ("Work", "Beside", "Ours, 1000/s", "Theirs, 1000/s", "Ratio", "At least")),
+    "moves": (moves, ("µs a move", "classic", *LARGE, "largest", "At most, over classic")),
+    "commands": (commands, ("Seconds", "classic", *LARGE, "At most")),
+    "lengths": (lengths, ("Work", "Small", "Large", "At most")),
+    "web": (web, ("Tables", "A click, 95th percentile", "The server's memory", "At most")),
+}
+
+
+def print_table(rows: Callable[[], Iterator[Row]], headings: tuple[str, ...]) -> bool:
     print(f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
     all_met = True
-    for cells, is_met in rows:
+    for cells, is_met in rows():
         print(f"| {' | '.join(cells)}{'' if is_met else ', MISSED'} |", flush=True)
         all_met &= is_met
     return all_met
 
 
-def main() -> int:
+def main(names: list[str]) -> int:
     if why := why_not_compiled():
         sys.exit(f"The core is not compiled: {why}.")
+    if not set(names) <= TABLES.keys():
+        sys.exit(f"Name any of these tables, or none for all: {', '.join(TABLES)}.")
     libraries = ", ".join(f"{name} {version(name)}" for name in ("open-spiel", "rlcard"))
     print(f"{platform.machine()}, {cores()} cores, Python {platform.python_version()}, {libraries}")
-    headings = ("Work", "Beside", "Ours, 1000/s", "Theirs, 1000/s", "Ratio", "At least")
-    met = [print_table(headings, races()), print_table(("Work", "Takes", "At most"), costs())]
+    met = [print_table(*TABLES[name]) for name in names or TABLES]
     return 0 if all(met) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

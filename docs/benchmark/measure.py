@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-HEATS = 9
-_SECONDS_A_HEAT = 0.5
+HEATS = 7
+_SECONDS_A_HEAT = 0.25
 
 
 class Runner(NamedTuple):
@@ -20,9 +20,9 @@ class Runner(NamedTuple):
     decisions: Callable[[Any], int] = int
     clock: Callable[[], float] = time.process_time
 
-    def rate(self) -> float:
+    def rate(self, least_seconds: float = _SECONDS_A_HEAT) -> float:
         decisions, seconds = 0, 0.0
-        while seconds < _SECONDS_A_HEAT:
+        while seconds < least_seconds:
             start = self.clock()
             result = self.work()
             seconds += self.clock() - start
@@ -49,22 +49,27 @@ class Usage(NamedTuple):
     seconds: float
     megabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
 
 # Linux starts a child's peak memory at its parent's, so a small process stands in between.
 _GAUGE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+status = subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL).returncode
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, usage.ru_maxrss, status)
 """
 
 
-def python(*arguments: str, times: int = 1) -> Usage:
-    """The median wall time of a new Python process, and its peak resident memory."""
-    command = [sys.executable, "-c", _GAUGE, *arguments]
-    runs = [subprocess.check_output(command, text=True).split() for _ in range(times)]
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Usage(median(float(run[0]) for run in runs), max(int(r[1]) for r in runs) * unit / 1e6)
+def command(*arguments: object, given: str = "", statuses: Sequence[int] = (0,)) -> Usage:
+    """The wall time of `ono99` from Python's start, and its peak resident memory."""
+    call = [sys.executable, "-c", _GAUGE, "-m", "ono99core", *map(str, arguments)]
+    seconds, peak, status = subprocess.check_output(call, input=given, text=True).split()
+    if int(status) not in statuses:
+        raise RuntimeError(f"{arguments} exited with {status}")
+    return Usage(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
 def printed(*arguments: str, **environment: str) -> str:

@@ -1,9 +1,10 @@
-"""This project's side of each race: four players of classic."""
+"""This project's side of each race, for four players. Each workload counts its decisions."""
 
 import random
 from collections.abc import Callable
 from functools import cache
 from itertools import count
+from typing import Any
 
 import ono99core as ono
 from ono99core.frontends.pettingzoo import Environment, env
@@ -11,6 +12,8 @@ from ono99core.simulate import get_bot, simulate
 
 PLAYERS = 4
 RULES = ono.load_rules("classic")
+
+_MOST_MOVES = 1000  # Games of a large ruleset can be very long.
 
 _seeds = count()
 
@@ -29,17 +32,28 @@ def play_with_views() -> int:
     return game.move_number
 
 
+def with_a_bot(bot: Any, rules: ono.Ruleset, most_moves: int = _MOST_MOVES) -> int:
+    game, choose, rng = ono.Game(rules, PLAYERS, next(_seeds)), get_bot(bot), random.Random(1)
+    while not game.over and game.move_number < most_moves:
+        game.play(choose(game.view(game.turn), rng))
+    return game.move_number
+
+
+def any_safe_move(view: ono.View) -> str:
+    return random.choice(view.safe_moves or view.legal_moves)
+
+
 def bulk(games: int = 20_000, jobs: int = 1, rules: ono.Ruleset = RULES) -> int:
-    return simulate(rules, games=games, bots="safe", path="compiled", jobs=jobs).moves
+    return simulate(rules, games=games, bots="safe", jobs=jobs).moves
 
 
 @cache
-def _environment() -> Environment:
-    return env(RULES, PLAYERS)
+def _environment(rules: ono.Ruleset) -> Environment:
+    return env(rules, PLAYERS, max_moves=_MOST_MOVES)
 
 
-def environment() -> int:
-    table = _environment()
+def environment(rules: ono.Ruleset = RULES) -> int:
+    table = _environment(rules)
     table.reset()
     for _ in table.agent_iter():
         observation, _, terminated, truncated, _ = table.last()

@@ -3,7 +3,6 @@
 # mypy: implicit-reexport
 # ruff: noqa: F401
 from ..rules import Outcome, Situation
-from .cache import SituationCache
 from .containers import Dealer, Pile
 from .deck import NO_CARD, NOBODY, Deck
 from .errors import IllegalMove, SaveError, SetupError
@@ -26,8 +25,8 @@ from .events import (
     TurnedUp,
     TurnStarted,
 )
-from .game import Game
-from .inputs import Amounts, Play, Settings
+from .game import Game, table_of
+from .inputs import Play, Settings
 from .kernel import (
     Ran,
     branches_taken,
@@ -36,19 +35,15 @@ from .kernel import (
     legal_plays,
     playable,
     resolve,
-    trace,
     turned_up_total,
 )
-from .move_cache import COSTS_A_TOKEN, COSTS_THE_GAME, MoveCache, Option
+from .move_cache import MoveCache, Option
 from .moves import LegalMove, Move
-from .outcome_words import outcome_phrase
+from .narrator import outcome_phrase
 from .position import position_fields
 from .records import SEAT_STATE, TABLE_STATE
-from .sampling import sample_position
 from .saves import is_save
-from .seats import REFEREE, Actor
 from .sentences import describe, is_free_pass
-from .situations import situation_of
-from .state import table_of
+from .setup import REFEREE, Actor
 from .table import Seat, Table
-from .view import View, check_turn, legal_move, situation_in
+from .view import View, check_turn, legal_move, sample_position, situation_in

@@ -4,14 +4,21 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from ..rules import Branch, Effect, Ruleset, constants_compared, walk_effects
+from ..common import fold
+from ..rules import (
+    ON_THE_TABLE,
+    VARIABLES,
+    Branch,
+    Effect,
+    Ruleset,
+    Situation,
+    constants_compared,
+    walk_effects,
+)
 from .containers import Memo, Slots, Stretch
 from .deck import NO_CARD
-from .kernel import Situation
 from .records import Variables
-from .situations import Distinctions, _span, situation_of
 
-MOST_ENTRIES = 200_000
 MOST_BYTES = 50_000_000
 
 _BYTES_A_ROW, _BYTES_IN_THE_MEMO = 1000, 150
@@ -19,44 +26,12 @@ _BYTES_A_ROW, _BYTES_IN_THE_MEMO = 1000, 150
 _ROOMY_ROWS, _TOTALS_A_ROW = 64, 128
 
 
-class SituationCache:
-    """A row, made by `new_row`, for each kind of situation that the ruleset tells apart.
-
-    Whoever fills a row reports it to `grow`, and a full cache starts again. Threads may share it.
-    With `counts_targets`, rows also differ by how many players a move could name.
-    """
-
-    def __init__(
-        self, rules: Ruleset, new_row: Callable[[], Any], counts_targets: bool = False
-    ) -> None:
-        self.rules, self._new_row = rules, new_row
-        self._distinctions = Distinctions(rules, counts_targets)
-        self.reads_copies = self._distinctions.reads_copies
-        self.memo = Memo(self._distinctions.spans)
-        self._rows: dict[tuple[Any, ...], Any] = {}
-        self.entries = 0
-
-    def row(self, table: Variables, copies: int) -> Any:
-        """The row for this table. Pass 0 for `copies` unless the ruleset `reads_copies`."""
-        row = self.memo.get(table, copies)
-        return self._add(table, copies) if row is None else row
-
-    def grow(self, entries: int) -> None:
-        self.entries += entries
-        if self.entries > MOST_ENTRIES:
-            self.memo.clear()
-            self._rows, self.entries = {}, 0
-
-    def _add(self, table: Variables, copies: int) -> Any:
-        kind = self._distinctions.kind_of(situation_of(self.rules, table, copies))
-        row = self._rows.get(kind)
-        if row is None:
-            self.grow(1 + len(self.rules.cards) // 8)
-            row = self._rows[kind] = self._new_row()
-        if self.memo.size > MOST_ENTRIES:
-            self.memo.clear()
-        self.memo.put(table, copies, row)
-        return row
+def situation_of(rules: Ruleset, table: object, copies: int) -> Situation:
+    """The one place where a situation is built: the table has an attribute for each variable."""
+    values = {name: getattr(table, name) for name in ON_THE_TABLE}
+    card = values["last_card"]
+    values["last_card"] = "" if card == NO_CARD else fold(rules.cards[card].name)
+    return Situation(copies=copies, **values)
 
 
 class Shelf:
@@ -201,3 +176,12 @@ class Kinds:
 def _read_by(effects: tuple[Effect, ...]) -> frozenset[str]:
     parts = [e.condition if isinstance(e, Branch) else e.amount for e in walk_effects(effects)]
     return frozenset([name for part in parts if part for name in part.variables])
+
+
+def _span(rules: Ruleset, name: str) -> int:
+    if VARIABLES[name].kind is str:
+        return len(rules.cards) + 1
+    least, most = VARIABLES[name].bounds(rules)
+    assert least is not None
+    assert most is not None
+    return most - least + 1

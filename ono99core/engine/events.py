@@ -10,7 +10,7 @@ from ..common.json_schemas import object_shape, schema_of
 from ..rules import Choice
 from .kernel import Outcome
 from .moves import Move
-from .seats import REFEREE, Actor
+from .setup import REFEREE, Actor
 
 Cause = Literal["forfeit", "bust", "move", "win", "last_token", "no_token"]
 

@@ -2,35 +2,40 @@
 
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from typing import Any, NamedTuple, Self
+from operator import attrgetter
+from typing import Any, Final, NamedTuple, Self
 
 from ..common import quote
 from ..rules import FORFEIT, Ruleset
 from . import forms, saves
 from .deck import Deck
 from .errors import IllegalMove, SetupError
-from .events import AnyEvent, read_log
+from .events import AnyEvent, as_json, read_log
 from .kernel import Outcome
-from .legality import find_move
+from .legality import find_move, read_move
 from .moves import Move
 from .named_table import NamedTable
-from .position import placed_setup
+from .position import placed_setup, position_fields
 from .refusals import refusal
-from .sampling import sample_position
-from .seats import MOVER, REFEREE, Actor, Mover, check_seat, in_range, whole
 from .setup import (
+    MOVER,
+    REFEREE,
+    Actor,
+    Mover,
     Seed,
     Setup,
     Shuffles,
     Starters,
     check_rules,
+    check_seat,
     check_seed,
     check_starters,
     dealt_setup,
+    in_range,
+    whole,
 )
-from .spelling import read_move
-from .state import State
-from .view import View
+from .table import Table
+from .view import View, sample_position
 
 
 class _Logged(NamedTuple):
@@ -48,15 +53,20 @@ def _moves_between(earlier: Any, later: Any) -> tuple[Move, ...]:
     return tuple(reversed(moves))
 
 
-class Game(State):
+def _read_only(path: str) -> Any:
+    return property(attrgetter(f"_named.{path}"))
+
+
+class Game:
     """One game, from the deal to the winner. Threads that share it need a lock of their own.
 
     `shuffles` stacks the deck: for each shuffle in turn, the cards to put on top, or None.
     Likewise `starters` has a seat, or None, for each deal whose starter is drawn by lot.
     """
 
-    __slots__ = ("__weakref__", "_logged", "_notes")
+    __slots__ = ("__weakref__", "_logged", "_named", "_notes")
 
+    _named: NamedTable
     _notes: Any
     _logged: _Logged | None
 
@@ -125,6 +135,59 @@ class Game(State):
             raise refusal("not_in", seat=move.target)
         self._named.forfeit(move, move.target)
         return True
+
+    # What everyone knows
+
+    rules: Final[Ruleset] = _read_only("table.settings.rules")
+    players: Final[int] = _read_only("setup.players")
+    turn: Final[int | None] = _read_only("turn")
+    over: Final[bool] = _read_only("over")
+    total: Final[int] = _read_only("table.total")
+    direction: Final[int] = _read_only("table.direction")
+    owed: Final[int] = _read_only("table.owed")
+    round: Final[int] = _read_only("table.round")
+    dealer: Final[int] = _read_only("table.dealt_by")
+    move_number: Final[int] = _read_only("table.move_number")
+
+    @property
+    def tokens(self) -> tuple[int, ...]:
+        return tuple([seat.tokens for seat in self._named.table.seats])
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        return tuple([seat.points for seat in self._named.table.seats])
+
+    @property
+    def players_in(self) -> tuple[int, ...]:
+        return tuple([seat.number for seat in self._named.table.seats if seat.is_in])
+
+    @property
+    def sitting_out(self) -> tuple[int, ...]:
+        return tuple([seat.number for seat in self._named.table.seats if seat.sitting_out])
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self._named.view(None).winners
+
+    # What only the referee knows
+
+    @property
+    def hands(self) -> tuple[tuple[str, ...], ...]:
+        table = self._named.table
+        return tuple([table.names_of(seat.hand) for seat in table.seats])
+
+    @property
+    def stock(self) -> tuple[str, ...]:
+        return self._named.table.names_of(self._named.table.stock)[::-1]
+
+    @property
+    def discards(self) -> tuple[str, ...]:
+        return self._named.table.names_of(self._named.table.discards)
+
+    def position(self) -> dict[str, Any]:
+        """The whole position, as JSON data that `Game.at` takes until the game is over."""
+        values = vars(self._named.view(None)) | {"hands": self.hands, "stock": self.stock}
+        return as_json({field: values[field] for field in position_fields(self.rules)})
 
     # What each viewer knows
 
@@ -251,3 +314,8 @@ class Game(State):
     def __repr__(self) -> str:
         state = f"won by {self.winners}" if self.over else f"seat {self.turn} to move"
         return f"<Game of {self.rules.name}: round {self.round}, total {self.total}, {state}>"
+
+
+def table_of(game: Game) -> Table:
+    """The game's own table, to read and never to change."""
+    return game._named.table

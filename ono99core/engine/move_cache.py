@@ -4,18 +4,15 @@ from typing import Any
 
 from ..rules import STUCK, Ruleset
 from . import kernel
-from .cache import Shelf, StretchCache
+from .cache import Shelf, StretchCache, situation_of
 from .containers import Dealer, Stretch
 from .deck import NO_CARD, NOBODY
 from .inputs import Play
 from .moves import LegalMove
-from .situations import situation_of
 from .sliding import Reach, fixed
 from .table import Table
 
 Legal = tuple[LegalMove, ...]
-
-COSTS_A_TOKEN, COSTS_THE_GAME = 1, 2
 
 _BYTES_AN_OPTION, _BYTES_A_CARD = 1500, 300
 
@@ -61,9 +58,8 @@ class CardMoves(Stretch):
 
     def _gather(self, options: list[Option]) -> None:
         option = options[0]
-        self.lowest, self.highest = option.lowest, option.highest
-        self.names_player = self.may_cost = False
-        legal, moves, not_busting = [], [], []
+        self.lowest, self.highest, self.names_player = option.lowest, option.highest, False
+        legal, moves = [], []
         for option in options:
             self.lowest = max(self.lowest, option.lowest)
             self.highest = min(self.highest, option.highest)
@@ -71,11 +67,7 @@ class CardMoves(Stretch):
                 legal.append(option)
                 moves.append(option.move)
                 self.names_player |= option.play.names_player
-                if not option.play.bust:
-                    not_busting.append(option.move)
-                    self.may_cost |= option.may_cost
         self.options, self.moves = tuple(legal), tuple(moves)
-        self.not_busting = self.moves if len(not_busting) == len(moves) else tuple(not_busting)
 
 
 class MoveCache:
@@ -92,21 +84,10 @@ class MoveCache:
 
     def legal(self, table: Table) -> Legal:
         """The mover's moves. Their hand must be in order."""
-        return self._listed(table, False, None)
-
-    def safe(self, table: Table, trials: "Trials | None") -> Legal:
-        """Those that do not bust, and cost the mover neither a token nor the game.
-
-        Whoever asks often brings `trials` of their own for the table.
-        """
-        return self._listed(table, True, trials)
-
-    def _listed(self, table: Table, only_safe: bool, trials: "Trials | None") -> Legal:
         if table.over:
             return ()
-        hand, row = table.mover.hand, self.cache.row(table, 0)
-        listed: Legal = ()
-        previous, names_player, is_doubtful = NO_CARD, False, False
+        hand, row, previous = table.mover.hand, self.cache.row(table, 0), NO_CARD
+        listed: list[LegalMove] = []
         for place in range(hand.size):
             card = hand.cards[place]
             if card != previous:  # Copies are neighbours.
@@ -114,18 +95,8 @@ class MoveCache:
                 of_card = row.get(card, table.total)
                 if of_card is None:
                     of_card = self.of_card(table, card, hand.count(card))
-                listed += of_card.not_busting if only_safe else of_card.moves
-                names_player |= of_card.names_player
-                is_doubtful |= of_card.may_cost
-        if names_player:
-            listed = _with_targets(table, listed)
-        if not only_safe:
-            return listed or self.of_card(table, NO_CARD, 0).moves
-        if not is_doubtful:
-            return listed
-        if trials is None:
-            trials = Trials(table)
-        return trials.without_cost(listed)
+                listed.extend(_named(table, of_card) if of_card.names_player else of_card.moves)
+        return tuple(listed) if listed else self.of_card(table, NO_CARD, 0).moves
 
     def _work_out(self, table: Table, number: int, copies: int, shelf: Shelf) -> CardMoves:
         """Each choice has stretches of its own, so a new total asks the kernel about few."""
@@ -144,17 +115,16 @@ class MoveCache:
         return CardMoves(options)
 
 
-def _with_targets(table: Table, moves: Legal) -> Legal:
+def _named(table: Table, of_card: CardMoves) -> Legal:
     """The moves, with any that names a player once for each whom it could name."""
     named = []
-    for move in moves:
-        option = move._option
+    for option in of_card.options:
         if option.play.names_player:
             for seat in table.seats:
                 if table.may_name(seat):
-                    named.append(move.naming(seat.number))
+                    named.append(option.move.naming(seat.number))
         else:
-            named.append(move)
+            named.append(option.move)
     return tuple(named)
 
 
@@ -167,30 +137,34 @@ class Trials:
     """Tries moves on a copy of a table. What they cost depends on no hidden card."""
 
     def __init__(self, table: Table) -> None:
-        self._table, self._copy = table, Table(table.settings, Dealer(), len(table.seats))
+        self._table = table
+        self._copy: Table | None = None
 
-    def cost(self, play: Play, target: int) -> int:
-        """`COSTS_A_TOKEN` and `COSTS_THE_GAME`, as bits."""
-        may_end_round = play.round_ends or play.discards_copies or self._table.held == 1
-        is_last_round = 0 < self._table.settings.last_round <= self._table.round
-        if _may_cost(play) or (may_end_round and is_last_round):
-            return self._try(play, target)
-        return 0
+    def safe(self, moves: Legal) -> Legal:
+        """Those that neither bust nor cost anything."""
+        safe = []
+        for move in moves:
+            option = move._option
+            if option.may_cost:
+                if not self.costs(option.play, NOBODY if move.target is None else move.target):
+                    safe.append(move)
+            elif not option.play.bust:
+                safe.append(move)
+        return moves if len(safe) == len(moves) else tuple(safe)
 
-    def _try(self, play: Play, target: int) -> int:
-        table, after = self._table, self._copy
+    def costs(self, play: Play, target: int) -> bool:
+        """Whether the move would cost the mover a token or the game."""
+        table = self._table
+        may_end_round = play.round_ends or play.discards_copies or table.held == 1
+        is_last_round = 0 < table.settings.last_round <= table.round
+        if not _may_cost(play) and not (may_end_round and is_last_round):
+            return False
+        if self._copy is None:
+            self._copy = Table(table.settings, Dealer(), len(table.seats))
+        after = self._copy
         after.set_from(table)
         after.log = None
         after.play(play, target)
         seat = after.seats[table.mover.number]
-        cost = COSTS_A_TOKEN if seat.tokens < table.mover.tokens else 0
-        if not (after.is_winner(seat) if after.over else seat.is_in):
-            cost |= COSTS_THE_GAME
-        return cost
-
-    def cost_of(self, move: LegalMove) -> int:
-        option = move._option
-        return self.cost(option.play, NOBODY if move.target is None else move.target)
-
-    def without_cost(self, moves: Legal) -> Legal:
-        return tuple([move for move in moves if not self.cost_of(move)])
+        can_win = after.is_winner(seat) if after.over else seat.is_in
+        return seat.tokens < table.mover.tokens or not can_win

@@ -11,7 +11,7 @@ cdef int NO_CARD, NOBODY
 @cython.final
 cdef class NamedTable:
     cdef readonly Table table
-    cdef readonly object setup, history, turn
+    cdef readonly object setup, history, turn, over
     cdef readonly tuple legal
     cdef MoveCache _moves
 
@@ -24,7 +24,7 @@ cdef class NamedTable:
     cpdef view(self, viewer)
 
 
-@cython.locals(seat=Seat)
+@cython.locals(seat=Seat, shows_laid=bint)
 cpdef view_of(Table table, viewer, tuple legal, tuple safe)
 
 

@@ -8,8 +8,7 @@ from .deck import NO_CARD, NOBODY, Deck
 from .inputs import Settings
 from .move_cache import Legal, MoveCache, Trials
 from .moves import Move
-from .seats import check_seat
-from .setup import Setup
+from .setup import Setup, check_seat
 from .shuffle import SeededDealer
 from .table import Table
 from .view import View
@@ -27,6 +26,7 @@ class NamedTable:
 
     def _list_moves(self) -> None:
         self.legal = self._moves.legal(self.table)
+        self.over = self.table.over
         self.turn = None if self.table.over else self.table.mover.number
 
     def copy(self) -> "NamedTable":
@@ -67,12 +67,7 @@ class NamedTable:
             viewer = check_seat(viewer, len(self.table.seats))
         if viewer is None or viewer != self.turn:
             return view_of(self.table, viewer, (), ())
-        return view_of(self.table, viewer, self.legal, self._moves.safe(self.table, None))
-
-    def costs(self) -> list[int]:
-        """What each legal move would cost the mover, as `Trials.cost` gives it."""
-        trials = Trials(self.table)
-        return [trials.cost_of(move) for move in self.legal]
+        return view_of(self.table, viewer, self.legal, Trials(self.table).safe(self.legal))
 
 
 def view_of(table: Table, viewer: int | None, legal: Legal, safe: Legal) -> View:
@@ -90,9 +85,11 @@ def view_of(table: Table, viewer: int | None, legal: Legal, safe: Legal) -> View
             sitting_out += (seat.number,)
         if table.over and table.is_winner(seat):
             winners += (seat.number,)
-    shows_laid, names = table.settings.shows_laid, table.settings.names
+    rules, names = table.settings.rules, table.settings.names
+    # A view shows no more than a position's JSON can hold, so that a game can be made from it.
+    shows_laid = rules.format > 1
     fields = {
-        "rules": table.settings.rules,
+        "rules": rules,
         "seat": viewer,
         "hand": () if viewer is None else table.names_of(table.seats[viewer].hand),
         "hand_sizes": tuple(sizes),

@@ -7,7 +7,6 @@ from ..common import counted, quote, suggest
 from ..rules import MOST_CARDS_LAID, MOST_PER_EFFECT, TOTAL_BOUND, Ruleset
 from .deck import Deck
 from .errors import SetupError
-from .seats import in_range
 from .setup import (
     Setup,
     check_cards,
@@ -16,6 +15,7 @@ from .setup import (
     check_seed,
     check_shuffles,
     check_starters,
+    in_range,
     unplaced,
 )
 

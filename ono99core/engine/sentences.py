@@ -5,8 +5,7 @@ from ..rules import STUCK, Touch, fields_beyond
 from . import events
 from .errors import IllegalMove
 from .kernel import Outcome
-from .narrator import Names, Narrator
-from .outcome_words import outcome_phrases
+from .narrator import Names, Narrator, outcome_phrases
 from .refusals import word_refusal
 
 # A move may ask for more than comes of it. So its own sentence tells only of the turns to come,

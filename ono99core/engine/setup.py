@@ -1,22 +1,50 @@
-"""What a game starts from, checked: with the ruleset and the moves, it is the whole game."""
+"""What a caller gives a game, checked: who acts or looks, and what the game starts from."""
 
+import enum
+import operator
 import secrets
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import shake_128
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from ..common import fold, listed, printable, quote, suggest
 from ..rules import Ruleset
 from .deck import Deck
 from .errors import SetupError
-from .seats import check_seat, in_range, whole
 
 Seed = int | str | None
 Shuffles = Sequence[Sequence[str] | None] | None
 Starters = Sequence[int | None] | None
 
 _LONGEST_SEED = 1000
+
+
+class Referee(enum.Enum):
+    """Sees every card, and may move for whoever's turn it is."""
+
+    REFEREE = "referee"
+
+    def __repr__(self) -> str:
+        return "REFEREE"
+
+
+REFEREE: Final = Referee.REFEREE
+
+
+class Mover(enum.Enum):
+    """Whoever's turn it is: who makes a move that is given with no seat."""
+
+    MOVER = "mover"
+
+    def __repr__(self) -> str:
+        return "MOVER"
+
+
+MOVER: Final = Mover.MOVER
+
+# None is an onlooker.
+Actor = int | Referee | None
 
 
 class Setup(NamedTuple):
@@ -31,6 +59,28 @@ class Setup(NamedTuple):
     dealer: int | None = None
     position: dict[str, Any] | None = None
     starters: tuple[int | None, ...] | None = None
+
+
+def whole(value: Any) -> int | None:
+    """The value as an integer (numpy's will do, a truth value will not), or None."""
+    try:
+        return None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        return None
+
+
+def in_range(what: str, value: object, least: int, most: int, code: str) -> int:
+    number = whole(value)
+    if number is None or not least <= number <= most:
+        message = f"{what} must be a whole number from {least} to {most}, not {quote(value)}"
+        raise SetupError(code, message, least=least, most=most)
+    return number
+
+
+def check_seat(seat: object, players: int, what: str = "the seat") -> int:
+    if type(seat) is int and 0 <= seat < players:
+        return seat
+    return in_range(what, seat, 0, players - 1, "bad_seat")
 
 
 def check_rules(rules: object) -> Deck:
@@ -51,8 +101,11 @@ def dealt_setup(
 
 
 def check_players(rules: Ruleset, players: object) -> int:
-    what, sizes = f"the number of players for {printable(rules.name[:60])}", rules.table_sizes
-    if rules.teams and whole(players) not in sizes:
+    count, sizes = whole(players), rules.table_sizes
+    if count is not None and count in sizes:
+        return count
+    what = f"the number of players for {printable(rules.name[:60])}"
+    if rules.teams:
         allowed = listed([str(size) for size in sizes], "or")
         message = f"{what} must be {allowed}, to make {rules.teams} teams, not {quote(players)}"
         raise SetupError("bad_players", message, least=sizes[0], most=sizes[-1])

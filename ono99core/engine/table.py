@@ -10,11 +10,11 @@ from typing import Any
 
 from ..rules import MOST_CARDS_LAID, MOST_HELD, Situation
 from . import events
+from .cache import situation_of
 from .containers import Dealer, Pile
 from .deck import NO_CARD, NOBODY
 from .inputs import Amounts, Play, Settings
 from .records import SeatState, TableState
-from .situations import situation_of
 
 
 class Seat(SeatState):

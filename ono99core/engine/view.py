@@ -6,12 +6,17 @@ from typing import Any, get_type_hints
 from ..common import fold
 from ..common.json_schemas import object_shape, schema_of
 from ..rules import Ruleset
+from .containers import Pile
+from .deck import Deck
+from .errors import SetupError
 from .events import as_json
 from .kernel import Outcome, Situation
 from .legality import find_move
 from .moves import LegalMove
-from .position import FIELDS_OF_FORMAT_2
+from .position import FIELDS_OF_FORMAT_2, position_fields
 from .refusals import refusal
+from .setup import unplaced
+from .shuffle import SeededDealer
 
 
 class View:
@@ -126,3 +131,20 @@ def situation_in(view: View, copies: int) -> Situation:
         last_card=fold(view.last_card or ""),
         stock_size=view.stock_size,
     )
+
+
+def sample_position(deck: Deck, view: View, seed: str) -> dict[str, Any]:
+    """A guess at the hidden cards that fits what the seat knows."""
+    if view.over:
+        raise SetupError("bad_position", "the game is over, so there is nothing to sample")
+    unseen = Pile(deck.rules.deck_size)
+    seen = view.hand + view.discards
+    unseen.set_cards(deck.numbered(unplaced(deck, "the view", seen, "bad_position")))
+    SeededDealer(f"{seed}:sample").shuffle(unseen)
+    hidden = [deck.names[card] for card in reversed(unseen.cards)]
+    hands = [
+        list(view.hand) if seat == view.seat else deck.in_order(hidden.pop() for _ in range(size))
+        for seat, size in enumerate(view.hand_sizes)
+    ]
+    fields = [field for field in position_fields(deck.rules) if field in vars(view)]
+    return {"hands": hands, "stock": hidden, **as_json({f: getattr(view, f) for f in fields})}

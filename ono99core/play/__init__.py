@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from . import forms
 from .bots import Bot
-from .playout import BOTS, SIMPLE_BOTS, Playout, built_in
+from .playout import BOTS, Playout, built_in
 
 if TYPE_CHECKING:
     from .choosers import SimpleBot
@@ -12,4 +12,4 @@ if TYPE_CHECKING:
 else:
     SimpleBot, Watcher = forms.choosers.SimpleBot, forms.loop.Watcher
 
-__all__ = ["BOTS", "SIMPLE_BOTS", "Bot", "Playout", "SimpleBot", "Watcher", "built_in"]
+__all__ = ["BOTS", "Bot", "Playout", "SimpleBot", "Watcher", "built_in"]

@@ -45,9 +45,10 @@ cdef class Chooser:
     cdef Option choose(self, Ranking ranking)
     cdef view(self)
     cdef Option take(self, move)
-    @cython.locals(best=Best, score=int64_t)
-    cdef int64_t _score_with_lots(self, Ranking ranking, Row row, int card) except? -1
+    cdef tuple _legal(self)
+    @cython.locals(best=Best)
+    cdef inline Best _best(self, Ranking ranking, Row row, int card)
+    cdef int64_t _score_with_lots(self, Best best, int card) except? -1
     @cython.locals(place=Py_ssize_t, passed=Py_ssize_t, seat=Seat)
     cdef Option _one_of(self, Best best)
-    cdef Option _without_cost(self, Ranking ranking, Option option)
     cdef Option _any_of(self, list moves)

@@ -174,37 +174,35 @@ class Chooser:
             ranking.singles_out or table.players_active < len(table.seats)
         ):
             return self._any_of(ranking.bot.best_moves(self.view()))
-        row: Row | None = ranking.cache.memo.get(table, 0)
-        if row is None:
-            row = ranking.cache.row(table, 0)
-        cards, total = table.mover.hand.cards, table.total
+        row, cards = ranking.cache.row(table, 0), table.mover.hand.cards
         highest, chosen = _NO_MOVE + _A_TOTAL, NO_CARD
         luck.advance()
         # Copies of a card draw the same lot, so that holding more of it does not favour it.
         for place in range(table.held):
             card = cards[place]
-            score = row.number(card, total)
+            score = row.number(card, table.total)
             if score == NO_NUMBER:
-                score = self._score_with_lots(ranking, row, card)
+                score = self._score_with_lots(self._best(ranking, row, card), card)
             else:
                 score += luck.lot(card)
             chosen = card if score > highest else chosen
             highest = max(score, highest)
-        best: Best | None = row.get(chosen, total)
-        if best is None:
-            best = ranking.cache.find(table, chosen, table.mover.hand.count(chosen))
-        self.target = NOBODY
+        best, self.target = self._best(ranking, row, chosen), NOBODY
         option = best.only if best.only is not None else self._one_of(best)
-        if ranking.avoids_costs and option.may_cost and self._trials.cost(option.play, self.target):
-            return self._without_cost(ranking, option)
+        if (
+            ranking.avoids_costs
+            and option.may_cost
+            and self._trials.costs(option.play, self.target)
+        ):
+            # Picking again only after a costly pick leaves the safe moves equally likely.
+            safe = self._trials.safe(self._legal())
+            return self._any_of(ranking.best_among(safe, table.total)) if safe else option
         return option
 
     def view(self) -> View:
         """The mover's."""
-        table = self._table
-        table.mover.hand.sort()
-        legal, safe = self._moves.legal(table), self._moves.safe(table, self._trials)
-        return view_of(table, table.mover.number, legal, safe)
+        legal = self._legal()
+        return view_of(self._table, self._table.mover.number, legal, self._trials.safe(legal))
 
     def take(self, move: LegalMove) -> Option:
         """Picks one of the moves in that view."""
@@ -212,16 +210,22 @@ class Chooser:
         option: Option = move._option
         return option
 
-    def _score_with_lots(self, ranking: Ranking, row: Row, card: int) -> int:
-        """For a card that has no slot yet, or several best moves, each of which draws a lot."""
-        table = self._table
-        best: Best | None = row.get(card, table.total)
+    def _legal(self) -> tuple[LegalMove, ...]:
+        self._table.mover.hand.sort()
+        return self._moves.legal(self._table)
+
+    def _best(self, ranking: Ranking, row: Row, card: int) -> Best:
+        best: Best | None = row.get(card, self._table.total)
         if best is None:
-            best = ranking.cache.find(table, card, table.mover.hand.count(card))
-        score = best.at_zero + best.slope * table.total
+            best = ranking.cache.find(self._table, card, self._table.mover.hand.count(card))
+        return best
+
+    def _score_with_lots(self, best: Best, card: int) -> int:
+        """Each of several best moves draws a lot."""
+        score = best.at_zero + best.slope * self._table.total
         if best.is_a_number:
             return score + self._luck.lot(card)
-        return score + self._luck.highest_lot(card, best.count_moves(table))
+        return score + self._luck.highest_lot(card, best.count_moves(self._table))
 
     def _one_of(self, best: Best) -> Option:
         table = self._table
@@ -234,13 +238,6 @@ class Chooser:
             passed -= table.may_name(seat)
         self.target = seat.number
         return best.naming[place % len(best.naming)]
-
-    def _without_cost(self, ranking: Ranking, option: Option) -> Option:
-        """Picking again only after a costly pick leaves the safe moves equally likely."""
-        table = self._table
-        table.mover.hand.sort()
-        safe = self._moves.safe(table, self._trials)
-        return self._any_of(ranking.best_among(safe, table.total)) if safe else option
 
     def _any_of(self, moves: list[LegalMove]) -> Option:
         return self.take(moves[self._luck.below(len(moves))])

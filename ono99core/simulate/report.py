@@ -170,7 +170,7 @@ def as_data(value: Any) -> Any:
 def summarise(plan: Plan, tally: Tally) -> Run:
     games, finished = tally.total("games"), tally.total("finished")
     seats = [f"seat {seat}" for seat in range(plan.players)]
-    teams = [f"team {team}" for team in range(plan.rules.teams or 0)]
+    teams = [f"team {team + 1}" for team in range(plan.rules.teams or 0)]
     size = plan.players // plan.teams
     # A team wins whenever its first seat does.
     team_wins = {(s, size, n): won for (s, _, n), won in tally.seat_wins.items() if s < len(teams)}

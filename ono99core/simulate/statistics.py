@@ -11,6 +11,8 @@ from math import erfc, sqrt
 
 from .tally import Tally
 
+Exact = int | Fraction
+
 LEVEL = 0.05
 _Z = 1.959963984540054  # The normal quantile that leaves LEVEL in the two tails.
 _FEWEST_GAMES = 30  # With fewer, an observed variance is not to be trusted.
@@ -93,18 +95,13 @@ def share(parts: Mapping[Fraction, int], games: int) -> Share:
 
     The interval is Wilson's. Shared wins vary less than whole ones, and so count as more trials.
     """
-    if not games:
-        return Share()
-    value = Fraction(sum(part * count for part, count in parts.items()), games)
-    variance = Fraction(sum(part**2 * count for part, count in parts.items()), games) - value**2
-    trials = float(games)
-    if variance and games >= _FEWEST_GAMES:
-        trials = float(games * value * (1 - value) / variance)
-    return Share(float(value), *wilson(float(value), trials), games, trials)
+    won = Fraction(sum(part * count for part, count in parts.items()))
+    squares = Fraction(sum(part**2 * count for part, count in parts.items()))
+    return share_of_each(games, (won, squares), (games, games), won)
 
 
 def share_of_each(
-    games: int, won: tuple[float, float], players: tuple[float, float], products: float
+    games: int, won: tuple[Exact, Exact], players: tuple[Exact, Exact], products: Exact
 ) -> Share:
     """The share of the wins of each of some players, of whom a game may have several.
 
@@ -113,7 +110,7 @@ def share_of_each(
     """
     if not games:
         return Share()
-    value = won[0] / players[0]
+    value = Fraction(won[0], players[0])
     variance = (won[1] - 2 * value * products + value**2 * players[1]) / players[0] ** 2
     trials = float(games)
     if variance and games >= _FEWEST_GAMES:
