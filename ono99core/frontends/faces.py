@@ -18,10 +18,14 @@ class Face(NamedTuple):
 
 
 def face_of(card: Card) -> Face:
-    """A card's `color`, or one in its name, as in "red 10", goes before that of its effects."""
-    face, named = _by_effects(card), [word for word in fold(card.name).split() if word in COLORS]
-    color = card.color or (named[0] if len(named) == 1 else None)
+    face, color = _by_effects(card), own_color(card)
     return face._replace(colour=_SHADES.get(color, color)) if color else face
+
+
+def own_color(card: Card) -> str | None:
+    """A card's `color`, or the one in its name, as in "red 10"."""
+    named = [word for word in fold(card.name).split() if word in COLORS]
+    return card.color or (named[0] if len(named) == 1 else None)
 
 
 def _by_effects(card: Card) -> Face:

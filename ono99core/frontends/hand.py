@@ -23,7 +23,7 @@ from ..engine import (
     TokensChanged,
     View,
 )
-from ..rules import ASKED, STUCK, Card, Choice, Outcome, Touch, fields_touching
+from ..rules import ASKED, STUCK, Card, Choice, Outcome, Touch, explain_card, fields_touching
 from .news import as_it_went, team_of, unusual_draws
 
 # From the best to the worst. A card is `untold` while its player is to say the total.
@@ -97,8 +97,9 @@ def label_hand(view: View, names: Sequence[str], *, hides_totals: bool = False) 
     held = []
     for name, count in Counter(view.hand).items():
         options = tuple(labeller.options(cards[name])) if view.legal_moves else ()
-        if hides_totals:
-            options = tuple(_untold(option, is_stuck(view)) for option in options)
+        if hides_totals and options:
+            rule = explain_card(view.rules, name)
+            options = tuple(_untold(option, view, rule) for option in options)
         held += (
             [HeldCard(name, count, options)] if is_large else [HeldCard(name, 1, options)] * count
         )
@@ -109,10 +110,11 @@ def is_stuck(view: View) -> bool:
     return view.legal_moves == (STUCK,)
 
 
-def _untold(option: Option, is_stuck: bool) -> Option:
-    """A card that is barred only because it would bust must look like any other."""
-    is_barred = option.kind == "barred" and (option.total is None or is_stuck)
-    return option._replace(kind="barred" if is_barred else "untold", total=None, notes=())
+def _untold(option: Option, view: View, rule: str) -> Option:
+    """It gives the card's rule. One that is barred only for busting must look like any other."""
+    if option.kind == "barred" and (option.total is None or is_stuck(view)):
+        return option._replace(total=None)
+    return option._replace(kind="untold", total=None, notes=(rule,))
 
 
 class _Trial(NamedTuple):

@@ -19,7 +19,7 @@ from ..engine import (
     describe,
     is_free_pass,
 )
-from ..rules import Outcome, Touch, fields_touching
+from ..rules import Outcome, Touch, fields_touching, hands_stay_full, variables_read
 
 _DRAWS = fields_touching(Touch.DRAWING)
 
@@ -83,3 +83,27 @@ def team_of(view: View, seat: int) -> Team:
 
 def teams_in(view: View) -> list[Team]:
     return sorted({team_of(view, seat) for seat in view.players_in})
+
+
+def facts_of(view: View) -> Iterator[str]:
+    """The teams' points, how points win, and whatever else these rules take notice of."""
+    rules, points, read = view.rules, view.rules.points, view.rules.derived(variables_read)
+    if points and rules.teams:
+        yield ", ".join(f"team {team.number}: {team.points}" for team in teams_in(view))
+    if points and points.goal is None:
+        yield f"{points.winner} points win"
+    elif points and points.winner == "most":
+        yield f"first {'team ' if rules.teams else ''}to {points.goal}"
+    elif points:
+        yield f"ends at {points.goal}, fewest win"
+    if "cards_laid" in read:
+        yield f"{counted(view.cards_laid, 'card')} laid"
+    if "last_card" in read and view.last_card:
+        yield f"last card: {view.last_card}"
+
+
+def hands_vary(view: View) -> bool:
+    """Whether the number of cards that each player holds is worth showing."""
+    sizes = {view.hand_sizes[seat] for seat in view.players_in if seat not in view.sitting_out}
+    are_full = view.rules.derived(hands_stay_full) or sizes == {view.rules.hand_size}
+    return view.rules.draw == "never" or not are_full

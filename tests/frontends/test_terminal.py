@@ -114,7 +114,7 @@ def test_the_table_shows_points_who_sits_out_and_a_swap(ono99):
     game = ono.Game.at(rules, position | {"points": [1, -2, 30, 0]})
     shown = resume(ono99, game, "x\n2\n").stdout
     assert "Total: 0. Floor: 0. Round 1 of 6, clockwise" in shown
-    assert "The most points win, once someone has 50. Cards laid: 3.\n" in shown
+    assert "First to 50; 3 cards laid.\n" in shown
     assert "You: 1 point, 2 cards; Bot 1: -2 points, sitting out; Bot 2: 30 points, 2" in shown
     assert "x: makes 0, score 3, swaps hands\n" in shown
     assert "Swap hands with whom? (2 for Bot 2 or 3 for Bot 3)" in shown
@@ -124,8 +124,8 @@ def test_the_table_shows_points_who_sits_out_and_a_swap(ono99):
 def test_teams_are_named_and_the_table_is_of_a_size_that_they_fill(ono99):
     Path("trios.yaml").write_text("extends: knockout-99\nteams: 3")
     shown = ono99("play", "trios.yaml", "--humans", 4, "--bot", "safe", input="\n").stdout
-    assert "Team 1: Player 0 and Player 3, with 0 points. Team 2: Player 1 and Bot 4," in shown
-    assert "once a team has 3." in shown
+    assert "Team 1: 0, team 2: 0, team 3: 0; first team to 3.\n" in shown
+    assert "Player 3: team 1, 0 points; Bot 4: team 2, 0 points; Bot 5: team 3" in shown
 
 
 def test_a_stuck_player_presses_enter(ono99):
@@ -352,6 +352,15 @@ def test_a_terminal_draws_the_table_and_users_text_stays_text(tmp_path):
     shown = terminal.until("help):") + terminal.until("to save", "?\n") + terminal.interrupt()
     assert all(text in shown for text in ("█", "[red]x[/]", "104 BUST", "╔", "\\x1b[2J"))
     assert not re.search(r"\x1b(?!\[[0-9;]*m)", shown)
+
+
+def test_a_card_s_name_is_drawn_on_its_color(tmp_path):
+    rules = variant("cards: {9: {color: yellow}, red 10: {count: 1, effects: [add: 10]}}")
+    game = ono.Game.at(rules, {"hands": [["2", "9", "red 10"], ["2"]]})
+    terminal = Terminal(tmp_path, game, TERM="xterm-256color", COLORTERM="")
+    shown = terminal.until("help):") + terminal.interrupt()
+    painted = re.findall(r"\x1b\[1;97;([\d;]+)m([^\x1b]+)", shown)
+    assert painted == [("48;5;136", "9"), ("41", "red 10")]
 
 
 def test_no_color_gets_plain_lines_on_a_terminal(tmp_path):

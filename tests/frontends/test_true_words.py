@@ -13,7 +13,7 @@ import ono99core as ono
 from ono99core.engine import outcome_phrase
 from ono99core.frontends.hand import label_hand
 from ono99core.frontends.terminal.screens import PlainScreen
-from ono99core.frontends.web.scene import Story
+from ono99core.frontends.web.scene import scene_of
 from ono99core.verify.strategies import rulesets
 from tests.support import after, at
 
@@ -115,19 +115,19 @@ def check_news(before, game, scene):
 
 
 def play_and_check(game, seed, moves, terminal_output=None):
-    rng, names, story, log = Random(seed), names_for(game), Story.of(game), []
+    rng, names, log = Random(seed), names_for(game), []
     while not game.over and game.move_number < moves:
         view, before = game.view(game.turn), game.copy()
-        scene = json.loads(json.dumps(story.scene(view, names)))
+        scene = json.loads(json.dumps(scene_of(game, game.turn, names)))
         check_offers(game, scene)
         move = rng.choice(sorted(offered(scene)) or ["stuck"])
         heard = len(game.events())
-        story = Story.of(after(game, move), story)
+        game.play(move)
         if option := offered(scene).get(move):
             check_label(before, game, move, option, game.events(heard))
             if terminal_output:
                 check_terminal_label(view, names, move, option, terminal_output)
-        scene = story.scene(game.view(None), names)
+        scene = scene_of(game, None, names)
         check_news(before, game, scene)
         tops = [card["face"]["name"] for card in scene["discards"]][-1:]
         assert tops == list(game.discards[-1:]) or "stuck" in game.moves
@@ -196,14 +196,14 @@ def test_the_truth_is_told_of_any_ruleset_and_every_event_has_words(rules, seed)
 )
 def test_a_move_is_headlined_as_it_went(name, hands, position, move, title, lines):
     game = after(ono.Game.at(ono.load_rules(name), {"hands": hands, **position}), move)
-    scene = Story.of(game).scene(game.view(0), names_for(game))
+    scene = scene_of(game, 0, names_for(game))
     assert (scene["moment"] or {}).get("title") == title
     assert [line["text"] for line in scene["log"]][: len(lines)] == lines
 
 
 def test_draws_are_told_by_the_number_when_a_card_causes_them():
     game = after(at(ono.load_rules("boom-o"), "hold / 5 / 5 10"), "hold")
-    log = Story.of(game).scene(game.view(None), names_for(game))["log"]
+    log = scene_of(game, None, names_for(game))["log"]
     told = [line["text"] for line in log if line["kind"] == "drew"]
     assert told == ["Bot 0 drew 7 cards.", "Bot 1 drew 6 cards.", "Bot 2 drew 5 cards."]
 

@@ -14,12 +14,12 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from ...common import counted, listed, printable
+from ...common import counted, printable
 from ...engine import View
-from ...rules import explain_card, hands_stay_full, variables_read
 from ..cli.output import console
+from ..faces import own_color
 from ..hand import HeldCard, Option
-from ..news import teams_in
+from ..news import facts_of, hands_vary, team_of
 
 MOST_LISTED = 4  # Of a card's choices.
 _GLYPHS = {
@@ -42,6 +42,8 @@ _BORDERS = {
     "barred": (box.DOUBLE, "red"),
     "untold": (box.ROUNDED, "blue"),
 }
+# A name is white on its card's colour, which can be read on any background.
+_SHADES = {"yellow": "dark_goldenrod", "orange": "dark_orange3"}
 _MOST_TOKENS_DRAWN = 6
 _MOST_CARDS_DRAWN = 8
 _WIDEST_CARD = 30
@@ -90,15 +92,16 @@ class PlainScreen:
     def show_table(self, view: View, hand: Mapping[str, HeldCard]) -> None:
         bounds = "".join(f"{name.title()}: {value}. " for name, value in _bounds(view).items())
         self.say(f"\nTotal: {view.total}. {bounds}{_progress(view)}.")
-        if facts := _facts(view, self._names):
+        if facts := _facts(view):
             self.say(facts)
         seats = (
-            f"{self._names[seat]}: {_standing(view, seat)}" for seat in range(len(view.tokens))
+            f"{self._names[seat]}: {_standing(view, seat) or 'in'}"
+            for seat in range(len(view.tokens))
         )
         self.say("; ".join(seats) + ".")
         self.say(f"{self._whose_turn(view)} Your cards:")
         for key, card in hand.items():
-            self.say(f"  {_card_line(view, key, card)}")
+            self.say(f"  {_line(view, key, card).plain}")
 
     def _whose_turn(self, view: View) -> str:
         return f"{self._names[view.turn or 0]} to play, owing {counted(view.owed, 'card')}."
@@ -121,15 +124,12 @@ class DrawnScreen(PlainScreen):
         table = Panel(top, title=title, subtitle=subtitle, expand=False, padding=(0, 2))
         turn = Text(self._whose_turn(view), style="bold yellow" if view.owed > 1 else "bold")
         if len(hand) > _MOST_CARDS_DRAWN:
-            lines = (
-                Text(_card_line(view, k, card), _BORDERS[card.kind][1]) for k, card in hand.items()
+            cards = Columns(
+                (_line(view, *each) for each in hand.items()), (0, 3), column_first=True
             )
-            cards = Columns(lines, padding=(0, 3), column_first=True)
         else:
-            cards = Columns((_card(view, key, card) for key, card in hand.items()), padding=(0, 1))
-        self._console.print(
-            Group(table, *map(Text, _facts(view, self._names).splitlines()), turn, cards)
-        )
+            cards = Columns((_card(view, *each) for each in hand.items()), (0, 1))
+        self._console.print(Group(table, *map(Text, _facts(view).splitlines()), turn, cards))
 
     def _seats(self, view: View) -> Table:
         seats = Table.grid(padding=(0, 1))
@@ -137,9 +137,8 @@ class DrawnScreen(PlainScreen):
             is_in = seat in view.players_in
             drawn = "● " * tokens if is_in and tokens <= _MOST_TOKENS_DRAWN else ""
             marker = ("▼" if view.direction > 0 else "▲") if seat == view.turn else " "
-            standing = "" if _standing(view, seat) == "in" else _standing(view, seat)
             seats.add_row(
-                *map(Text, (marker, self._names[seat], standing)),
+                *map(Text, (marker, self._names[seat], _standing(view, seat))),
                 Text(drawn, style="yellow"),
                 style="bold" if seat == view.turn else "" if view.hand_sizes[seat] else "dim",
             )
@@ -159,40 +158,23 @@ def _bounds(view: View) -> dict[str, int]:
     return {name: value for name, value in bounds.items() if value is not None}
 
 
-def _facts(view: View, names: Sequence[str]) -> str:
-    """The teams, how points win, and whatever else of the round these rules take notice of."""
-    facts, read = [], view.rules.derived(variables_read)
-    points, has_teams = view.rules.points, view.rules.teams
-    for team in teams_in(view) if has_teams else ():
-        score = f", with {counted(team.points, 'point')}" if points else ""
-        facts.append(f"Team {team.number}: {listed([names[s] for s in team.seats])}{score}.")
-    if points:
-        ending = (
-            f", once {'a team' if has_teams else 'someone'} has {points.goal}"
-            if points.goal
-            else ""
-        )
-        facts.append(f"The {points.winner} points win{ending}.")
-    if "cards_laid" in read:
-        facts.append(f"Cards laid: {view.cards_laid}.")
-    if "last_card" in read and view.last_card:
-        facts.append(f"Last card: {view.last_card}.")
-    return " ".join(facts)
+def _facts(view: View) -> str:
+    facts = "; ".join(facts_of(view))
+    return facts and f"{facts[0].upper()}{facts[1:]}."
 
 
 def _standing(view: View, seat: int) -> str:
-    rules, parts = view.rules, []
-    if seat not in view.players_in:
-        return "out"
-    if rules.points:
-        parts.append(counted(view.points[seat], "point"))
-    if rules.tokens.start or any(view.tokens):
-        parts.append(counted(view.tokens[seat], "token"))
-    if seat in view.sitting_out:
-        parts.append("sitting out")
-    elif not rules.derived(hands_stay_full):
-        parts.append(counted(view.hand_sizes[seat], "card"))
-    return ", ".join(parts) or "in"
+    rules, is_in, team = view.rules, seat in view.players_in, team_of(view, seat).number
+    sits_out = seat in view.sitting_out
+    parts = {
+        f"team {team}": team,
+        "out": not is_in,
+        counted(view.points[seat], "point"): is_in and rules.points,
+        counted(view.tokens[seat], "token"): is_in and (rules.tokens.start or any(view.tokens)),
+        "sitting out": sits_out,
+        counted(view.hand_sizes[seat], "card"): is_in and not sits_out and hands_vary(view),
+    }
+    return ", ".join(part for part, applies in parts.items() if applies)
 
 
 def _large_total(view: View) -> Group:
@@ -204,32 +186,31 @@ def _large_total(view: View) -> Group:
     return Group(Align.center(digits), Text(", ".join(words)))
 
 
-def _card_line(view: View, key: str, card: HeldCard) -> str:
-    results = (", ".join(parts) for parts in _results(view, card))
-    return f"{key}) {_title(card)}: {'; '.join(results)}"
+def _line(view: View, key: str, card: HeldCard) -> Text:
+    results = "; ".join(", ".join(parts) for parts in _results(card))
+    return Text.assemble(f"{key}) ", _title(view, card), (f": {results}", _BORDERS[card.kind][1]))
 
 
 def _card(view: View, key: str, card: HeldCard) -> Panel:
     """A card that is not safe differs in its words and its border, not only in colour."""
     lines = [
-        line
-        for parts in _results(view, card)
-        for part in parts
-        for line in wrap(part, _WIDEST_CARD)
+        line for parts in _results(card) for part in parts for line in wrap(part, _WIDEST_CARD)
     ]
-    face = Text.assemble((_title(card), "bold"), "\n", "\n".join(lines), justify="center")
+    face = Text("\n", justify="center").join([_title(view, card), *map(Text, lines)])
     border, style = _BORDERS[card.kind]
     return Panel(face, border, title=Text(key, "bold"), border_style=style, expand=False)
 
 
-def _title(card: HeldCard) -> str:
-    return card.name if card.copies == 1 else f"{card.name} (x{card.copies})"
+def _title(view: View, card: HeldCard) -> Text:
+    color = own_color(next(each for each in view.rules.cards if each.name == card.name))
+    style = f"bold bright_white on {_SHADES.get(color, color)}" if color else "bold"
+    return Text.assemble((card.name, style), "" if card.copies == 1 else f" (x{card.copies})")
 
 
-def _results(view: View, card: HeldCard) -> Iterator[list[str]]:
+def _results(card: HeldCard) -> Iterator[list[str]]:
     """What each choice would do; or the best of many, and a warning of the others."""
     if card.kind == "untold":
-        yield [explain_card(view.rules, card.name)]
+        yield list(card.notes)
     elif len(card.options) > MOST_LISTED:
         others = {option.kind for option in card.options} - {card.kind}
         warnings = {"costly": "some COST YOU", "bust": "some BUST", "barred": "some not allowed"}

@@ -11,6 +11,7 @@ from ... import OnoError, Ruleset
 from ...common import counted, listed
 from ...rules import USUAL_PLAYERS
 from ..faces import face_of
+from . import seating
 from .frame import (
     Fan,
     Games,
@@ -28,7 +29,7 @@ from .frame import (
 )
 from .records import LONGEST_NAME, Skill, TableRecord, mark_of, names_of, new_key, person, seat_of
 from .room import Listed
-from .seating import open_seat
+from .table import REMOVED
 from .table_page import table_address
 
 _SKILLS: dict[Skill, str] = {"safe": "Easy", "greedy": "Steady", "search": "Sharp"}
@@ -42,7 +43,7 @@ class PartyForm:
         self._name = _name_field().classes("wide")
         self._players = _select("Players", {USUAL_PLAYERS: str(USUAL_PLAYERS)}, USUAL_PLAYERS)
         self._skill = _select("Bots", dict(_SKILLS), "greedy")
-        self._friends = _select("Against", {0: "Bots"}, 0).classes("wide")
+        self._friends = _select("With", {0: "Bots"}, 0).classes("wide")
         self._says_total = _practice_field()
         self._players.on_value_change(self._offer_friends)
         self._offer_friends()
@@ -63,7 +64,7 @@ class PartyForm:
 
     def _offer_friends(self) -> None:
         others = self._players.value - 1
-        options = {friends: _opponents(friends, others - friends) for friends in range(others + 1)}
+        options = {friends: _company(friends, others - friends) for friends in range(others + 1)}
         self._friends.set_options(options, value=min(self._friends.value, others))
 
     async def start_table(self, site: Site, rules: Ruleset, draft: str | None = None) -> None:
@@ -79,7 +80,7 @@ class PartyForm:
         _go_to_seat(table.record, key, name)
 
 
-def _opponents(friends: int, bots: int) -> str:
+def _company(friends: int, bots: int) -> str:
     return listed([counted(n, noun) for n, noun in ((friends, "friend"), (bots, "bot")) if n])
 
 
@@ -204,15 +205,15 @@ def _row(table: Listed) -> dict[str, Any]:
 async def _drop_seat(site: Site, tables: TableList, key: str, *, leaves: bool) -> None:
     """This browser forgets the seat. Unless its person `leaves`, other devices can still use it."""
     with showing_errors():
-        if leaves and (table := await site.room.by_key(key)):
-            await table.leave(key)
+        if leaves and (table := await site.room.find("seat", key)):
+            await table.change(seating.leave, key)
         await ask_script("seats", "forget", key, mark_of(key))
         await _list_tables(site, tables)
 
 
 async def join_page(site: Site, invitation: str) -> None:
     """Opening it takes no seat, so a chat program that previews the link does no harm."""
-    if table := await site.room.by_invitation(invitation):
+    if table := await site.room.find("join", invitation):
         JoinPage(site, table.record)
     else:
         no_such_table()
@@ -247,7 +248,7 @@ class JoinPage:
 
     def _refusal(self, known: list[str]) -> str:
         try:
-            open_seat(self._record, known)
+            seating.open_seat(self._record, known)
         except OnoError as error:
             return error.message
         return ""
@@ -271,7 +272,7 @@ class JoinPage:
     async def _ask_browser(self) -> tuple[str | None, list[str]]:
         """Its key for this table, if it has one, and the marks of all seats that it has held."""
         keys, marks = await own_keys(), await former_marks()
-        table = await self._site.room.by_invitation(self._record.invitation)
+        table = await self._site.room.find("join", self._record.invitation)
         own_key = next((k for k in keys if table and table.record.seat_of(k) is not None), None)
         return own_key, [*marks, *map(mark_of, keys)]
 
@@ -282,9 +283,9 @@ class JoinPage:
         key = self._key if own_key is None or self._wants_another else own_key
         name = self._name.value or ""
         with showing_errors():
-            if (table := await self._site.room.by_invitation(self._record.invitation)) is None:
-                raise OnoError("table_closed", "This table has been removed.")
-            await table.sit(name, key, known, says_total=bool(self._says_total.value))
+            if (table := await self._site.room.find("join", self._record.invitation)) is None:
+                raise OnoError("table_closed", REMOVED)
+            await table.change(seating.sit, name, key, known, bool(self._says_total.value))
             _go_to_seat(table.record, key, name if is_new else "")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from ...common import counted, listed
 from ..practice import summary
 from .records import MOVE_CAP, OWN_NAME, Handover, Seat, TableRecord, names_in_play, names_of
-from .scene import Story, length_of_game, paused
+from .scene import length_of_game, paused, scene_of
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,6 @@ class Viewpoint:
     """A table at one moment, from one seat or none. It is safe to hand to another thread."""
 
     record: TableRecord
-    story: Story
     seat: int | None
     absent: Collection[int] = ()
     is_hurried: bool = False
@@ -56,8 +55,8 @@ class Viewpoint:
         def names_at(move: int) -> list[str]:
             return names_since(next((end for end in ends if end >= move), MOVE_CAP + 1))
 
-        view = record.game.view(self.seat)
-        scene = self.story.scene(view, self._names, names_at, hides_totals=self._own.says_total)
+        hides_totals = self._own.says_total
+        scene = scene_of(record.game, self.seat, self._names, names_at, hides_totals=hides_totals)
         oldest = scene["log"][0]["move"] if scene["log"] else 0
         takeovers = [
             {"move": each.move, "seq": -1 - n, "kind": "handover", "text": _announced(each, mark)}

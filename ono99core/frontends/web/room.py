@@ -6,8 +6,9 @@ import os
 import secrets
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, Self, TypeVar
+from typing import Literal, NamedTuple, Self, TypeVar
 from weakref import WeakValueDictionary
 
 from filelock import FileLock, Timeout
@@ -15,9 +16,8 @@ from filelock import FileLock, Timeout
 from ... import OnoError
 from ...common import printable
 from ...common.files import file_error
-from .bots import Bots
+from ...simulate import Pool
 from .records import Notes, Summary, TableRecord, mark_of
-from .scene import Story
 from .table import Table, remove, store
 
 _ABANDONED_AFTER = 24 * 60 * 60
@@ -56,7 +56,8 @@ class Room:
         # While anything can still change a table it is found here, so no file has two.
         self._loaded: WeakValueDictionary[str, Table] = WeakValueDictionary()
         self._loading = asyncio.Lock()
-        self._bots = Bots()
+        # One process, started by the first search: a second would hold every ruleset again.
+        self._pool = Pool(1, background=True)
         self._folder_lock = _lock(folder)
         for path in sorted(folder.glob("table-*.json")):
             try:
@@ -69,66 +70,51 @@ class Room:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._bots.stop()
+        self._pool.shutdown()
         self._folder_lock.release()
 
     # Finding
 
-    async def by_key(self, key: str) -> Table | None:
-        return await self._find(f"seat/{key}")
-
-    async def by_invitation(self, invitation: str) -> Table | None:
-        return await self._find(f"join/{invitation}")
-
-    async def by_id(self, public_id: str) -> Table | None:
-        return await self._find(f"table/{public_id}")
+    async def find(self, kind: Literal["seat", "join", "table"], link: str) -> Table | None:
+        """By a seat's key, by its invitation, or by its public id."""
+        if table := self._loaded.get(self._by_link.get(f"{kind}/{link}", "")):
+            return table
+        async with self._loading:
+            return await self._load(f"{kind}/{link}")
 
     async def listing(self, keys: Iterable[str]) -> list[Listed]:
         """The tables at which these keys have a seat. It loads none of them."""
-        names = {key: name for key in keys if (name := self._by_link.get(f"seat/{key}"))}
-        found = [(key, name, self._entries[name].changed_at) for key, name in names.items()]
-        return await asyncio.to_thread(self._summarise, found)
-
-    def _summarise(self, found: list[tuple[str, str, float]]) -> list[Listed]:
         listing = []
-        for key, name, changed_at in found:
-            try:
-                summary = _read(self._folder / name, Summary.from_json)
-            except OnoError:
-                continue  # It was removed meanwhile.
-            listing.append(Listed(key, summary, changed_at))
+        for key in dict.fromkeys(keys):
+            if name := self._by_link.get(f"seat/{key}"):
+                changed_at = self._entries[name].changed_at
+                with suppress(OnoError):  # It was removed meanwhile.
+                    summary = await asyncio.to_thread(_read, self._folder / name, Summary.from_json)
+                    listing.append(Listed(key, summary, changed_at))
         return listing
 
-    async def _find(self, link: str) -> Table | None:
-        if table := self._loaded.get(self._by_link.get(link, "")):
-            return table
-        async with self._loading:
-            return await self._load(self._by_link.get(link))
-
-    async def _load(self, name: str | None) -> Table | None:
-        if name is None:
+    async def _load(self, link: str) -> Table | None:
+        if (name := self._by_link.get(link)) is None:
             return None
-        if table := self._loaded.get(name):
-            return table
         try:
-            record = await asyncio.to_thread(_read, self._folder / name, TableRecord.from_json)
+            return self._loaded.get(name) or self._table(
+                name, await asyncio.to_thread(_read, self._folder / name, TableRecord.from_json)
+            )
         except OnoError as error:
             logging.getLogger(__name__).error("ono99: %s", error)
             self._forget(name)
             return None
-        return await self._make_table(name, record)
 
-    async def _make_table(self, name: str, record: TableRecord) -> Table:
-        story, path = await asyncio.to_thread(Story.of, record.game), self._folder / name
-        table = self._loaded[name] = Table(record, story, path, self._pace, self._bots, self._note)
-        return table
+    def _table(self, name: str, record: TableRecord) -> Table:
+        table = Table(record, self._folder / name, self._pace, self._pool, self._note)
+        return self._loaded.setdefault(name, table)
 
     # Opening and clearing
 
     async def open(self, record: TableRecord) -> Table:
         """The new table; or the one that its host already has, after a double click."""
         async with self._loading:
-            if table := await self._load(self._by_link.get(f"seat/{record.seats[0].key}")):
+            if table := await self._load(f"seat/{record.seats[0].key}"):
                 return table
             surplus = self._earlier_trials(record.draft) or self._surplus()
             name = f"table-{secrets.token_hex(8)}.json"
@@ -136,7 +122,7 @@ class Room:
             self._index(name, record.notes, time.time())
             for old in surplus:
                 await self._clear(old)
-            return await self._make_table(name, record)
+            return self._table(name, record)
 
     def _earlier_trials(self, draft: str | None) -> list[str]:
         if draft is None:

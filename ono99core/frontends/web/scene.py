@@ -1,9 +1,10 @@
 """What a browser is told of a game. It is built from one seat's view and the public events."""
 
-from collections.abc import Callable, Iterator, Sequence
-from copy import copy
-from functools import cache
-from typing import Any, Self
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import takewhile
+from typing import Any
 
 from ...common import counted, listed
 from ...engine import (
@@ -20,10 +21,10 @@ from ...engine import (
     View,
     is_free_pass,
 )
-from ...rules import STUCK, Ruleset, explain_card, hands_stay_full, variables_read
+from ...rules import STUCK, Ruleset
 from ..faces import face_of
 from ..hand import ENDS_THE_ROUND, HeldCard, Option, is_stuck, label_hand
-from ..news import Line, by_move, team_of, teams_in, tell
+from ..news import Line, by_move, facts_of, hands_vary, team_of, teams_in, tell
 from .records import OWN_NAME
 
 # What a viewer calls whoever held each seat as the move with that number was made.
@@ -37,160 +38,135 @@ _CONSEQUENCES_SHOWN = 3
 _CONSEQUENCES = ("eliminated", "sat_out", "points_changed", "tokens_changed", "hands_swapped")
 
 
-class _Move:
-    """Wording is most of a scene's cost, so a move keeps its lines for each viewer's next one."""
+def scene_of(
+    game: Game,
+    seat: int | None,
+    names: Sequence[str],
+    names_at: NamesAt | None = None,
+    *,
+    hides_totals: bool = False,
+) -> dict[str, Any]:
+    """`names` are those of the seats now; and throughout, unless there is `names_at`."""
+    view, rules, events = game.view(seat), game.rules, game.events()
+    number, names_at = view.move_number, names_at or (lambda _: names)
+    moves = {move[0].move_number: move for move in by_move(_from(number - _LINES_KEPT, events))}
+    told = {each: _lines(move, *names_at(each)) for each, move in moves.items()}
+    log = [(each, line) for each, lines in told.items() for line in lines][-_LINES_KEPT:]
+    latest, laid = told.get(number, []), _laid_this_round(events)
+    # Before the first move, the last card turned up tells the total.
+    headline = latest[:1] if number else latest[-1:]
+    if len(scores := [line for line in latest if line.kind == "points_changed"]) == 1:
+        headline += scores
+    hand = label_hand(view, names, hides_totals=hides_totals)
+    return {
+        "seat": view.seat,
+        "turn": view.turn,
+        "moveNumber": number,
+        "round": view.round,
+        "total": view.total,
+        "rounds": rules.points and rules.points.rounds,
+        "start": rules.total.start,
+        "limit": rules.total.limit,
+        "floor": rules.total.floor if rules.total.below_floor == "bust" else None,
+        "facts": " · ".join(facts_of(view)),
+        "direction": view.direction,
+        "owed": view.owed,
+        "stock": view.stock_size,
+        "discards": [
+            {"id": event.seq, "seat": _who_laid(event), "face": _face(rules, event.card)}
+            for event in reversed(laid[: min(len(view.discards), _DISCARDS_SHOWN)])
+        ],
+        "seats": [_seat(view, each, name, laid) for each, name in enumerate(names)],
+        "hand": [_card(view, hand, place) for place in range(len(hand))],
+        "stuck": is_stuck(view),
+        "prompt": _prompt(view, names),
+        "log": [{"move": each, **line._asdict()} for each, line in log],
+        "latest": " ".join(line.text for line in headline),
+        "moment": _moment(rules, moves[number], names_at(number)) if number else None,
+        "ending": _ending(view, names_at(number)),
+    }
 
-    def __init__(self, events: tuple[Event, ...]) -> None:
-        self.events, self.number = events, events[0].move_number
-        self.lines = cache(lambda *names: list(tell(events, names))[-_LINES_KEPT:])
+
+def has_a_moment(game: Game) -> bool:
+    """Whether the last move deserves a pause."""
+    last = game.move_number
+    return last > 0 and _title_of_moment(_from(last, game.events()), str) is not None
 
 
-class Story:
-    """The part of a game's past that the table still shows. It hears each event once."""
+def _from(move: int, events: Sequence[Event]) -> Sequence[Event]:
+    return events[bisect_left(events, move, key=lambda event: event.move_number) :]
 
-    def __init__(self, rules: Ruleset) -> None:
-        self._heard = 0
-        self._faces = {card.name: face_of(card) for card in rules.cards}
-        self._moves: tuple[_Move, ...] = ()
-        self._discarded: tuple[Played | TurnedUp, ...] = ()
-        self._last_cards: dict[int, Played] = {}
 
-    @classmethod
-    def of(cls, game: Game, earlier: Self | None = None) -> Self:
-        """The game's story so far. An `earlier` one of the same game saves work, and is kept."""
-        story = copy(earlier) if earlier else cls(game.rules)
-        story._last_cards = story._last_cards.copy()
-        events = game.events(story._heard)
-        story._heard += len(events)
-        story._moves = (*story._moves, *map(_Move, by_move(events)))[-_LINES_KEPT:]
-        for event in events:
-            story._note_cards(event)
-        return story
+# Wording is most of a scene's cost, and each scene repeats all but one move of the last.
+@lru_cache(maxsize=8192)
+def _lines(move: tuple[Event, ...], *names: str) -> list[Line]:
+    return list(tell(move, names))[-_LINES_KEPT:]
 
-    def _note_cards(self, event: Event) -> None:
-        if isinstance(event, RoundStarted):
-            self._last_cards.clear()
-            self._discarded = ()
-        elif isinstance(event, TurnedUp) or (isinstance(event, Played) and event.card != STUCK):
-            self._discarded = (*self._discarded, event)[-_DISCARDS_SHOWN:]
-            if isinstance(event, Played):
-                self._last_cards[event.seat] = event
 
-    @property
-    def _latest(self) -> tuple[Event, ...]:
-        """The events of the last move; none before the first."""
-        return self._moves[-1].events if self._moves and self._moves[-1].number else ()
+def _laid_this_round(events: Sequence[Event]) -> list[Played | TurnedUp]:
+    """The latest first."""
+    since = takewhile(lambda event: not isinstance(event, RoundStarted), reversed(events))
+    return [each for each in since if isinstance(each, Played | TurnedUp) and each.card != STUCK]
 
-    @property
-    def has_a_moment(self) -> bool:
-        return _title_of_moment(self._latest, str) is not None
 
-    def scene(
-        self,
-        view: View,
-        names: Sequence[str],
-        names_at: NamesAt | None = None,
-        *,
-        hides_totals: bool = False,
-    ) -> dict[str, Any]:
-        """`names` are those of the seats now; and throughout, unless there is `names_at`."""
-        names_at = names_at or (lambda _: names)
-        told = {move.number: move.lines(*names_at(move.number)) for move in self._moves}
-        names_then = names_at(view.move_number)
-        latest = told.get(view.move_number, [])
-        log = [(move, line) for move, lines in told.items() for line in lines][-_LINES_KEPT:]
-        rules, hand = view.rules, label_hand(view, names, hides_totals=hides_totals)
-        # Before the first move, the last card turned up tells the total.
-        headline = latest[:1] if view.move_number else latest[-1:]
-        if len(scores := [line for line in latest if line.kind == "points_changed"]) == 1:
-            headline += scores
-        return {
-            "seat": view.seat,
-            "turn": view.turn,
-            "moveNumber": view.move_number,
-            "round": view.round,
-            "total": view.total,
-            "rounds": rules.points and rules.points.rounds,
-            "start": rules.total.start,
-            "limit": rules.total.limit,
-            "floor": rules.total.floor if rules.total.below_floor == "bust" else None,
-            "facts": " · ".join(filter(None, _facts(view))),
-            "direction": view.direction,
-            "owed": view.owed,
-            "stock": view.stock_size,
-            "discards": self._discards(view),
-            "seats": [self._seat(view, seat, name) for seat, name in enumerate(names)],
-            "hand": [self._card(view, hand, place) for place in range(len(hand))],
-            "stuck": is_stuck(view),
-            "prompt": _prompt(view, names),
-            "log": [{"move": move, **line._asdict()} for move, line in log],
-            "latest": " ".join(line.text for line in headline),
-            "moment": self._moment(latest, names_then),
-            "ending": _ending(view, names_then),
-        }
+def _who_laid(event: Played | TurnedUp) -> int | None:
+    return event.seat if isinstance(event, Played) else None
 
-    def _card(self, view: View, hand: Sequence[HeldCard], place: int) -> dict[str, Any]:
-        card, face = hand[place], self._faces[hand[place].name]
-        shown = {
-            "id": f"{card.name}:{sum(each.name == card.name for each in hand[:place])}",
-            "face": face._asdict(),
-            "copies": card.copies,
-            "options": [_option(option) for option in card.options if option.kind != "barred"],
-            "result": _result(view, card) if card.options else None,
-        }
-        if card.options and card.kind == "untold":
-            does = explain_card(view.rules, card.name)
-            note = does if len(does) <= _LONGEST_NOTE else "Choose it to read its rule."
-            shown["result"] = {"kind": card.kind, "text": "", "note": note, "spoken": does}
-        return shown
 
-    def _seat(self, view: View, seat: int, name: str) -> dict[str, Any]:
-        last = self._last_cards.get(seat)
-        return {
-            "number": seat,
-            "name": name,
-            "team": team_of(view, seat).number,
-            "tokens": view.tokens[seat],
-            "spent": max(0, view.rules.tokens.start - view.tokens[seat]),
-            "cards": view.hand_sizes[seat],
-            "countsCards": seat in view.players_in and _hands_vary(view),
-            "points": view.points[seat] if view.rules.points else None,
-            "sitsOut": seat in view.sitting_out,
-            "isIn": seat in view.players_in,
-            "won": seat in view.winners,
-            "lastCard": last and self._faces[last.card]._asdict(),
-        }
+def _faces(rules: Ruleset) -> dict[str, dict[str, str]]:
+    return {card.name: face_of(card)._asdict() for card in rules.cards}
 
-    def _discards(self, view: View) -> list[dict[str, Any]]:
-        """The top of the discards, each with the seat that it came from, or none if turned up."""
-        shown = zip(reversed(view.discards), reversed(self._discarded), strict=False)
-        return [
-            {
-                "id": event.seq,
-                "seat": event.seat if isinstance(event, Played) else None,
-                "face": self._faces[card]._asdict(),
-            }
-            for card, event in shown
-        ][::-1]
 
-    def _moment(self, lines: Sequence[Line], names: Sequence[str]) -> dict[str, Any] | None:
-        if (title := _title_of_moment(self._latest, names.__getitem__)) is None:
-            return None
-        play = first if isinstance(first := self._latest[0], Played) else None
-        gravest = [line for kind in _CONSEQUENCES for line in lines if line.kind == kind]
-        face = self._faces.get(play.card) if play else None
-        return {
-            "title": title,
-            "isBust": lines[0].kind == "bust",
-            "total": play and play.outcome.attempted_total,
-            "face": face and face._asdict(),
-            "lines": [line.text for line in [lines[0], *sorted(gravest[:_CONSEQUENCES_SHOWN])]],
-        }
+def _face(rules: Ruleset, card: str | None) -> dict[str, str] | None:
+    return rules.derived(_faces).get(card or "")
+
+
+def _card(view: View, hand: Sequence[HeldCard], place: int) -> dict[str, Any]:
+    card = hand[place]
+    return {
+        "id": f"{card.name}:{sum(each.name == card.name for each in hand[:place])}",
+        "face": _face(view.rules, card.name),
+        "copies": card.copies,
+        "options": [_option(option) for option in card.options if option.kind != "barred"],
+        "result": _result(view, card) if card.options else None,
+    }
+
+
+def _seat(view: View, seat: int, name: str, laid: Sequence[Played | TurnedUp]) -> dict[str, Any]:
+    return {
+        "number": seat,
+        "name": name,
+        "team": team_of(view, seat).number,
+        "tokens": view.tokens[seat],
+        "spent": max(0, view.rules.tokens.start - view.tokens[seat]),
+        "cards": view.hand_sizes[seat],
+        "countsCards": seat in view.players_in and hands_vary(view),
+        "points": view.points[seat] if view.rules.points else None,
+        "sitsOut": seat in view.sitting_out,
+        "isIn": seat in view.players_in,
+        "won": seat in view.winners,
+        "lastCard": _face(view.rules, next((e.card for e in laid if _who_laid(e) == seat), None)),
+    }
+
+
+def _moment(rules: Ruleset, move: tuple[Event, ...], names: Sequence[str]) -> dict[str, Any] | None:
+    if (title := _title_of_moment(move, names.__getitem__)) is None:
+        return None
+    play, lines = move[0] if isinstance(move[0], Played) else None, list(tell(move, names))
+    gravest = [line for kind in _CONSEQUENCES for line in lines if line.kind == kind]
+    return {
+        "title": title,
+        "isBust": lines[0].kind == "bust",
+        "total": play and play.outcome.attempted_total,
+        "face": play and _face(rules, play.card),
+        "lines": [line.text for line in [lines[0], *sorted(gravest[:_CONSEQUENCES_SHOWN])]],
+    }
 
 
 def _option(option: Option) -> dict[str, Any]:
     choice = None if option.choice is None else str(option.choice)
-    return option._asdict() | {"choice": choice, "notes": _note(option)}
+    notes = "" if option.kind == "untold" else _note(option)
+    return option._asdict() | {"choice": choice, "notes": notes}
 
 
 def _note(label: HeldCard | Option) -> str:
@@ -201,7 +177,9 @@ def _note(label: HeldCard | Option) -> str:
 def _result(view: View, card: HeldCard) -> dict[str, str]:
     """The label over a card: its `kind`, its `text`, a `note`, and the same as it is `spoken`."""
     text, note = card.totals, _note(card)
-    if card.kind != "barred":
+    if card.kind == "untold":
+        note, spoken = note if len(note) <= _LONGEST_NOTE else "Choose it to read its rule.", note
+    elif card.kind != "barred":
         made = f"makes {text}: bust" if card.kind == "bust" else f"makes {text}"
         spoken = f"{made}, {note}" if note else made
     elif len(card.options) == 1 and (total := card.options[0].total) is not None:
@@ -214,8 +192,6 @@ def _result(view: View, card: HeldCard) -> dict[str, str]:
 
 def _title_of_moment(move: Sequence[Event], name_of: Callable[[int], str]) -> str | None:
     """What a move did that deserves a pause. It names whoever it befell, but for the mover."""
-    if not move:
-        return None
     if isinstance(play := move[0], Played) and play.bust and not is_free_pass(play):
         return "Stuck!" if play.card == STUCK else "Bust!"
 
@@ -241,37 +217,6 @@ def _title_of_moment(move: Sequence[Event], name_of: Callable[[int], str]) -> st
         words = ("Token won", "gains", "gain") if is_gain else ("Token lost", "pays", "pay")
         return befell(seats, *words)
     return None
-
-
-def _facts(view: View) -> Iterator[str]:
-    """The teams' points, how points win, and whatever else these rules take notice of."""
-    rules, read = view.rules, view.rules.derived(variables_read)
-    if rules.teams and rules.points:
-        yield ", ".join(f"team {team.number}: {team.points}" for team in teams_in(view))
-    yield _aim(rules)
-    if "cards_laid" in read:
-        yield f"{view.cards_laid} laid"
-    if "last_card" in read and view.last_card and view.discards[-1:] != (view.last_card,):
-        yield f"last card: {view.last_card}"
-
-
-def _aim(rules: Ruleset) -> str:
-    """How points win the game, in a few words."""
-    if (points := rules.points) is None:
-        return ""
-    if points.goal is None:
-        return f"{points.winner} points win"
-    if points.winner == "most":
-        return f"first {'team ' if rules.teams else ''}to {points.goal}"
-    return f"ends at {points.goal}; fewest win"
-
-
-def _hands_vary(view: View) -> bool:
-    rules = view.rules
-    sizes = {view.hand_sizes[seat] for seat in view.players_in if seat not in view.sitting_out}
-    return rules.draw == "never" or (
-        not rules.derived(hands_stay_full) and sizes != {rules.hand_size}
-    )
 
 
 def length_of_game(rounds: int, moves: int) -> str:

@@ -1,5 +1,6 @@
 """Who sits where. Each change takes a record and gives the record after it.
 
+A `game_number` is that of the game which the player was looking at.
 `known` is what a browser has of the seats that it has held: the marks of their keys.
 """
 
@@ -37,7 +38,7 @@ def open_seat(record: TableRecord, known: Collection[str]) -> int:
 
 
 def sit(
-    record: TableRecord, name: str, key: str, known: Collection[str], says_total: bool
+    record: TableRecord, name: str, key: str, known: Collection[str] = (), says_total: bool = False
 ) -> TableRecord:
     if record.seat_of(key) is not None:
         return record
@@ -56,7 +57,7 @@ def fill_with_bots(record: TableRecord) -> TableRecord:
     return record.but(seats=tuple(seats))
 
 
-def hand_to_bot(record: TableRecord, seat: int, *, offered: bool) -> TableRecord:
+def hand_to_bot(record: TableRecord, seat: int, *, offered: bool = False) -> TableRecord:
     """Its person can take it back, unless it is `offered` and a newcomer takes it first."""
     return _marked(record, seat, bot=True, offered=offered) if record.seats[seat].key else record
 
@@ -71,7 +72,7 @@ def play(
     move: str,
     game_number: int,
     move_number: int | None,
-    said: int | None,
+    said: int | None = None,
 ) -> TableRecord:
     """Makes the move in the record's own game. `said` is the total that its player gave."""
     seat = own_seat(record, key)
@@ -86,8 +87,14 @@ def play(
     return _marked(record, seat, sums=(*record.seats[seat].sums, Sum.of(view, move, said)))
 
 
-def ask_to_play_again(record: TableRecord, key: str) -> TableRecord:
-    return _marked(take_back(record, key), own_seat(record, key), ready=record.is_finished)
+def play_again(
+    record: TableRecord, key: str, game_number: int, waited_for: Collection[int]
+) -> TableRecord:
+    """If the others did not wait, the player joins their game."""
+    record = take_back(record, key)
+    if record.game_number != game_number or not record.is_finished:
+        return record
+    return deal_again(_marked(record, own_seat(record, key), ready=True), waited_for)
 
 
 def can_deal(record: TableRecord, waited_for: Collection[int]) -> bool:
@@ -100,14 +107,15 @@ def deal_again(record: TableRecord, waited_for: Collection[int]) -> TableRecord:
     """Deals the next game if it can. Bots play for those who have not asked for it."""
     if not can_deal(record, waited_for):
         return record
-    seats = (seat.but(bot=not seat.ready, ready=False, sums=()) for seat in record.seats)
-    return record.but(
+    dealt = record.but(
         game=Game(record.game.rules, record.game.players),
-        seats=tuple(seats),
         game_number=record.game_number + 1,
         last_result=record.result,
         handovers=(),
     )
+    for number, seat in enumerate(record.seats):
+        dealt = _marked(dealt, number, bot=not seat.ready, ready=False, sums=())
+    return dealt
 
 
 def _marked(record: TableRecord, seat: int, **changes: object) -> TableRecord:

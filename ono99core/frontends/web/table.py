@@ -3,18 +3,19 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
+from random import Random
+from typing import Concatenate, ParamSpec
 
-from ... import OnoError
+from ... import Game, OnoError
 from ...common.files import file_error, write_file
 from ...engine import is_save
+from ...simulate import Pool, get_bot
 from . import seating
-from .bots import Bots, choose_move
 from .records import Skill, TableRecord
-from .scene import Story
+from .scene import has_a_moment
 
 # A bust or an elimination stays on the screen for this many of the bots' ordinary pauses.
 PAUSES_A_MOMENT = 2.5
@@ -22,10 +23,11 @@ PAUSES_A_MOMENT = 2.5
 SECONDS_UNTIL_AWAY = 5.0
 # A page may be left open by someone who has gone.
 SECONDS_UNTIL_IDLE = 60.0
+REMOVED = "This table has been removed."
 _MOVES_AT_ONCE = 100
 _SECONDS_TO_RETRY = 3
 
-Change = Callable[[TableRecord], TableRecord]
+_Details = ParamSpec("_Details")
 
 
 @dataclass(eq=False)
@@ -40,24 +42,22 @@ class Watcher:
 class Table:
     """Lives on the event loop. Whatever takes time runs in a thread, on a copy of the game.
 
-    `story` is that of the record's game. `on_stored` is called after each change has been stored.
+    Sharp bots think in the `pool`. `on_stored` is called after each change has been stored.
     """
 
     def __init__(
         self,
         record: TableRecord,
-        story: Story,
         path: Path,
         pace: float,
-        bots: Bots,
+        pool: Pool,
         on_stored: Callable[["Table"], None],
     ) -> None:
-        self.record, self.story = record, story
-        self.path, self.pace = path, pace
+        self.record, self.path, self.pace = record, path, pace
         self.trouble = ""
         self.is_hurried = False
         self.is_closed = False
-        self._bots, self._on_stored = bots, on_stored
+        self._pool, self._on_stored = pool, on_stored
         self._watchers: set[Watcher] = set()
         self._loaded_at = self._turn_began_at = time.monotonic()
         self._left_at: dict[str | None, float] = {}
@@ -124,46 +124,31 @@ class Table:
         if waits := [moment - now for moment in self._absent_from().values() if moment > now]:
             self._next_absence = asyncio.get_running_loop().call_later(min(waits), self._announce)
 
-    # What a player can do. A `game_number` is that of the game which they were looking at.
+    # Changing
 
-    async def play(
+    async def change(
         self,
-        key: str,
-        move: str,
-        game_number: int,
-        move_number: int | None,
-        said: int | None = None,
+        change: Callable[Concatenate[TableRecord, _Details], TableRecord],
+        *details: _Details.args,
+        **named: _Details.kwargs,
     ) -> None:
-        await self._change(lambda it: seating.play(it, key, move, game_number, move_number, said))
+        """Makes one of `seating`'s changes. If it is refused or cannot be stored, nothing changes."""
 
-    async def sit(
-        self, name: str, key: str, known: Collection[str] = (), *, says_total: bool = False
-    ) -> None:
-        await self._change(lambda record: seating.sit(record, name, key, known, says_total))
+        def make(before: TableRecord) -> tuple[TableRecord, float]:
+            after = change(before.but(game=before.game.copy()), *details, **named)
+            store(after, self.path)
+            return after, self.pace * (PAUSES_A_MOMENT if has_a_moment(after.game) else 1)
 
-    async def leave(self, key: str) -> None:
-        """When its last person leaves, the table is removed."""
-        await self._change(partial(seating.leave, key=key))
-
-    async def fill_with_bots(self) -> None:
-        await self._change(seating.fill_with_bots)
-
-    async def hand_to_bot(self, seat: int, *, offered: bool = False) -> None:
-        if seat in self.absent:
-            await self._change(partial(seating.hand_to_bot, seat=seat, offered=offered))
-
-    async def take_back(self, key: str) -> None:
-        await self._change(partial(seating.take_back, key=key))
-
-    async def play_again(self, key: str, game_number: int, *, at_once: bool = False) -> None:
-        waited_for = set() if at_once else self.waited_for
-
-        def ask(record: TableRecord) -> TableRecord:
-            if record.game_number != game_number:  # The others did not wait: join their game.
-                return seating.take_back(record, key)
-            return seating.deal_again(seating.ask_to_play_again(record, key), waited_for)
-
-        await self._change(ask)
+        async with self._lock:
+            if self.is_closed:
+                raise OnoError("table_closed", REMOVED)
+            after, pause = await asyncio.to_thread(make, self.record)
+            if _turn_of(after) != _turn_of(self.record):
+                self._turn_began_at, self._pause = time.monotonic(), pause
+            self.record, self.trouble, self.is_closed = after, "", not after.people
+            self.is_hurried &= after.only_bots_are_in
+            self._on_stored(self)
+        self._announce()
 
     def hurry(self) -> None:
         self.is_hurried = self.record.only_bots_are_in
@@ -172,51 +157,17 @@ class Table:
     async def close(self) -> None:
         """Refuses every later change. One that is under way is finished first."""
         async with self._lock:
-            self._mark_closed()
+            self.is_closed = True
         self._announce()
-
-    def _mark_closed(self) -> None:
-        self.is_closed, self.trouble = True, "This table has been removed."
-
-    # Changing
-
-    async def _change(self, change: Change) -> None:
-        """If the change is refused or cannot be stored, the table stays as it was."""
-        async with self._lock:
-            if self.is_closed:
-                raise OnoError("table_closed", self.trouble)
-            before = self.record
-            self.record, self.story = await asyncio.to_thread(self._store, change)
-            self._note_change_from(before)
-            self._on_stored(self)
-        self._announce()
-
-    def _store(self, change: Change) -> tuple[TableRecord, Story]:
-        before = self.record
-        record = change(before.but(game=before.game.copy()))
-        is_same_game = record.game_number == before.game_number
-        story = Story.of(record.game, self.story if is_same_game else None)
-        store(record, self.path)
-        return record, story
-
-    def _note_change_from(self, before: TableRecord) -> None:
-        after, self.trouble = self.record, ""
-        if not after.people:
-            self._mark_closed()
-        if not after.only_bots_are_in:
-            self.is_hurried = False
-        if _turn_of(after) != _turn_of(before):
-            self._turn_began_at = time.monotonic()
-            self._pause = self.pace * (PAUSES_A_MOMENT if self.story.has_a_moment else 1)
 
     async def _go_on(self) -> None:
         """Does what needs nobody's click. An abandoned table waits, and so costs nothing."""
         while self._is_watched:
             try:
                 if self.record.bot_is_to_move:
-                    await (self._change(_play_out) if self.is_hurried else self._move_bot())
+                    await (self.change(_play_out) if self.is_hurried else self._move_bot())
                 elif (here := self.waited_for) and seating.can_deal(self.record, here):
-                    await self._change(partial(seating.deal_again, waited_for=here))
+                    await self.change(seating.deal_again, here)
                 else:
                     return
             except OnoError as error:
@@ -227,15 +178,32 @@ class Table:
     async def _move_bot(self) -> None:
         """The bot thinks during its pause, and the table stays free for others meanwhile."""
         seen = self.record
-        thought = self._bots.choose(seen.game, seen.skill)
-        move, _ = await asyncio.gather(thought, asyncio.sleep(self._pause))
+        move, _ = await asyncio.gather(self._think(seen), asyncio.sleep(self._pause))
 
         def play_unless_stale(record: TableRecord) -> TableRecord:
             if _turn_of(record) == _turn_of(seen):
                 record.game.play(move)
             return record
 
-        await self._change(play_unless_stale)
+        await self.change(play_unless_stale)
+
+    async def _think(self, record: TableRecord) -> str:
+        """A search runs in another process, where it holds up nobody's click."""
+        if record.skill != "search":
+            return await asyncio.to_thread(_choose_move, record.game, record.skill)
+        save = await asyncio.to_thread(record.game.to_json)
+        try:
+            return await asyncio.wrap_future(self._pool.submit(_search, save))
+        except (OnoError, OSError):
+            raise OnoError("bot_failed", "The bot was stopped; it will try again.") from None
+
+
+def _choose_move(game: Game, skill: Skill) -> str:
+    return str(get_bot(skill)(game.view(game.turn), Random()))
+
+
+def _search(save: str) -> str:
+    return _choose_move(Game.from_json(save), "search")
 
 
 def _is_awaited(record: TableRecord, number: int) -> bool:
@@ -256,7 +224,7 @@ def _play_out(record: TableRecord) -> TableRecord:
     skill: Skill = "greedy" if record.skill == "search" else record.skill
     for _ in range(_MOVES_AT_ONCE):
         if record.only_bots_are_in and record.bot_is_to_move:
-            record.game.play(choose_move(record.game, skill))
+            record.game.play(_choose_move(record.game, skill))
     return record
 
 

@@ -11,6 +11,7 @@ from starlette.requests import Request
 
 from ... import IllegalMove, Move
 from ...rules import FORFEIT
+from . import seating
 from .frame import (
     Felt,
     LinkList,
@@ -29,7 +30,7 @@ from .guard import is_loopback
 from .offers import Viewpoint
 from .records import TableRecord, mark_of
 from .rulebook import book_of
-from .table import PAUSES_A_MOMENT, Table, Watcher
+from .table import PAUSES_A_MOMENT, REMOVED, Table, Watcher
 
 # What a second click on the same button runs into. The table already shows why.
 _HARMLESS = ("stale_move", "not_playing", "not_in")
@@ -41,7 +42,7 @@ def table_address(record: TableRecord) -> str:
 
 async def table_page(site: Site, public_id: str) -> None:
     """Its address holds no secret. The seat is that of the first key here that the browser has."""
-    if (table := await site.room.by_id(public_id)) is None:
+    if (table := await site.room.find("table", public_id)) is None:
         no_such_table()
         return
     page = TablePage(site, table)
@@ -55,7 +56,7 @@ async def table_page(site: Site, public_id: str) -> None:
 
 async def seat_page(site: Site, key: str) -> None:
     """A seat's private link. The key leaves the address bar before anything is drawn."""
-    if table := await site.room.by_key(key):
+    if table := await site.room.find("seat", key):
         state = json.dumps([{"seat": key}, "", table_address(table.record)])
         ui.add_head_html(f"<script>history.replaceState(...{state})</script>")
         await TablePage(site, table).show_to(key)
@@ -65,7 +66,7 @@ async def seat_page(site: Site, key: str) -> None:
 
 async def watch_page(site: Site, public_id: str) -> None:
     """The first release's links to watch have the invitation in place of the id."""
-    if table := await site.room.by_id(public_id) or await site.room.by_invitation(public_id):
+    if table := await site.room.find("table", public_id) or await site.room.find("join", public_id):
         await TablePage(site, table).show_to(None)
     else:
         no_such_table()
@@ -215,11 +216,11 @@ class TablePage:
     async def _move(
         self, move: str, game_number: int, move_number: int | None, said: int | None = None
     ) -> None:
-        if self._watcher.key is None:
+        if (key := self._watcher.key) is None:
             return
         with showing_errors():
             try:
-                await self._table.play(self._watcher.key, move, game_number, move_number, said)
+                await self._table.change(seating.play, key, move, game_number, move_number, said)
             except IllegalMove as refusal:
                 if refusal.code not in _HARMLESS:
                     raise
@@ -231,20 +232,22 @@ class TablePage:
         with showing_errors():
             match event.args:
                 case ["again" | "deal" as action, int(game_number)]:
-                    await table.play_again(key, game_number, at_once=action == "deal")
+                    waited_for = table.waited_for if action == "again" else set()
+                    await table.change(seating.play_again, key, game_number, waited_for)
                 case ["bots", _]:
-                    await table.fill_with_bots()
+                    await table.change(seating.fill_with_bots)
                 case ["back", _]:
-                    await table.take_back(key)
+                    await table.change(seating.take_back, key)
                 case ["hurry", _]:
                     table.hurry()
                 case ["leave", _]:
-                    await table.leave(key)
+                    await table.change(seating.leave, key)
                     call_script("seats", "leave", key, mark_of(key))
                 case [action, _]:
                     for seat in table.absent:
                         if action in (f"hand:{seat}", f"offer:{seat}"):
-                            await table.hand_to_bot(seat, offered=action == f"offer:{seat}")
+                            offered = action.startswith("offer")
+                            await table.change(seating.hand_to_bot, seat, offered=offered)
 
     # To the browser
 
@@ -258,11 +261,11 @@ class TablePage:
         table = self._table
         while self._is_stale:
             self._is_stale = False
-            seen = Viewpoint(table.record, table.story, self._seat, table.absent, table.is_hurried)
+            seen = Viewpoint(table.record, self._seat, table.absent, table.is_hurried)
             scene = await asyncio.to_thread(self._scene, seen)
             if self._client.is_deleted:
                 return
-            self._felt.show(scene | {"trouble": table.trouble})
+            self._felt.show(scene | {"trouble": REMOVED if table.is_closed else table.trouble})
             self._fit_bar(seen.record, seen.seat)
 
     def _scene(self, seen: Viewpoint) -> dict[str, object]:

@@ -8,7 +8,7 @@ from nicegui import html, ui
 
 from ... import Game, Played, RoundStarted
 from .frame import Felt, button, sheet
-from .scene import Story
+from .scene import scene_of
 
 
 class WitnessViewer:
@@ -93,7 +93,7 @@ def witness_scene(witness: Game, step: int) -> dict[str, Any]:
 
 
 def _scene(game: Game) -> dict[str, Any]:
-    scene = Story.of(game).scene(game.view(None), [f"Seat {seat}" for seat in range(game.players)])
+    scene = scene_of(game, None, [f"Seat {seat}" for seat in range(game.players)])
     for seat, hand in zip(scene["seats"], game.hands, strict=True):
         seat["hand"] = ", ".join(hand)
     return scene

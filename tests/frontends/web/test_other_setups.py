@@ -35,7 +35,7 @@ def server(tmp_path_factory):
 
 def test_two_friends_play_on_a_server_that_listens_on_every_address(visit, server):
     host = visit(server, "/")
-    choose(host, "Against", "1 friend")
+    choose(host, "With", "1 friend")
     press(host, "Deal")
     key = own_key(host)
     invitation = host.get_by_label("Invitation link").input_value()

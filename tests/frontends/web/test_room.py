@@ -12,7 +12,7 @@ from ono99core.frontends.web.lobby import rows_of
 from ono99core.frontends.web.offers import Viewpoint
 from ono99core.frontends.web.records import Seat, TableRecord, mark_of, names_of, new_key, person
 from ono99core.frontends.web.room import Room
-from ono99core.frontends.web.scene import Story
+from ono99core.frontends.web.seating import fill_with_bots, leave, play, sit
 from ono99core.frontends.web.table import Watcher
 from tests.frontends.web.support import key_of, record_of
 from tests.support import ROOT
@@ -46,7 +46,7 @@ def open_all(room, *records):
 
 
 def table_of(room, name):
-    return asyncio.run(room.by_key(key_of(name)))
+    return asyncio.run(room.find("seat", key_of(name)))
 
 
 def hosts_in(folder):
@@ -66,9 +66,9 @@ def test_a_table_stored_by_the_first_release_opens_and_is_migrated_when_it_chang
         (row,) = rows_of(asyncio.run(room.listing([key_of("guest")])))
         assert (row["game"], row["company"]) == ("Twenty", "with Host and Wren")
         assert row["stage"] == "Round 3, Wren to play"
-        table = asyncio.run(room.by_invitation(key_of("invitation")))
+        table = asyncio.run(room.find("join", key_of("invitation")))
         assert table.path.read_bytes() == FROZEN.read_bytes()
-        asyncio.run(table.fill_with_bots())
+        asyncio.run(table.change(fill_with_bots))
     assert json.loads(table.path.read_text())["notes"]["table"] == 3
     for record in (table.record, table_of(Room(tmp_path, 5, 0), "host").record):
         assert record.seat_of(key_of("guest")) == 1
@@ -80,7 +80,7 @@ def test_a_table_stored_by_the_first_release_opens_and_is_migrated_when_it_chang
 
 def test_a_table_of_format_2_opens_whole(tmp_path):
     shutil.copy(FROZEN_2, tmp_path)
-    table = asyncio.run(Room(tmp_path, 5, 0).by_id("109c6fcc6487c4cf3685db576e6eaeeb"))
+    table = asyncio.run(Room(tmp_path, 5, 0).find("table", "109c6fcc6487c4cf3685db576e6eaeeb"))
     record = table.record
     assert (record.game_number, record.draft, record.last_result.winners) == (2, "draft1", (1,))
     assert record.seats[1] == Seat(name="Guest", key=key_of("guest"), bot=True)
@@ -91,7 +91,7 @@ def test_a_table_of_format_2_is_given_its_holders(tmp_path):
     # The terminal of an earlier release added these two notes.
     (tmp_path / "table-2.json").write_bytes(with_notes(FROZEN_2, humans=1, bot="search"))
     record = table_of(Room(tmp_path, 5, 0), "guest").record
-    scene = Viewpoint(record, Story.of(record.game), 1).scene()
+    scene = Viewpoint(record, 1).scene()
     assert scene["lastResult"] == "Last game: You won, after 5 rounds and 14 moves."
     assert scene["log"][-1]["text"] == "A bot took over for you."
     assert "Your bot" not in json.dumps(scene["log"])
@@ -102,7 +102,7 @@ def test_a_table_of_format_3_opens_whole(tmp_path):
     shutil.copy(FROZEN_3, tmp_path)
     record = table_of(Room(tmp_path, 5, 0), "host").record
     assert record.notes.model_dump(mode="json") == json.loads(FROZEN_3.read_text())["notes"]
-    scene = Viewpoint(record, Story.of(record.game), 0).scene()
+    scene = Viewpoint(record, 0).scene()
     assert [line["text"] for line in scene["log"]][1:] == [
         "You played 7: the total is 7.",
         "Guest played 7: the total is 14.",
@@ -170,8 +170,8 @@ def test_only_the_whole_key_opens_a_seat(tmp_path, key):
     (table,) = open_all(room, playing("host"))
     assert table_of(room, "host") is table
     for wrong in (key, table.record.invitation, mark_of(table.record.invitation)):
-        assert asyncio.run(room.by_key(wrong)) is None
-    assert asyncio.run(room.by_invitation(key)) is None
+        assert asyncio.run(room.find("seat", wrong)) is None
+    assert asyncio.run(room.find("join", key)) is None
 
 
 def test_keys_are_long_and_fresh():
@@ -196,14 +196,14 @@ def test_one_folder_has_one_server_at_a_time(tmp_path):
 def test_an_idle_table_leaves_memory_and_comes_back_from_disk(tmp_path):
     room = Room(tmp_path, 5, 0)
     table = open_all(room, playing("a", "b"))[0]
-    asyncio.run(table.play(key_of("a"), table.record.game.legal_moves()[0], 1, 0))
+    asyncio.run(table.change(play, key_of("a"), table.record.game.legal_moves()[0], 1, 0))
     memory = weakref.ref(table)
     del table
     gc.collect()
     assert memory() is None
 
     async def come_back_together():
-        return await asyncio.gather(*(room.by_key(key_of(name)) for name in "ab"))
+        return await asyncio.gather(*(room.find("seat", key_of(name)) for name in "ab"))
 
     first, second = asyncio.run(come_back_together())
     assert first is second
@@ -237,13 +237,13 @@ def test_unfinished_games_are_listed_first_however_many_are_newer(tmp_path):
 def test_a_table_goes_with_the_last_person_to_leave_it(tmp_path):
     room = Room(tmp_path, 5, 0)
     (table,) = open_all(room, playing("a", "b"))
-    asyncio.run(table.leave(key_of("a")))
+    asyncio.run(table.change(leave, key_of("a")))
     assert (table_of(room, "a"), table_of(room, "b")) == (None, table)
     assert table.record.seats[0].bot
-    asyncio.run(table.leave(key_of("b")))
+    asyncio.run(table.change(leave, key_of("b")))
     assert (table_of(room, "b"), hosts_in(tmp_path)) == (None, [])
     with pytest.raises(ono.OnoError, match="removed"):
-        asyncio.run(table.sit("c", key_of("c")))
+        asyncio.run(table.change(sit, "c", key_of("c")))
 
 
 def test_a_trial_replaces_its_drafts_last_one_unless_that_is_open_or_shared(tmp_path):
@@ -282,7 +282,7 @@ def test_a_full_room_clears_finished_tables_and_then_abandoned_ones(tmp_path):
     open_all(room, playing("b"))
     assert table_of(room, "abandoned") is None
     with pytest.raises(ono.OnoError, match="removed"):
-        asyncio.run(abandoned.play(key_of("abandoned"), "forfeit@0", 1, None))
+        asyncio.run(abandoned.change(play, key_of("abandoned"), "forfeit@0", 1, None))
     assert hosts_in(tmp_path) == ["a", "b", "live"]
 
 

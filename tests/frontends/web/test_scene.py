@@ -6,14 +6,14 @@ import pytest
 
 import ono99core as ono
 from ono99core.frontends.faces import Face, face_of
+from ono99core.frontends.web import scene as scenes
 from ono99core.frontends.web.rulebook import book_of
-from ono99core.frontends.web.scene import Story
 
 NAMES = ["You", *"BCDEFGHIJKLMNOPQRSTUVWXYZ"]
 
 
 def scene_of(game, seat=0):
-    return Story.of(game).scene(game.view(seat), NAMES[: game.players])
+    return scenes.scene_of(game, seat, NAMES[: game.players])
 
 
 def at(rules, hand, total, secret="3", **position):
@@ -151,7 +151,7 @@ def test_points_are_shown_by_seat_and_ranked_at_the_end():
     game.play("one")
     scene = scene_of(game)
     assert [seat["points"] for seat in scene["seats"]] == [1, 0, 0]
-    assert (scene["facts"], scene["rounds"], scene["limit"]) == ("ends at 3; fewest win", 4, None)
+    assert (scene["facts"], scene["rounds"], scene["limit"]) == ("ends at 3, fewest win", 4, None)
     game.play("three")
     standings = scene_of(game)["ending"]["standings"]
     assert [(each["name"], each["points"]) for each in standings] == [

@@ -137,7 +137,7 @@ def test_a_whole_game_against_a_bot_from_the_keyboard(visit, quick):
 
 def test_two_browsers_at_one_table_are_sent_nothing_hidden(visit, quick):
     host = visit(quick, "/", listen=True)
-    choose(host, "Against", "1 friend")
+    choose(host, "With", "1 friend")
     host.get_by_role("button", name="Deal").click()
     invitation = host.get_by_label("Invitation link").input_value().removeprefix(quick.url)
     guest = visit(quick, invitation, listen=True, **PHONE)
