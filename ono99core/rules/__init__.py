@@ -13,6 +13,7 @@ from .english.book import (
 from .errors import Fix, Problem, RulesError
 from .loading import (
     Ruleset,
+    line_of_claim,
     load_rules,
     load_through,
     make_rules,

@@ -21,7 +21,7 @@ from .reading.problems import in_order
 from .reading.resolving import Resolver, Written, held_to_its_format, is_shipped, validate
 from .reading.shipped import shipped_path, shipped_rulesets
 from .reading.slips import with_slips
-from .reading.source import Pairs, Source, Spot
+from .reading.source import Pairs, Source, Spot, follow
 from .writing import to_yaml
 
 _TEXT = "<text>"
@@ -129,6 +129,11 @@ def parent_of(source: str | os.PathLike[str]) -> str | Path | None:
     """What a valid ruleset's file extends, in a form that `load_rules` takes."""
     parent = _written(load_rules(source)).parent
     return parent.stem if parent and is_shipped(parent) else parent
+
+
+def line_of_claim(rules: Ruleset, index: int) -> int:
+    """Where the claim's name stands in the text that the ruleset was read from, counted from 1."""
+    return follow(_written(rules).data, ("claims", index), Spot(Source(_TEXT))).spot.line + 1
 
 
 def _load(

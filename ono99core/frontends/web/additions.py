@@ -1,11 +1,8 @@
-"""Adds a card or a claim to the text of a ruleset, and changes nothing else in it."""
+"""Adds a card or a claim to the text of a valid ruleset, and changes nothing else in it."""
 
+import json
 import re
-from collections.abc import Collection
-from itertools import count
-from typing import Literal, NamedTuple
-
-from ...common import fold
+from typing import Literal
 
 Kind = Literal["card", "claim"]
 
@@ -16,51 +13,38 @@ _KEYS: dict[Kind, tuple[str, ...]] = {
 }
 _STEP = "  "
 _NO_CONTENT = re.compile(r"\s*(#.*|```.*|~~~.*|---|\.\.\.)?\s*")
-_NOTHING = re.compile(r"(?i)\s*(?:none|null|~|\{\s*\}|\[\s*\])(?=\s*(?:#|$))")
+_NOTHING = re.compile(r"(?i)(?<=[:\uff1a])\s*(?:none|null|~|\{\s*\}|\[\s*\])(?=\s*(?:#|$))")
+_PLAIN_NAME = re.compile(r"\w[\w ']*")
 
 
-class Addition(NamedTuple):
-    """The new text, and the line, column and length of the new name in it."""
-
-    text: str
-    name_at: tuple[int, int, int]
-
-
-def with_added(text: str, kind: Kind, taken: Collection[str]) -> Addition:
-    """`taken` has the names that the ruleset inherits, which its text does not show."""
-    used = fold(" ".join([text, *taken]))
-    names = (f"new {kind} {n}" if n > 1 else f"new {kind}" for n in count(1))
-    name = next(name for name in names if name not in used)
-    lines = _inserted(text.split("\n"), f"{kind}s", name, _KEYS[kind])
-    number, line = next((n, line) for n, line in enumerate(lines, 1) if name in line)
-    return Addition("\n".join(lines), (number, line.index(name) + 1, len(name)))
+def with_added(text: str, kind: Kind, name: str) -> tuple[str, int]:
+    """The new text, and the number of the line on which the addition ends."""
+    key = name if _PLAIN_NAME.fullmatch(name) else json.dumps(name, ensure_ascii=False)
+    lines, end = _inserted(text.split("\n"), f"{kind}s", key, _KEYS[kind])
+    return "\n".join(lines), end
 
 
-def _inserted(lines: list[str], section: str, name: str, keys: tuple[str, ...]) -> list[str]:
+def _inserted(
+    lines: list[str], section: str, name: str, keys: tuple[str, ...]
+) -> tuple[list[str], int]:
     content = [n for n, line in enumerate(lines) if not _NO_CONTENT.fullmatch(line)]
-    top = _margin(lines[content[0]]) if content else ""
+    top = _margin(lines[content[0]])
     heading = re.compile(rf"(?i){top}['\"]?{section}['\"]?\s*[:\uff1a]")
-    start, found = next(
-        ((n, found) for n in content if (found := heading.match(lines[n]))), (0, None)
-    )
-    if found is None:
-        end = _end_of_block(lines, content[-1], top) if content else 0
-        entry = [f"{top}{section}:", *_entry(name, keys, top + _STEP, _STEP)]
-        return [*lines[:end], *[""] * bool(content), *entry, *lines[end:]]
+    start = next((n for n in content if heading.match(lines[n])), None)
+    if start is None:
+        end = _end_of_block(lines, content[-1], top)
+        return _inserted([*lines[:end], "", f"{top}{section}:", *lines[end:]], section, name, keys)
 
-    head, rest = found[0], found.string[found.end() :]
-    if nothing := _NOTHING.match(rest):
-        lines[start] = head + rest[nothing.end() :]
-    children = [n for n in content if start < n < _end_of_block(lines, start, top)]
-    for number, opening in [(start, lines[start][len(head) :]), *((n, lines[n]) for n in children)]:
-        if opening.lstrip().startswith("{"):
-            lines[number] = lines[number].replace("{", f"{{{name}: {{{', '.join(keys)}}}, ", 1)
-            return lines
-        if number != start:
-            break
-    margin = _margin(lines[children[0]]) if children else top + _STEP
+    lines[start] = _NOTHING.sub("", lines[start], 1)
     end = _end_of_block(lines, start, top)
-    return [*lines[:end], *_entry(name, keys, margin, margin[len(top) :]), *lines[end:]]
+    first = next((n for n in content if start < n < end), None)
+    for number in (start, first or start):
+        if heading.sub("", lines[number], 1).lstrip().startswith("{"):
+            lines[number] = lines[number].replace("{", f"{{{name}: {{{', '.join(keys)}}}, ", 1)
+            return lines, number + 1
+    margin = _margin(lines[first]) if first else top + _STEP
+    entry = [f"{margin}{name}:", *(margin + margin[len(top) :] + key for key in keys)]
+    return [*lines[:end], *entry, *lines[end:]], end + len(entry)
 
 
 def _end_of_block(lines: list[str], start: int, top: str) -> int:
@@ -72,10 +56,6 @@ def _end_of_block(lines: list[str], start: int, top: str) -> int:
         elif not _NO_CONTENT.fullmatch(lines[number]):
             break
     return end
-
-
-def _entry(name: str, keys: tuple[str, ...], margin: str, step: str) -> list[str]:
-    return [f"{margin}{name}:", *(f"{margin}{step}{key}" for key in keys)]
 
 
 def _margin(line: str) -> str:

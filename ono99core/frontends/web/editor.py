@@ -3,52 +3,89 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from nicegui import background_tasks, events, html, ui
+from nicegui import events, html, ui
 
-from ... import OnoError, Problem, parse_rules
+from ... import OnoError, parse_rules
 from ...rules import shipped_rulesets, starter_text
 from . import work
 from .additions import Kind
-from .draft import Draft, DraftTools, Text
-from .frame import Rulebook, Site, button, sheet, showing_errors, start_page
+from .draft import Draft, DraftTools, Reference, Text, text_from
+from .frame import Rulebook, Site, button, script_call, sheet, showing_errors, start_page
 from .jobs import Result
 from .lobby import PartyForm, form
 from .printing import PrintPreview
-from .reference import show_reference
 from .results import ResultPanel, show_balance, show_changes, show_verdicts
+from .vocabulary import reference
 from .work import Checked
 
-_TYPING_PAUSE = 0.25
 _FIRST_NAME = "House rules"
 _FIRST_PARENT = "classic"
+
+
+class _Trial(NamedTuple):
+    """A long job, with its button and its tab. `show` draws the result and returns a summary."""
+
+    icon: str
+    purpose: str
+    working: str
+    job: Callable[..., Any]
+    show: Callable[[Any], str]
+
+
+_TRIALS = {
+    "Verify": _Trial(
+        "verified",
+        "learn whether your game can get stuck, and to see a game that breaks a claim",
+        "Verifying…",
+        work.prove,
+        show_verdicts,
+    ),
+    "Balance": _Trial(
+        "bar_chart",
+        "have bots play your game, and its parent beside it",
+        "Bots are playing…",
+        work.balance,
+        show_balance,
+    ),
+    "Changes": _Trial(
+        "difference",
+        "see what your game does differently from its parent",
+        "Comparing…",
+        work.changes,
+        show_changes,
+    ),
+}
 
 
 class Editor:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._is_unchecked = False
-        self._shown_revision = 0
-        self._checking: asyncio.Task[None] | None = None
+        # The text when typing paused; None while it goes on.
+        self._text: Text | None = None
+        self._checking = asyncio.Lock()
         self._valid_yaml: str | None = None
         self._jobs: set[asyncio.Future[Any]] = set()
+        self._panels: dict[str, ResultPanel] = {}
         self._client = ui.context.client
         with start_page("Rule editor", "felt", "editor"):
             self._add_starting_points()
-            DraftTools().on("decode", self._open_file)
+            DraftTools()
             button("Print", "print", "tool").on("click", self._print, [])
         self._preview = PrintPreview()
         with html.main().classes("workshop"):
             with html.section().classes("source"):
                 self._add_actions()
-                self._draft = Draft(self._check_soon)
+                self._draft = Draft(starter_text(_FIRST_PARENT, _FIRST_NAME))
             with html.section().classes("results"):
                 self._add_tabs()
         # A page that closes says so. One that just vanishes is given up after a while.
         ui.on("leave", self._abandon_jobs)
         self._client.on_delete(self._abandon_jobs)
-        ui.timer(0, self._restore, once=True)
+        ui.on("typing", lambda: self._take(None))
+        ui.on("paused", self._on_pause)
+        ui.on("add", lambda event: self._add(*event.args))
 
     # The page
 
@@ -78,99 +115,84 @@ class Editor:
     def _add_actions(self) -> None:
         with sheet("Players", "small") as dialog, form(self._play):
             self._party = PartyForm()
-            self._party.on_players_change(self._check_soon)
+            self._party.on_players_change(lambda: self._take(self._text))
             html.p("Balance uses this number of players too.").classes("wide muted")
             button("Deal", "style", "primary wide").props("type=submit")
         with html.div().classes("actions"):
-            button("Verify", "verified").on("click", self._verify, [])
-            button("Balance", "bar_chart").on("click", self._balance, [])
-            button("Changes", "difference").on("click", self._compare, [])
+            for name, trial in _TRIALS.items():
+                button(name, trial.icon).on("click", partial(self._run, name), [])
             button("Play", "play_arrow", "primary").on("click", self._play, [])
             button("Choose players", "group_add", "icon").on("click", dialog.open, [])
         with html.div().classes("actions minor"):
-            button("Add a card", "add").on("click", partial(self._add, "card"), [])
-            button("Add a claim", "add").on("click", partial(self._add, "claim"), [])
+            for kind in ("card", "claim"):
+                ask = script_call("draft", "askName", kind)
+                button(f"Add a {kind}", "add").on("click", js_handler=f"() => {ask}")
 
     def _add_tabs(self) -> None:
         with ui.tabs().props("no-caps dense active-color=primary align=left") as self._tabs:
-            book, verify, balance, changes, reference = map(
-                ui.tab, ("Rulebook", "Verify", "Balance", "Changes", "Reference")
-            )
-        with ui.tab_panels(self._tabs, value=book, animated=False):
-            with ui.tab_panel(book):
+            tabs = {name: ui.tab(name) for name in ("Rulebook", *_TRIALS, "Reference")}
+        with ui.tab_panels(self._tabs, value="Rulebook", animated=False):
+            with ui.tab_panel("Rulebook"):
                 with html.div().classes("banner stale") as self._old_book:
                     html.p("Out of date: this is the last version that had no problems.")
                 self._old_book.set_visibility(False)
                 self._rulebook = Rulebook()
-            self._verdicts = ResultPanel(
-                verify,
-                "Press Verify to prove your claims, or see a game that breaks one.",
-                "Verifying…",
-                self._verify,
-            )
-            self._charts = ResultPanel(
-                balance,
-                "Press Balance to have bots play your game, and its parent beside it.",
-                "Bots are playing…",
-                self._balance,
-            )
-            self._changes = ResultPanel(
-                changes,
-                "Press Changes to see what your game does differently from its parent.",
-                "Comparing…",
-                self._compare,
-            )
-            with ui.tab_panel(reference):
-                show_reference()
+            for name, trial in _TRIALS.items():
+                invitation, start = f"Press {name} to {trial.purpose}.", partial(self._run, name)
+                self._panels[name] = ResultPanel(tabs[name], invitation, trial.working, start)
+            with ui.tab_panel("Reference"):
+                Reference().props["parts"] = reference()
 
     # Checking
 
-    async def _restore(self) -> None:
-        await self._draft.restore(starter_text(_FIRST_PARENT, _FIRST_NAME))
-        self._check_soon()
+    def _take(self, text: Text | None) -> None:
+        """Whatever was found of another text is out of date from now on."""
+        self._text = text
+        for name, panel in self._panels.items():
+            panel.compare(self._inputs(name, text) if text else ())
 
-    def _check_soon(self) -> None:
-        self._is_unchecked = True
-        if self._checking is None or self._checking.done():
-            self._checking = background_tasks.create(self._keep_checking(), context=self._client)
+    def _is_current(self, text: Text) -> bool:
+        return text == self._text and not self._client.is_deleted
 
-    async def _keep_checking(self) -> None:
-        """One check at a time, however fast the typing."""
-        while self._is_unchecked and not self._client.is_deleted:
-            await asyncio.sleep(_TYPING_PAUSE)
-            self._is_unchecked = False
-            try:
-                await self._check(await self._draft.read())
-            except TimeoutError:
-                self._is_unchecked = True
-            except OnoError as error:
-                if not self._client.is_deleted:
-                    self._draft.say(f"Not checked. {error}")
+    async def _on_pause(self, event: events.GenericEventArguments) -> None:
+        try:
+            self._take(text := text_from(event.args))
+            async with self._checking:  # One check at a time, however fast the typing.
+                checked = self._is_current(text) and await self._check(text)
+            if checked and self._is_current(text):
+                await self._judge(text, checked.play)
+        except OnoError as error:
+            if not self._client.is_deleted:
+                self._draft.say(f"Not checked. {error}")
 
     async def _check(self, text: Text) -> Checked | None:
         found = await self._short_job(work.check, text.yaml)
-        if text.revision >= self._shown_revision:  # A button's check may outlast a later one.
-            self._show(text, found)
-        return found if isinstance(found, Checked) else None
+        if self._client.is_deleted:
+            return None
+        self._old_book.set_visibility(bool(self._valid_yaml) and not isinstance(found, Checked))
+        if not isinstance(found, Checked):
+            self._draft.show_problems(text, found)
+            return None
+        self._valid_yaml = text.yaml
+        self._draft.show_problems(text, found.warnings)
+        self._rulebook.show(found.book)
+        self._party.fit(found.sizes)
+        return found
 
-    def _show(self, text: Text, found: Checked | tuple[Problem, ...]) -> None:
-        self._shown_revision = text.revision
-        if isinstance(found, Checked):
-            self._valid_yaml = text.yaml
-            self._draft.mark(text, (), found.warnings)
-            self._rulebook.show(found.book)
-            self._party.fit(found.sizes)
-        else:
-            self._draft.mark(text, found, ())
-        self._old_book.set_visibility(self._valid_yaml not in (None, text.yaml))
-        self._verdicts.compare(self._proof_inputs(text))
-        self._changes.compare(self._proof_inputs(text))
-        self._charts.compare(self._balance_inputs(text))
+    async def _judge(self, text: Text, play: str) -> None:
+        # The same game always goes to the same process, which has its prover ready.
+        prover = self._site.provers[hash(play) % len(self._site.provers)]
+        is_wanted = partial(self._is_current, text)
+        self._draft.show_verdicts(text, None)
+        marks = await prover.run_if(is_wanted, work.judge, text.yaml, prover.seconds / 4)
+        if marks is not None and is_wanted():
+            self._draft.show_verdicts(text, marks)
 
     async def _valid_text(self) -> Text:
         text = await self._draft.read()
-        if text.yaml == self._valid_yaml or await self._check(text):
-            return text
+        async with self._checking:
+            if text.yaml == self._valid_yaml or await self._check(text):
+                return text
         raise OnoError("invalid_ruleset", "Mend the problems in the text first.")
 
     async def _short_job(self, job: Callable[..., Result], *arguments: object) -> Result:
@@ -179,56 +201,31 @@ class Editor:
         return await running
 
     def _abandon_jobs(self) -> None:
-        for job in self._jobs:
+        for job in (*self._jobs, *self._panels.values()):
             job.cancel()
-        for panel in (self._verdicts, self._charts, self._changes):
-            panel.cancel()
 
-    # Changing the text
+    # The buttons
 
-    async def _add(self, kind: Kind) -> None:
-        with showing_errors():
-            text = await self._draft.read()
-            if not await self._draft.edit(text, *await self._short_job(work.add, text.yaml, kind)):
-                raise OnoError("text_changed", "The text changed meanwhile; press that again.")
-
-    async def _open_file(self, event: events.GenericEventArguments) -> None:
-        with showing_errors():
-            name, content = map(str, event.args)
-            self._draft.start(await self._short_job(work.read_file, name, content))
-
-    # Trying it out
-
-    def _proof_inputs(self, text: Text) -> tuple[object, ...]:
-        # Half the limit, so that what is not settled in time is reported as such.
-        return text.yaml, self._site.long_jobs.seconds / 2
-
-    def _balance_inputs(self, text: Text) -> tuple[object, ...]:
-        return text.yaml, text.file_name, self._party.players, self._site.long_jobs.seconds / 4
-
-    async def _verify(self) -> None:
-        await self._run(self._verdicts, work.prove, self._proof_inputs, show_verdicts)
-
-    async def _balance(self) -> None:
-        await self._run(self._charts, work.balance, self._balance_inputs, show_balance)
-
-    async def _compare(self) -> None:
-        await self._run(self._changes, work.changes, self._proof_inputs, show_changes)
-
-    async def _run(
-        self,
-        panel: ResultPanel,
-        job: Callable[..., Result],
-        inputs: Callable[[Text], tuple[object, ...]],
-        show: Callable[[Result], str],
-    ) -> None:
+    async def _add(self, kind: Kind, name: str) -> None:
         with showing_errors():
             text = await self._valid_text()
-            self._tabs.set_value(panel.name)
+            await self._draft.edit(text, *await self._short_job(work.add, text.yaml, kind, name))
+
+    def _inputs(self, trial: str, text: Text) -> tuple[object, ...]:
+        # A part of the time limit, so that what is not settled in time is reported as such.
+        seconds = self._site.long_jobs.seconds
+        if trial == "Balance":
+            return text.yaml, text.file_name, self._party.players, seconds / 4
+        return text.yaml, seconds / 2
+
+    async def _run(self, name: str) -> None:
+        with showing_errors():
+            trial, inputs = _TRIALS[name], self._inputs(name, await self._valid_text())
+            self._tabs.set_value(name)
             ui.run_javascript(
                 "document.querySelector('.results').scrollIntoView({block:'nearest'})"
             )
-            await panel.run(self._site.long_jobs, job, inputs(text), show)
+            await self._panels[name].run(self._site.long_jobs, trial.job, inputs, trial.show)
 
     async def _print(self) -> None:
         with showing_errors():

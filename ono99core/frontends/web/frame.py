@@ -24,6 +24,7 @@ Games = Mapping[str, Sequence[tuple[str, Ruleset]]]
 class Site:
     """`games` has each game with its file's name, under the heading of its group.
 
+    Each of the `provers` is one process, which keeps its work on the games that are sent to it.
     `shared_address` is where other computers find the server; None if they cannot.
     """
 
@@ -31,6 +32,7 @@ class Site:
     games: Games
     checks: Jobs
     long_jobs: Jobs
+    provers: Sequence[Jobs]
     shared_address: str | None
 
     @property

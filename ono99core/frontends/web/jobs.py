@@ -20,6 +20,7 @@ class Jobs:
         self._at_once = at_once
         self._pool = Pool(at_once, background=True)
         self._jobs: list[_Job] = []
+        self._turn = asyncio.Lock()
 
     async def run(
         self,
@@ -49,6 +50,16 @@ class Jobs:
         finally:
             self._jobs.remove(job)
             self._tell_places()
+
+    async def run_if(
+        self, is_wanted: Callable[[], bool], work: Callable[..., Result], *arguments: Any
+    ) -> Result | None:
+        """Runs one such job at a time, unless it is no longer wanted when its turn comes.
+
+        So no job need be cancelled, which would cost its process and all that it keeps.
+        """
+        async with self._turn:
+            return await self.run(work, *arguments) if is_wanted() else None
 
     def _tell_places(self) -> None:
         for index, job in enumerate(self._jobs):

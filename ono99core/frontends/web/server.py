@@ -25,6 +25,7 @@ from .room import Room
 from .table_page import seat_page, table_page, watch_page
 
 _LONG_JOBS = 2
+_PROVERS = 2
 _SECONDS_TO_LOAD = 60
 _SIGNS_OF_A_CUT = ("CancelledError", "timeout graceful shutdown")
 
@@ -70,6 +71,7 @@ def serve(
         games,
         checks=Jobs(time_limit / 3, at_once=2),
         long_jobs=Jobs(time_limit, at_once=_LONG_JOBS),
+        provers=[Jobs(time_limit / 3, at_once=1) for _ in range(_PROVERS)],
         shared_address=None if is_loopback(bound) else addresses(bound, port)[-1],
     )
 
@@ -77,8 +79,8 @@ def serve(
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         on_ready()
         yield
-        site.checks.stop()
-        site.long_jobs.stop()
+        for jobs in (site.checks, site.long_jobs, *site.provers):
+            jobs.stop()
 
     outer = FastAPI(lifespan=lifespan, openapi_url=None)
     _add_pages(site)

@@ -5,13 +5,16 @@ Nothing is listed here: the keys and effects come from the schema, and the rest 
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, TypedDict
+from itertools import groupby
+from typing import Any, NamedTuple
 
+from ...common import listed
 from ...rules import EFFECTS, OPERATORS, VARIABLES, Place, ruleset_schema, shipped_rulesets
 
 Schema = dict[str, Any]
+Rows = list[tuple[str, str]]
 
-TOP, EFFECT = "Ruleset", "Effect"
+_TOP, _EFFECT = "Ruleset", "Effect"
 # The top-level key under which each kind of expression stands.
 _SECTIONS = {
     "cards": Place.CARD,
@@ -19,10 +22,9 @@ _SECTIONS = {
     "bust": Place.BUST,
     "claims": Place.CLAIM,
 }
-_EXPRESSIONS = ("condition", "expression")
 
 
-class Key(TypedDict):
+class Key(NamedTuple):
     """A key of a mapping, or an effect.
 
     Its value may be one of `words`, an expression, or a mapping with the keys of `shape`. A list
@@ -32,7 +34,6 @@ class Key(TypedDict):
 
     name: str
     about: str
-    default: str
     words: list[str]
     shape: str | None
     is_expression: bool
@@ -42,38 +43,84 @@ class Key(TypedDict):
     has_company: bool
 
 
-class Word(TypedDict):
-    """A variable or an operator, and the top-level keys under which it may be used."""
-
-    name: str
-    about: str
-    sections: list[str]
-
-
-class Vocabulary(TypedDict):
-    shapes: dict[str, list[Key]]
-    variables: list[Word]
-    operators: list[Word]
+@cache
+def vocabulary() -> dict[str, Any]:
+    """For completion: the keys of each shape, and the words of expressions under each section."""
+    words = [*_variables(), *((list(_SECTIONS), *each) for each in OPERATORS.items())]
+    shapes = {name: [key._asdict() for key in keys] for name, keys in _shapes().items()}
+    return {"shapes": shapes, "words": words}
 
 
 @cache
-def vocabulary() -> Vocabulary:
-    schema = ruleset_schema()
-    definitions = {TOP: schema, **schema["definitions"]}
-    shapes = {name: list(_keys(each)) for name, each in definitions.items()}
-    for form in _forms(definitions[EFFECT]):
-        if shape := _referred(form):
-            shapes[EFFECT] += shapes.pop(shape)
-    for key in shapes[EFFECT]:
-        key["has_company"] = key["name"] not in EFFECTS
-    for key in shapes[TOP]:
-        if key["name"] == "extends":
-            key["words"] = list(shipped_rulesets())
-    operators: list[Word] = [
-        {"name": name, "about": about, "sections": list(_SECTIONS)}
-        for name, about in OPERATORS.items()
+def reference() -> list[tuple[str, Rows]]:
+    """Headings, and under each its words with their meanings."""
+    named = (key for key in _shapes()[_TOP] if key.is_named)
+    widest_first = sorted(_variables(), key=lambda variable: (-len(variable[0]), variable[0]))
+    return [
+        ("Settings", _rows(_TOP)),
+        *((f"Each of the {key.name}", _rows(key.shape)) for key in named),
+        ("Effects", _rows(_EFFECT)),
+        ("Operators", list(OPERATORS.items())),
+        *(
+            (f"Variables under {listed(sections)}", [(name, about) for _, name, about in alike])
+            for sections, alike in groupby(widest_first, lambda variable: variable[0])
+        ),
     ]
-    return {"shapes": shapes, "variables": list(_variables()), "operators": operators}
+
+
+def _rows(shape: str | None, within: str = "") -> Rows:
+    rows = []
+    for key in _shapes().get(shape or "", ()):
+        amount = ": N" if key.is_expression and key.name in EFFECTS else ""
+        rows.append((within + key.name + amount, key.about))
+        if not key.is_list and not key.is_named:
+            rows += _rows(key.shape, f"{key.name} ▸ ")
+    return rows
+
+
+@cache
+def _shapes() -> dict[str, list[Key]]:
+    schema = ruleset_schema()
+    schema["properties"]["extends"] = {
+        "description": "The shipped game to start from.",
+        "enum": list(shipped_rulesets()),
+    }
+    definitions = {_TOP: schema, **schema["definitions"]}
+    shapes = {}
+    for shape, definition in definitions.items():
+        values: dict[str, Schema] = {}
+        for form in _forms(definition):
+            fields = definitions.get(_referred(form), form).get("properties", {})
+            values |= {form["const"]: form} if "const" in form else fields
+        shapes[shape] = [_key(name, value, shape == _EFFECT) for name, value in values.items()]
+    return shapes
+
+
+def _key(name: str, schema: Schema, is_effect: bool) -> Key:
+    forms, is_bare = list(_forms(schema)), is_effect and "const" in schema
+    fixed = [
+        word for form in forms for word in form.get("enum", [form.get("const")]) if not is_bare
+    ]
+    truths = [_spelled(word) for word in fixed if isinstance(word, bool)]
+    others = [word for word in fixed if isinstance(word, str)]
+    words = truths + [word for word in others if word not in ("yes", "no", "on", "off")]
+    about = schema.get("description", "")
+    if any(word not in about for word in words):
+        about += f" It may be {listed(words, 'or')}."
+    if schema.get("default") not in (None, "") and "default" not in about:
+        about += f" By default: {_spelled(schema['default'])}."
+    named = _referred(schema.get("additionalProperties"))
+    return Key(
+        name,
+        about,
+        words,
+        shape=named or next(filter(None, map(_referred, forms)), None),
+        is_expression=any(form.get("$comment") in ("condition", "expression") for form in forms),
+        is_list=any(_referred(form.get("items")) for form in forms),
+        is_named=named is not None,
+        is_bare=is_bare,
+        has_company=is_effect and name not in EFFECTS,
+    )
 
 
 def _forms(schema: Schema) -> Iterator[Schema]:
@@ -87,43 +134,14 @@ def _referred(form: object) -> str | None:
     return form["$ref"].rpartition("/")[2] if isinstance(form, dict) and "$ref" in form else None
 
 
-def _keys(schema: Schema) -> Iterator[Key]:
-    keys: dict[str, Key] = {}
-    for form in _forms(schema):
-        if "const" in form:
-            keys[form["const"]] = {**_key(form["const"], form), "words": [], "is_bare": True}
-        for name, value in form.get("properties", {}).items():
-            keys.setdefault(name, _key(name, value))
-    yield from keys.values()
-
-
-def _key(name: str, schema: Schema) -> Key:
-    forms = list(_forms(schema))
-    named = _referred(schema.get("additionalProperties"))
-    fixed = [word for form in forms for word in form.get("enum", [form.get("const")])]
-    truths: list[object] = [word for word in fixed if isinstance(word, bool)]
-    words = truths or [word for word in fixed if isinstance(word, str)]
-    return {
-        "name": name,
-        "about": schema.get("description", ""),
-        "default": _spelled(schema["default"]) if schema.get("default") not in (None, "") else "",
-        "words": [_spelled(word) for word in words],
-        "shape": named or next(filter(None, map(_referred, forms)), None),
-        "is_expression": any(form.get("$comment") in _EXPRESSIONS for form in forms),
-        "is_list": any(_referred(form.get("items")) for form in forms),
-        "is_named": named is not None,
-        "is_bare": False,
-        "has_company": False,
-    }
-
-
 def _spelled(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _variables() -> Iterator[Word]:
+def _variables() -> Iterator[tuple[list[str], str, str]]:
+    """The top-level keys under which each may be used, its name and its meaning."""
     for name, spec in VARIABLES.items():
         sections = [section for section, place in _SECTIONS.items() if place in spec.places]
         about = f"Whether {spec.words}." if spec.kind is bool else f"{spec.words.capitalize()}."
         # A variable with no place of its own is put in scope by a card's choices.
-        yield {"name": name, "about": about, "sections": sections or ["cards", "claims"]}
+        yield sections or ["cards", "claims"], name, about

@@ -1,4 +1,4 @@
-"""A dialog in which to step through a witness, on a table with every hand face up."""
+"""A dialog in which to step through an example game, on a table with every hand face up."""
 
 import asyncio
 from functools import partial
@@ -15,7 +15,7 @@ class WitnessViewer:
     def __init__(self) -> None:
         self._witness: Game | None = None
         self._title = ""
-        with sheet("Witness", "witness") as self._dialog:
+        with sheet("Example game", "witness") as self._dialog:
             with html.div().classes("stepper"):
                 button("Previous move", "chevron_left", "icon").on(
                     "click", lambda: self._go(-1), []
@@ -24,7 +24,7 @@ class WitnessViewer:
                 self._slider = ui.slider(min=0, max=1, value=0, on_change=self._draw)
                 self._slider.props("aria-label=Move")
                 button("Last move", "last_page", "icon").on("click", self._go_to_end, [])
-                button("Download the witness", "download", "icon").on("click", self._download, [])
+                button("Download the game", "download", "icon").on("click", self._download, [])
             self._caption = ui.label().props("role=status").classes("caption")
             self._why = ui.label().classes("banner why")
             self._felt = Felt().props("is-still")
@@ -65,7 +65,7 @@ class WitnessViewer:
 
     def _download(self) -> None:
         if self._witness:
-            ui.download.content(self._witness.to_json(), "witness.json")
+            ui.download.content(self._witness.to_json(), "example-game.json")
 
 
 def witness_scene(witness: Game, step: int) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """The editor's jobs. Each runs in a process of its own, and reads its text with `parse_rules`."""
 
-import base64
+import json
 import time
 from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,12 +18,14 @@ from ... import (
     parse_rules,
     shipped_rulesets,
 )
+from ...common import fold, quote
 from ...common.compiled import why_not_compiled
 from ...common.files import for_a_shell
-from ...rules import decode, parent_name
+from ...rules import Claim, line_of_claim, parent_name
 from ...simulate import Report, compare, get_bot
 from ..printing import printable_page
-from .additions import Addition, Kind, with_added
+from ..verdicts import lines
+from .additions import Kind, with_added
 from .rulebook import book_of
 
 if TYPE_CHECKING:
@@ -31,14 +34,29 @@ if TYPE_CHECKING:
 _GAMES, _FEWEST_GAMES = 20_000, 2
 _SEED = 1
 _TRIAL_MOVES = 50
+_LEAST_KEPT_BY_A_COPY = 1 / 3
+# For each process. One game's prover holds some 20 MB.
+_GAMES_KEPT = 16
+_UNSETTLED = "A quick look did not settle this; Verify searches for longer."
+
+
+class Mark(NamedTuple):
+    """What is said of a place in the text. `tone` is good, bad or doubt; `label` is a verdict."""
+
+    line: int
+    column: int
+    tone: str
+    message: str
+    label: str = ""
 
 
 class Checked(NamedTuple):
-    """A valid ruleset, in brief."""
+    """A valid ruleset, in brief. `play` is the same for two that differ only in name and claims."""
 
     sizes: tuple[int, ...]
     book: str
     warnings: tuple[Problem, ...]
+    play: str
 
 
 def check(text: str) -> Checked | tuple[Problem, ...]:
@@ -46,31 +64,51 @@ def check(text: str) -> Checked | tuple[Problem, ...]:
         rules = parse_rules(text)
     except RulesError as error:
         return error.problems
-    return Checked(rules.table_sizes, book_of(rules), rules.warnings)
+    return Checked(rules.table_sizes, book_of(rules), rules.warnings, _play_of(rules))
 
 
-def add(text: str, kind: Kind) -> Addition:
-    """A text with problems gets its addition too. One without must still have none."""
+def _play_of(rules: Ruleset) -> str:
+    return json.dumps({**rules.to_dict(), "name": None, "description": None, "claims": None})
+
+
+def add(text: str, kind: Kind, name: str) -> tuple[str, int]:
+    """As `with_added`, but refused unless the ruleset gains just that card or claim."""
+    before, name = parse_rules(text).to_dict(), name.strip()
+    added, line = with_added(text, kind, name)
+    if any(fold(each["name"]) == fold(name) for each in before[f"{kind}s"]):
+        raise OnoError("name_taken", f"The game has a {kind} {quote(name)}; choose another name.")
     try:
-        rules = parse_rules(text)
-    except RulesError:
-        return with_added(text, kind, ())
-    addition = with_added(text, kind, [card.name for card in rules.cards])
-    try:
-        parse_rules(addition.text)
+        after = parse_rules(added).to_dict()
     except RulesError as error:
-        reason = error.problems[0].message
-        raise OnoError("cannot_add", f"A {kind} cannot be added here: {reason}.") from None
-    return addition
+        raise OnoError(
+            "cannot_add", f"That cannot be added: {error.problems[0].message}."
+        ) from None
+    after[f"{kind}s"] = [each for each in after[f"{kind}s"] if each in before[f"{kind}s"]]
+    if after != before:
+        raise OnoError("cannot_add", f"That would change another {kind}; choose another name.")
+    return added, line
 
 
-def read_file(name: str, base_64: str) -> str:
-    """The text of a file that is not in UTF-8."""
-    try:
-        return decode(base64.b64decode(base_64), name)
-    except RulesError as error:
-        problem = error.problems[0]
-        raise OnoError("bad_encoding", f"{name}, line {problem.line}: {problem.message}") from None
+def judge(text: str, seconds: float) -> list[Mark]:
+    """The verdicts on the claims. Only those that this process has not met take any time."""
+    rules = parse_rules(text)
+    if not rules.claims:
+        return []
+    verifier, known = _prover_for(_play_of(rules))
+    if new := tuple(claim for claim in rules.claims if claim not in known):
+        asked = rules.model_copy(update={"name": "Draft", "description": "", "claims": new})
+        results = verifier.verify(asked, budget=seconds, claims_only=True).results
+        for claim, said in zip(new, lines(results), strict=False):  # The claims come first.
+            tone = "bad" if said.fails() else "doubt" if said.fails(strict=True) else "good"
+            known[claim] = tone, _UNSETTLED if tone == "doubt" else said.detail, said.label
+    return [Mark(line_of_claim(rules, n), 1, *known[each]) for n, each in enumerate(rules.claims)]
+
+
+@lru_cache(maxsize=_GAMES_KEPT)
+def _prover_for(play: str) -> "tuple[verify.Verifier, dict[Claim, tuple[str, str, str]]]":
+    from ... import verify
+
+    return verify.Verifier(), {}
 
 
 def page_to_print(text: str) -> str:
@@ -86,7 +124,7 @@ def try_out(text: str) -> None:
 
 
 def prove(text: str, seconds: float) -> "verify.Report":
-    from ... import verify  # Z3 and Hypothesis, which no other job needs.
+    from ... import verify  # Z3, which a check of the text does not need.
 
     return verify.verify(parse_rules(text), budget=seconds)
 
@@ -96,7 +134,9 @@ def changes(text: str, seconds: float) -> "verify.Diff":
 
     rules = parse_rules(text)
     if (parent := _parent(text, rules)) is None:
-        message = "This game has no parent to compare it with. Name one, as in 'extends: classic'."
+        message = (
+            "This is no variant or copy of a shipped game, so it has no parent to compare with."
+        )
         raise OnoError("no_parent", message)
     return verify.diff_rules(parent, rules, budget=seconds)
 
@@ -114,7 +154,7 @@ def balance(text: str, file_name: str, players: int, seconds: float) -> Balance:
     rules, notes = parse_rules(text), []
     sources = {for_a_shell(Path(file_name)): rules}
     if (name := _parent(text, rules)) is None:
-        notes.append("This game extends no other, so it has no parent to stand beside.")
+        notes.append("This game has no parent to stand beside.")
     elif players in (parent := load_rules(name)).table_sizes:
         sources = {name: parent, **sources}
     else:
@@ -145,6 +185,21 @@ def _as_many_as_fit(play: Callable[[int], Report], seconds: float) -> Report:
 
 
 def _parent(text: str, rules: Ruleset) -> str | None:
-    """The game that it extends; or, for a copy, the shipped game whose name it has kept."""
-    copied = (name for name in shipped_rulesets() if load_rules(name).name == rules.name)
-    return parent_name(text) or next(copied, None)
+    """The game that it extends; or, for a copy, the shipped game of which it keeps the most."""
+    if name := parent_name(text):
+        return name
+    own, shipped = _parts(rules), _shipped_parts()
+    name = max(shipped, key=lambda each: (len(own & shipped[each]), -len(shipped[each])))
+    return name if len(own & shipped[name]) >= _LEAST_KEPT_BY_A_COPY * len(shipped[name]) else None
+
+
+@cache
+def _shipped_parts() -> dict[str, set[str]]:
+    return {name: _parts(load_rules(name)) for name in shipped_rulesets()}
+
+
+def _parts(rules: Ruleset) -> set[str]:
+    """Each setting that it gives, each card and claim, and their names."""
+    data = rules.model_dump(mode="json", exclude_defaults=True)
+    entries = [*data.pop("cards"), *data.pop("claims", ())]
+    return {*map(repr, [*data.items(), *entries]), *(each["name"] for each in entries)}

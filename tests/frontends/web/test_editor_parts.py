@@ -2,29 +2,12 @@ import pytest
 
 import ono99core as ono
 from ono99core.frontends.web import work
-from ono99core.frontends.web.draft import decorations
-from ono99core.frontends.web.reference import parts
+from ono99core.frontends.web.vocabulary import reference
 from ono99core.frontends.web.witness import witness_scene
 from ono99core.rules import EFFECTS, OPERATORS, VARIABLES, ruleset_schema, starter_text
+from ono99core.verify import Verifier
+from tests.frontends.web.support import DOWN, ENDLESS, PATIENCE
 from tests.support import CLASSIC, after, at
-
-
-def test_a_problem_is_marked_on_its_line_and_word():
-    text = "extends: classic\ncards:\n  🎉: {count: 1, efects: []}\n"
-    word, line = decorations(text, work.check(text), "bad")
-    assert line["line"] == 3
-    assert text[word["from"] : word["to"]] == "efects"
-    assert "did you mean 'effects'?" in line["attributes"]["data-fault"]
-
-
-@pytest.mark.parametrize("text", ["", "\n\n", "a: [", "a: 1\u2028b: [\x85", "```\nextends: x\n```"])
-def test_every_mark_lies_within_the_text(text):
-    marks = list(decorations(text, work.check(text), "bad"))
-    assert marks
-    for mark in marks:
-        assert 1 <= mark.get("line", 1) <= text.count("\n") + 1
-        assert 0 <= mark.get("to", 0) <= len(text)
-
 
 CARD = "a: {count: 1, effects: []}"
 LAYOUTS = [
@@ -43,22 +26,78 @@ LAYOUTS = [
 @pytest.mark.parametrize("text", LAYOUTS, ids=range(len(LAYOUTS)))
 @pytest.mark.parametrize("kind", ["card", "claim"])
 def test_an_addition_works_and_changes_nothing_else(text, kind):
-    text = work.add(text, kind).text
-    added, (line, column, length) = work.add(text, kind)
-    name = added.split("\n")[line - 1][column - 1 :][:length]
+    added, line = work.add(work.add(text, kind, "first")[0], kind, "second")
+    assert ("add: 5" if kind == "card" else "tokens >= 0") in added.split("\n")[line - 1]
     before, after = ono.parse_rules(text).to_dict(), ono.parse_rules(added).to_dict()
-    after[f"{kind}s"].remove(next(each for each in after[f"{kind}s"] if each["name"] == name))
+    names = [each["name"] for each in after[f"{kind}s"]]
+    for name in ("first", "second"):
+        del after[f"{kind}s"][names.index(name)]
+        names.remove(name)
     assert after == before
 
 
-def test_an_addition_that_would_break_the_text_is_refused_but_a_broken_text_gets_one():
-    with pytest.raises(ono.OnoError, match="A card cannot be added here"):
-        work.add('{"extends": "neu"}', "card")
-    assert work.add("", "claim").text.startswith("claims:\n  new claim:\n    always:")
+@pytest.mark.parametrize("name", ["+2", "-3", "*", "a #1", "[x]", '"', "it's", "<<", "none", "蛙"])
+@pytest.mark.parametrize("text", ["extends: neu", f"extends: neu\ncards: {{{CARD}}}"])
+def test_a_name_is_added_as_it_was_typed(text, name):
+    added, _ = work.add(text, "card", f" {name} ")
+    assert name in [card.name for card in ono.parse_rules(added).cards]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "name", "reason"),
+    [
+        (LAYOUTS[0], "card", "7", "has a card '7'"),
+        (LAYOUTS[0], "card", " HOLD", "has a card 'HOLD'"),
+        (LAYOUTS[0], "card", "h\u200bold", "card|looks like"),
+        (LAYOUTS[0], "card", "a:b", "cannot be added"),
+        (LAYOUTS[0], "claim", "A bust can happen", "has a claim"),
+        ('{"extends": "neu"}', "card", "frog", "cannot be added"),
+    ],
+    ids=range(6),
+)
+def test_an_addition_that_would_change_or_break_something_is_refused(text, kind, name, reason):
+    with pytest.raises(ono.OnoError, match=reason):
+        work.add(text, kind, name)
+
+
+@pytest.mark.parametrize("name", ono.shipped_rulesets())
+def test_a_copy_that_was_renamed_and_edited_still_knows_its_parent(name):
+    data = ono.load_rules(name).to_dict() | {"name": "Mine", "description": ""}
+    data["cards"][0]["count"] += 1
+    for claims in (data["claims"], []):
+        rules = ono.make_rules(data | {"claims": claims})
+        assert work._parent(rules.to_yaml(), rules) == name
+
+
+def test_a_game_of_ones_own_is_offered_no_parent():
+    with pytest.raises(ono.OnoError, match="no variant or copy"):
+        work.changes(ENDLESS, 1)
+
+
+def test_a_claim_is_judged_once_for_each_game(monkeypatch):
+    asked, verify = [], Verifier.verify
+
+    def spy(self, rules, **options):
+        asked.append([claim.name for claim in rules.claims])
+        return verify(self, rules, **options)
+
+    def judged(text):
+        return [(mark.line, mark.label, mark.tone) for mark in work.judge(text, PATIENCE)]
+
+    monkeypatch.setattr(Verifier, "verify", spy)
+    text = DOWN + "claims:\n  a: {never: total < -15}\n"
+    assert judged(text) == [(8, "refuted", "bad")]
+    renamed = "#" + text.replace("Down", "Mine").replace(
+        "claims:", "claims:\n  b: {possible: bust}"
+    )
+    assert judged(renamed) == [(8, "proved", "good"), (9, "refuted", "bad")]
+    assert judged(text.replace("-21", "-14")) == [(8, "proved", "good")]
+    assert asked == [["a"], ["b"], ["a"]]
 
 
 def test_the_reference_explains_every_key_effect_and_variable():
-    rows = {word.rpartition("▸ ")[2]: about for _, part in parts() for word, about in part}
+    rows = {word.rpartition("▸ ")[2]: about for _, part in reference() for word, about in part}
+    assert "purple" in rows["color"]
     schema = ruleset_schema()
     keys = [
         k for each in (schema, *schema["definitions"].values()) for k in each.get("properties", ())

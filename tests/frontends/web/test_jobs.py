@@ -55,10 +55,22 @@ def test_a_class_queues_in_order_and_a_cancelled_job_gives_up_its_place():
     asyncio.run(run())
 
 
+def test_a_job_that_is_no_longer_wanted_when_its_turn_comes_is_not_run():
+    async def run():
+        jobs, wanted = Jobs(PATIENCE, 1), {-1, -2, -3}
+        calls = (jobs.run_if(lambda n=n: n in wanted, abs, n) for n in (-1, -2, -3))
+        answers = asyncio.gather(*calls)
+        await asyncio.sleep(0)
+        wanted -= {-1, -2}
+        assert await answers == [1, None, 3]
+
+    asyncio.run(run())
+
+
 @pytest.mark.parametrize(
     "job",
     [
-        *(work.prove, work.changes, lambda text, _: work.balance(text, "a.yaml", 2, 1)),
+        *(work.prove, work.judge, work.changes, lambda text, _: work.balance(text, "a.yaml", 2, 1)),
         *(lambda text, _: work.try_out(text), lambda text, _: work.page_to_print(text)),
     ],
 )

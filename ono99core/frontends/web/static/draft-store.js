@@ -9,10 +9,6 @@ export function newId() {
   return Array.from(crypto.getRandomValues(new Uint32Array(3)), (n) => n.toString(36)).join("");
 }
 
-export function idOf(storageKey) {
-  return storageKey?.startsWith(PREFIX) ? storageKey.slice(PREFIX.length) : null;
-}
-
 // Null if there is no such draft, or if this browser's storage is off.
 export function find(id) {
   try {
@@ -26,15 +22,11 @@ export function find(id) {
 // The latest first.
 export function all() {
   try {
-    const drafts = Object.keys(localStorage).map(idOf).filter(Boolean).map(find).filter(Boolean);
+    const drafts = Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) && find(key.slice(PREFIX.length))) || []);
     return drafts.sort((a, b) => b.changed - a.changed);
   } catch {
     return [];
   }
-}
-
-export function withText(text) {
-  return all().find((draft) => draft.text === text);
 }
 
 // Whether the browser took it.
@@ -51,15 +43,15 @@ export function remove(id) {
   if (find(id)) localStorage.removeItem(PREFIX + id);
 }
 
-// Makes drafts of what release 1.0 left, and returns the text that it would have shown, or null.
+// Makes drafts of what release 1.0 left, and returns the one that it would have shown, or null.
 export function migrate() {
   let shown = null;
   for (const area of ["localStorage", "sessionStorage"]) {
     try {
       const text = window[area].getItem(SINGLE_DRAFT);
-      if (text === null) continue;
-      if (text.trim()) shown = text;
-      if (!text.trim() || withText(text) || keep({ id: newId(), text })) window[area].removeItem(SINGLE_DRAFT);
+      if (!text?.trim()) continue;
+      shown = all().find((draft) => draft.text === text) ?? { id: newId(), text };
+      if (keep(shown)) window[area].removeItem(SINGLE_DRAFT);
     } catch {
       // Storage is off, so nothing was left in it.
     }

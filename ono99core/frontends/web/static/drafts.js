@@ -1,22 +1,19 @@
 // The list of drafts, Open and Download. They ask nothing of the server, so they work without it.
 
 import * as store from "/static/draft-store.js";
-import { complain, current, fits, remove, start } from "/static/draft.js";
+import { complain, current, fits, open, remove } from "/static/draft.js";
 
 const BYTES_A_CHARACTER = 4;
 
-// Null if the bytes are not UTF-8 text.
-function asUtf8(bytes) {
-  try {
-    return bytes.includes(0) ? null : new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return null;
-  }
+// Null unless the file is text in UTF-8 or UTF-16. A comment may hold other bytes.
+async function textOf(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2)] ?? "utf-8";
+  const text = new TextDecoder(encoding).decode(bytes);
+  return /\0|^[^#\n]*\ufffd/m.test(text) ? null : text;
 }
 
 export default {
-  // `decode` hands the server a file in another encoding: its name, and its bytes in base 64.
-  emits: ["decode"],
   data: () => ({ isOpen: false, drafts: [], openId: null, deleted: new Set() }),
   mounted() {
     const withFiles = (act) => (event) => {
@@ -41,8 +38,12 @@ export default {
       return `${time} · ${lines} ${lines === 1 ? "line" : "lines"}`;
     },
     choose(draft) {
-      start(store.find(draft.id)?.text ?? draft.text, draft.id);
+      if (draft.id !== this.openId) open(store.find(draft.id) ?? draft);
       this.isOpen = false;
+    },
+    duplicate(draft) {
+      const { text } = draft.id === this.openId ? current() : (store.find(draft.id) ?? draft);
+      this.choose({ text });
     },
     // A deleted draft keeps its row, with a way back, until the list is closed.
     toggle(draft) {
@@ -58,17 +59,11 @@ export default {
     async openFiles(files) {
       for (const file of [...files]) {
         if (!fits(Math.floor(file.size / BYTES_A_CHARACTER))) continue;
-        const bytes = await file.arrayBuffer().then((buffer) => new Uint8Array(buffer), () => null);
-        const text = bytes && asUtf8(bytes);
-        if (!bytes) complain(`${file.name} cannot be read. Choose a ruleset file, not a folder.`);
-        else if (text !== null && fits(text.length)) start(text);
-        else if (text === null) this.askServer(file.name, bytes);
+        const text = await textOf(file).catch(() => null);
+        if (text === null) complain(`${file.name} cannot be read as text. Choose a ruleset file that was saved as plain text, in UTF-8.`);
+        else if (fits(text.length)) open({ text });
       }
       this.$refs.picker.value = "";
-    },
-    askServer(name, bytes) {
-      if (window.socket.connected) this.$emit("decode", name, btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")));
-      else complain(`${name} is not UTF-8 text, and only the server can read it. Open it again when the server is back.`);
     },
     download() {
       const { text } = current();
@@ -94,6 +89,7 @@ export default {
             <div v-for="draft in drafts" :key="draft.id" role="group" :aria-label="draft.name" class="offer" :class="{ deleted: deleted.has(draft.id) }">
               <p><strong>{{ draft.name }}</strong><span class="muted">{{ about(draft) }}{{ draft.id === openId ? " · in the editor" : "" }}</span></p>
               <button v-if="!deleted.has(draft.id)" type="button" class="button" @click="choose(draft)">Edit</button>
+              <button v-if="!deleted.has(draft.id)" type="button" class="button" @click="duplicate(draft)">Duplicate</button>
               <button type="button" class="button" @click="toggle(draft)">{{ deleted.has(draft.id) ? "Restore" : "Delete" }}</button>
             </div>
           </div>

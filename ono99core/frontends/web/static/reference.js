@@ -11,6 +11,17 @@ export default {
   },
   template: `
     <div class="findings reference">
+      <p>
+        Each line is a key, a colon, a space and a value. What belongs to a key goes under it, indented: Enter does that
+        for you, and Enter again steps back out. A # starts a comment. Ctrl+Space lists what may be written at the cursor.
+      </p>
+      <pre class="sample">cards:
+  frog:
+    count: 2
+    effects:
+      - add: 5
+      - if: total &gt; 50
+        then: [skip: 1]</pre>
       <q-input v-model="sought" label="Find in the reference" outlined dense clearable />
       <p v-if="!shown.length" role="status">Nothing mentions that.</p>
       <template v-for="[title, rows] in shown">

@@ -24,16 +24,19 @@ function showCompletions(view) {
 
 function newLine(view, shapes) {
   const { doc, selection } = view.state;
-  const { head, empty } = selection.main;
+  const { from: start, to: head, empty } = selection.main;
   const line = doc.lineAt(head);
+  const rest = doc.sliceString(head, line.to);
   const put = (from, to, insert, anchor = from + insert.length) => {
     view.dispatch({ changes: { from, to, insert }, selection: { anchor }, scrollIntoView: true, userEvent: "input" });
     return true;
   };
-  if (!empty) return false;
+  // Enter after a key ends its line: the key keeps its colon, and a selected key stays.
+  const endsKey = start >= line.from && /^['"]?\s*:(\s|$)/.test(rest);
+  if (!empty && !endsKey) return false;
   if (line.text.trim() && !doc.sliceString(line.from, head).trim()) return put(line.from, line.from, "\n", head + 1);
   // The brackets that the editor closed by itself are stepped over.
-  if (!/^[\]}'"\s]*$/.test(doc.sliceString(head, line.to))) return false;
+  if (!endsKey && !/^[\]}'"\s]*$/.test(rest)) return false;
 
   const lacking = lackingMargin(doc.sliceString(0, line.from), line.text, shapes);
   if (lacking) return put(line.from, line.from, lacking, head + lacking.length) && newLine(view, shapes);
@@ -93,7 +96,7 @@ function marginAfter(place, shapes) {
 
 // Completion
 
-function completions({ state, pos, explicit }, { shapes, variables, operators }) {
+function completions({ state, pos, explicit }, { shapes, words }) {
   const place = placeAt(state.sliceDoc(0, pos));
   const entry = entryOf(place.keys, shapes);
   if (!entry || place.isComment || /^\w/.test(state.sliceDoc(pos, pos + 1))) return null;
@@ -109,8 +112,8 @@ function completions({ state, pos, explicit }, { shapes, variables, operators })
   const isInWord = rest.split("'").length % 2 === 0;
   if (entry.is_expression && !isInWord) {
     const section = place.keys[0].name.toLowerCase();
-    const words = [...variables.filter(({ sections }) => sections.includes(section)), ...operators];
-    options.push(...words.filter(({ name }) => /^\w/.test(name)).map(({ name, about }) => ({ label: name, detail: about })));
+    const usable = words.filter(([sections, name]) => sections.includes(section) && /^\w/.test(name));
+    options.push(...usable.map(([, label, detail]) => ({ label, detail })));
   }
 
   const fitting = options.filter(({ label }) => label.startsWith(typed.toLowerCase()));
