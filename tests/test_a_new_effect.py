@@ -1,4 +1,4 @@
-"""The contributing guide's example is all that a new effect takes."""
+"""The example in docs/architecture.md is all that a new effect takes."""
 
 import json
 import os
@@ -75,7 +75,7 @@ def test_three_changes_make_an_effect_work_everywhere(tmp_path):
     for name in ("ono99core", "ruleset", "specs"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "hatch_build.py", tmp_path)
-    (diff,) = (text for kind, text in blocks(ROOT / "docs/contributing.md") if kind == "diff")
+    (diff,) = (text for kind, text in blocks(ROOT / "docs/architecture.md") if kind == "diff")
     assert diff.count("--- ") == 3
     apply(diff, tmp_path)
     env = {**os.environ, "PYTHONPATH": str(tmp_path)}
