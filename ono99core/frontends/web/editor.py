@@ -201,8 +201,10 @@ class Editor:
         return await running
 
     def _abandon_jobs(self) -> None:
-        for job in (*self._jobs, *self._panels.values()):
+        for job in self._jobs:
             job.cancel()
+        for panel in self._panels.values():
+            panel.cancel()
 
     # The buttons
 

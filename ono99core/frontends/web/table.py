@@ -132,7 +132,7 @@ class Table:
         *details: _Details.args,
         **named: _Details.kwargs,
     ) -> None:
-        """Makes one of `seating`'s changes. If it is refused or cannot be stored, nothing changes."""
+        """Makes one of `seating`'s changes, unless it is refused or cannot be stored."""
 
         def make(before: TableRecord) -> tuple[TableRecord, float]:
             after = change(before.but(game=before.game.copy()), *details, **named)
