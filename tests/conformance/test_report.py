@@ -64,7 +64,7 @@ def test_a_failure_on_a_ruleset_written_in_the_case_shows_what_the_card_does():
     call = tampered("play", lambda state: {**state, "direction": -1})
     text = " ".join(str(conform(call, named("a-card-and-after_card-add-up"))).split())
     assert "The total starts at 0" in text
-    assert re.search("x x\\d+ Skips", text)
+    assert "x 4 Skips" in text
     assert '"effects"' not in text
 
 

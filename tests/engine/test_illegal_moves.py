@@ -231,7 +231,7 @@ def test_a_move_from_another_keyboard_is_read_as_meant(typed, meant):
 
 
 def test_of_cards_that_look_alike_only_the_one_typed_is_played():
-    rules = variant(f"cards: {{{wide('10')}: {{count: 1, effects: [add: 1]}}}}")
+    rules = variant(f"cards: {{{wide('10')}: {{count: 1, effects: [add: 1]}}}}  # as written")
     game = at(rules, f"10 {wide('10')} / 2")
     assert [game.preview(text).total for text in ("10", wide("10"))] == [10, 1]
     assert refusal(game.play, f"1{wide('0')}").code == "unknown_card"

@@ -99,4 +99,4 @@ def test_the_command_gives_a_line_for_each_a_chart_and_a_file_that_works(ono99):
     best = ono.load_rules("best.yaml")
     assert (best.tokens.start, best.cards[-1].count) == (1, 2)
     page = Path("r.html").read_text(encoding="utf-8")
-    assert (page.count("<svg"), page.count("<tr>")) == (1, 3)
+    assert (page.count("<figure"), page.count("<tr>")) == (1, 3)

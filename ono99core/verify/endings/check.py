@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 # What happens in one game in a thousand is missed in so many less than one time in a hundred.
 _GAMES_FOR_A_TEST = 5_000
+# With fewer than this played to their end, a round is not said to be tested.
+_ROUNDS_FOR_A_TEST = 1_000
 _MOVES_PLAYED_FOR_ONE = 500
 _LONG_ROUND = 1_000
 _TRIES_TO_END_A_ROUND = 200
@@ -60,7 +62,7 @@ class _Check:
     def __init__(self, rules: Ruleset, prover: "Prover | None", rows: Rows) -> None:
         self.rules, self.prover, self.rows = rules, prover, rows
         self._lemmas: Lemmas | None = None
-        self._games_played = 0
+        self._rounds_ended = 0
         # The numbers of players in with which a round was played that would not end.
         self._stalled: set[int] = set()
 
@@ -71,8 +73,8 @@ class _Check:
                     "A round was played that the bots could not end, but it may have a way out."
                 )
                 self.rows.add(ROUND_CAN_END, size, "unknown", "play", detail)
-            elif self._games_played:
-                detail = f"Not proved, but no round got stuck in {self._games_played:,} games."
+            elif self._rounds_ended >= _ROUNDS_FOR_A_TEST:
+                detail = f"Not proved, but none of {self._rounds_ended:,} rounds got stuck."
                 self.rows.add(ROUND_CAN_END, size, "tested", "play", detail)
         return self.rows.results()
 
@@ -183,7 +185,7 @@ class _Check:
                         self._show_if_dead(playout.game(), deadlocks, budget)
                         stalls += 1
                     break
-            self._games_played += 1
+            self._rounds_ended += table.round - (not table.over)
             budget.spend(1 / 4 + table.move_number / _MOVES_PLAYED_FOR_ONE)
             if not budget or not rows.open(ROUND_CAN_END) or stalls > _TABLE_SIZES * len(sizes):
                 return

@@ -9,7 +9,7 @@ from ..report import GAME_ENDS, ROUND_CAN_END, ROUND_IS_BOUNDED, Result, Verdict
 from .loops import Loop
 
 _NOTHING_KNOWN = {
-    ROUND_CAN_END: "There was no time to find out whether a round can get stuck.",
+    ROUND_CAN_END: "There was too little time to find out whether a round can get stuck.",
     ROUND_IS_BOUNDED: "No bound was proved, and no endless round was found.",
     GAME_ENDS: "No bound was proved, and no endless game was found.",
 }

@@ -344,7 +344,8 @@ def test_a_winner_who_leaves_stays_the_winner(table_of):
     assert [seat["won"] for seat in scene(table, 0)["seats"]] == [False, False]
     in_turn(play_again(table, C, 1))
     assert scene(table, 1)["lastResult"] == "Last game: b won, after 1 round and 1 move."
-    assert stored(table).handovers == ()
+    # Only the seat of the player who did not ask for this game has changed hands in it.
+    assert [(each.seat, each.after.bot) for each in stored(table).handovers] == [(0, True)]
 
 
 def test_whoever_has_seen_a_hand_gets_that_one_again_or_none(table_of):
