@@ -33,7 +33,7 @@ claims:
   the deck has 52 cards:
     always: deck_size == 52
   the total stays from 0 to 99:
-    always: 0 <= total <= 99
+    always: total >= 0 and attempted_total <= 99
   fours, fives and jacks add nothing:
     always: total == total_before
     when: card in ['4', '5', 'J']

@@ -37,7 +37,7 @@ claims:
   the deck has 52 cards:
     always: deck_size == 52
   the total stays from 0 to 100:
-    always: 0 <= total <= 100
+    always: total >= 0 and attempted_total <= 100
   the two of spades doubles the total, so it needs 50 or less:
     always: total == 2 * total_before and total_before <= 50
     when: card == '2S'

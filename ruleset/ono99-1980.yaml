@@ -32,7 +32,7 @@ claims:
   a 99 is never played:
     never: card == '99'
   the total never reaches 99:
-    always: total <= 98
+    always: attempted_total <= 98
   a hold or reverse passes a double on:
     always: forced == 2
     when: card in ['hold', 'reverse'] and owed == 2

@@ -45,7 +45,7 @@ claims:
   the deck has 112 cards:
     always: deck_size == 112
   the total stays from 0 to 98:
-    always: 0 <= total <= 98
+    always: total >= 0 and attempted_total <= 98
   an ono99 is played only by someone who holds four:
     always: copies == 4
     when: card == 'ono99'

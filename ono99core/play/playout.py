@@ -14,8 +14,6 @@ from .search import search
 SIMPLE_BOTS = {bot.__name__: bot for bot in (RANDOM, SAFE, GREEDY)}
 BOTS: dict[str, Bot] = {**SIMPLE_BOTS, "search": search}
 
-_NOBODY_WATCHING = loop.Watcher()
-
 
 def built_in(name: str, other_names: Sequence[str] = ()) -> Bot:
     """The bot of that name. The refusal of any other also offers `other_names`."""
@@ -35,7 +33,7 @@ class Playout:
         self._game, self._replayed, start = game.copy(), 0, table_of(game)
         key = int.from_bytes(shake_128(str(seed).encode()).digest(8), "big")
         form = plain_loop if isinstance(start, Table) else loop
-        self._loop = form.loop_on_a_copy(start, key)
+        self._loop, self._nobody_watching = form.loop_on_a_copy(start, key), form.Watcher()
         self._loop.moves = []
         self.table: Table = self._loop.table
         self.moves: Sequence[Move] = self._loop.moves
@@ -49,10 +47,11 @@ class Playout:
         self,
         bots: Sequence[str | choosers.SimpleBot],
         most_moves: int,
-        watcher: loop.Watcher = _NOBODY_WATCHING,
+        watcher: loop.Watcher | None = None,
     ) -> bool:
         """The bots repeat round the table. True if the watcher stopped them."""
         seated = [SIMPLE_BOTS[bot] if isinstance(bot, str) else bot for bot in bots]
+        watcher = watcher or self._nobody_watching
         return bool(self._loop.run(self._loop.seat(seated), most_moves, watcher, may_stop=True))
 
     def game(self) -> Game:

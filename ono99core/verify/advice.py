@@ -23,7 +23,7 @@ from .words import tell
 if TYPE_CHECKING:
     from .proofs.prover import Prover
 
-_SEARCH_FOR_A_MISTAKE = 1 / 4
+_SEARCH_FOR_A_MISTAKE = 1 / 10
 
 # The `then` (True) or the `else` (False) of the branch with that `id`.
 _Arm = tuple[int, bool]
@@ -47,7 +47,8 @@ def _is_ruled_out(prover: "Prover", question: Question, card: Card | None = None
 def _on_cards(prover: "Prover", seen: Sequence[Facts]) -> Iterator[tuple[str, str]]:
     played_safely = {move["card"] for move in seen if not move["bust"]}
     for card in prover.rules.cards:
-        if fold(card.name) in played_safely:
+        is_barred_on_purpose = card.playable_if and not card.playable_if.variables
+        if fold(card.name) in played_safely or is_barred_on_purpose:
             continue
         if _is_ruled_out(prover, lambda move: True, card):
             yield "card-is-never-playable", f"The card {quote(card.name)} can never be played."

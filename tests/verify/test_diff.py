@@ -213,7 +213,7 @@ def test_without_z3_it_compares_what_it_can_and_says_so(monkeypatch):
 def test_what_runs_out_of_time_is_never_the_same():
     found = diff_rules(CLASSIC, variant("cards: {5: {effects: [add: 2, add: 3]}}"), budget=1e-9)
     assert found.same is None
-    assert "ran out of time" in found.notes[0]
+    assert any("ran out of time" in note for note in found.notes)
 
 
 def test_one_ruleset_is_compared_with_its_parent(tmp_path):

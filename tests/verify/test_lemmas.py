@@ -104,7 +104,7 @@ def check_lemmas(rules, most):
 @pytest.mark.parametrize("format", [1, 2, 3])
 def test_each_lemma_holds_of_exactly_solved_games(format):
     seen = Counter()
-    for seed in range(int(20 * SCALE)):
+    for seed in range(int((20 if format < 3 else 40) * SCALE)):
         seen.update(check_lemmas(small_game(seed, format), most=300))
     assert seen.keys() >= {"bound with refills", "can end", "game ends"}, seen
 
@@ -151,7 +151,7 @@ def check(rules, most, prover):
         yield row, truth
 
 
-@pytest.mark.parametrize(("has_prover", "games"), [(True, 9), (False, 24)])
+@pytest.mark.parametrize(("has_prover", "games"), [(True, 15), (False, 24)])
 def test_each_row_holds_of_exactly_solved_games_and_none_is_undecided(has_prover, games):
     seen = Counter()
     for seed in range(int(games * SCALE)):

@@ -15,7 +15,7 @@ from tests.verify.rows import failures, row, studied, verdicts, verified
 pytestmark = pytest.mark.slow
 
 CAN_END, BOUNDED, GAME_ENDS = "round-can-end", "round-is-bounded", "game-ends"
-PAGE = (ROOT / "docs" / "endings.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "verification.md").read_text(encoding="utf-8")
 
 
 def endings(rules, has_prover=True, moves=60_000, bounds=True):
@@ -147,7 +147,7 @@ def test_each_number_of_players_in_is_judged_apart():
     assert verdicts(report, CAN_END)[2] == "refuted"
     assert "proved" not in verdicts(report, CAN_END).values()
     assert verdicts(report, BOUNDED) == dict.fromkeys((2, 3, 4), "refuted")
-    assert len(replayed(row(report, GAME_ENDS, 4)).players_in) == 2
+    assert len(play_on(replayed(row(report, GAME_ENDS, 4)), moves=100).players_in) == 2
 
 
 def test_a_bound_is_for_the_players_who_were_dealt_in():
@@ -252,14 +252,16 @@ def test_a_total_that_sinks_only_once_it_is_low_is_stuck_only_then():
 
 def test_a_round_that_gets_stuck_late_in_one_game_of_hundreds_is_found():
     rules = variant("""
-        players: {max: 4}
-        after_card: [{if: players_in == 2 and total == 61 and card == '3', then: [set: 500]}]
+        players: {min: 4, max: 4}
         total: {limit: 500}
         cards: {99: {count: 0}, -10: {count: 0}}
-        bust: {effects: [{if: total < 500, then: [eliminate]}]}
+        bust: {effects: []}
+        after_card:
+          - {if: 99 < total < 500, then: [eliminate, end_round]}
+          - {if: players_in == 2 and total == 91 and card == '3' and owed == 2, then: [set: 500]}
     """)
-    report = endings(rules, has_prover=False, bounds=False)
-    assert row(report, CAN_END, 2).witness.total >= 491
+    witness = row(endings(rules, has_prover=False, bounds=False), CAN_END, 2).witness
+    assert (witness.total, witness.round, witness.moves[-1]) == (500, 3, "3")
 
 
 ONLY_SOME_DEALS = """
@@ -283,9 +285,9 @@ def test_a_small_game_that_no_lemma_bounds_gets_its_exact_bound():
     rules = ono.parse_rules("""
         players: {min: 2, max: 2}
         hand_size: 1
-        total: {limit: 4}
+        total: {limit: 5}
         cards:
-          one: {count: 3, effects: [add: 1]}
+          one: {count: 4, effects: [add: 1]}
           gift: {count: 2, effects: [add: 2, {draw: 1, who: next}]}
     """)
     report = endings(rules)

@@ -182,7 +182,7 @@ def test_a_witness_fixes_the_random_starters_that_it_needs():
     rules = variant("next_starter: random")
     (game,) = find_games(rules, [having(round=9, seat=0, cards_laid=0)])
     assert last_move(game)["round"] == 9
-    assert Game.from_json(game.to_json()).starter == game.starter
+    assert Game.from_json(game.to_json()).view(None).starter == game.view(None).starter
 
 
 def test_it_stops_when_the_time_is_up():

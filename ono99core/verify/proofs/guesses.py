@@ -81,15 +81,15 @@ def first_guesses(steps: Steps) -> list[Guess]:
         _span(lambda now: now["owed"] + now["played"], debts, 8),
         _span("tokens", tokens, 8),
     ]
-    # With draws and no refills a hand may be of any size, and Z3 is slow to find that out.
-    if rules.draw != "never" or Touch.DRAWING not in touched_by(rules):
-        keys = ["sitting_out", "is_mover"] if rules.draw == "after_turn" else ["sitting_out"]
-        guesses.append(_span("held", hands, 0, keys))
+    # With draws and no refills a hand may be of any size, which Z3 is slow to find out.
+    may_be_any_size = rules.draw == "never" and Touch.DRAWING in touched_by(rules)
+    held = _capped("held", 1) if may_be_any_size else itemgetter("held")
+    keys = ["sitting_out", "is_mover"] if rules.draw == "after_turn" else ["sitting_out"]
+    guesses.append(_span(held, hands, 0, keys, of_each_player=True))
     if rules.draw == "after_turn":
         guesses.append(_span(lambda now: now["held"] + now["played"], hands, 0, ["is_mover"], True))
-    if rules.draw != "never" and not hands_stay_full(
-        rules
-    ):  # Whether there is always a card to draw.
+    if may_be_any_size or (rules.draw != "never" and not hands_stay_full(rules)):
+        # Whether there is always a card to draw.
         guesses.append(_span(lambda now: now["stock"] + now["discards"], (0, 1, 2), -1))
     if "stock_size" in read:
         guesses.append(_span("stock", (0, rules.deck_size), -1))

@@ -18,7 +18,7 @@ from .goals import Goal, Goals, facts_of_the_table
 from .sketch import Sketch, deals
 from .sweep import FAR, MEASURES, Aim, Sweep, Visit
 
-_SHORTENING = 1_200
+_SHORTENING, _SHORTENING_A_MOVE = 1_200, 20
 _SHORT_ENOUGH = 8
 _SWEPT_AT_ONCE = 3
 _TABLE_SIZES = 8
@@ -57,8 +57,10 @@ def find_games(rules: Ruleset, goals: Sequence[Goal], effort: int = 30_000) -> l
 def shorten_witnesses(rules: Ruleset, goals: Sequence[Goal], budget: Budget) -> None:
     """Searches a little for shorter games, and then leaves out of long ones what moves it can."""
     long = [goal for goal in goals if goal.witness]
+    moves = sum(goal.witness.move_number for goal in goals if goal.witness)
+    effort = _SHORTENING * len(long) ** 0.5 + _SHORTENING_A_MOVE * moves
     with suppress(OutOfTime):
-        search = Goals(rules, long, budget.up_to(_SHORTENING * len(long) ** 0.5), shortens=True)
+        search = Goals(rules, long, budget.up_to(effort), shortens=True)
         _take_turns(search, *_directed(search))
         for goal, share in budget.among(long):
             _leave_out_moves(Goals(rules, [goal], share.up_to(_SHORTENING), shortens=True), goal)
@@ -129,8 +131,10 @@ def _plans(goal: Goal, rules: Ruleset, with_extremes: bool) -> Iterator[tuple[in
     lead, sizes = _lead_of(goal) or {}, rules.table_sizes
     measures = {name: _MEASURED_BY.get(name, name) for name in sorted(goal.reads)}
     measures = {name: measure for name, measure in measures.items() if measure in MEASURES}
-    # A move is made from the values before it, so those come last, and stand.
-    values = {m: lead[n] for n, m in measures.items() if n in lead and n.startswith(m)}
+    # A move is made from the values before it. A new round can be had in any round.
+    aimed_at = [measure for name, measure in measures.items() if name != "new_round"]
+    before = {measure: lead.get(f"{measure}_before", lead.get(measure)) for measure in aimed_at}
+    values = {measure: value for measure, value in before.items() if value is not None}
     aims = [tuple(values.items())] if values else []
     if rules.points and not goal.reads.isdisjoint({"game_over", "winners"}):
         aims.append((("points" if rules.points.goal else "round", FAR),))

@@ -51,6 +51,7 @@ def shared_page(visit, server):
 def page(shared_page):
     """With one draft, the starter, as at a first visit."""
     box(shared_page).wait_for()
+    expect(shared_page.get_by_role("dialog")).to_have_count(0)  # One that closes takes the focus.
     shared_page.evaluate("import('/static/draft.js').then(d => (localStorage.clear(), d.open()))")
     shared_page.get_by_role("tab", name="Rulebook").click()
     return shared_page
