@@ -18,12 +18,14 @@ from .facts import Facts, Question
 from .playtests.playtest import Playtest
 from .report import Result
 from .witnesses import find_witnesses
+from .witnesses.chance import eliminates_in_play, moves_in_play
 from .words import tell
 
 if TYPE_CHECKING:
     from .proofs.prover import Prover
 
 _SEARCH_FOR_A_MISTAKE = 1 / 10
+_GAMES, _MOST_PLAYED = 30, 500
 
 # The `then` (True) or the `else` (False) of the branch with that `id`.
 _Arm = tuple[int, bool]
@@ -32,6 +34,9 @@ _Arm = tuple[int, bool]
 def advice_on_play(prover: "Prover", seen: Sequence[Facts], budget: Budget) -> list[Result]:
     """What a real game has done needs no asking, so most rulesets cost the prover nothing."""
     rows = []
+    with suppress(OutOfTime):
+        played = moves_in_play(prover.rules, _GAMES, budget.share(1 / 4).up_to(_MOST_PLAYED))
+        seen = [*seen, *played]
     for advise in (_on_cards, _on_eliminations, _on_branches):
         with suppress(OutOfTime), prover.within(budget.share(2 / 3)):
             for name, detail in advise(prover, seen):
@@ -61,7 +66,8 @@ def _on_eliminations(prover: "Prover", seen: Sequence[Facts]) -> Iterator[tuple[
     def eliminates(move: Facts) -> bool:
         return bool(move["players_in_after"] < move["players_in"])
 
-    if prover.rules.points or any(map(eliminates, seen)) or not _is_ruled_out(prover, eliminates):
+    rules = prover.rules
+    if rules.points or eliminates_in_play(rules, _GAMES) or not _is_ruled_out(prover, eliminates):
         return
     never_ends = prover.rules_out(lambda move: move["game_over"])
     so = "the game ends only if players forfeit" if never_ends else "if a game ends, all win"

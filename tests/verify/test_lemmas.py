@@ -151,7 +151,7 @@ def check(rules, most, prover):
         yield row, truth
 
 
-@pytest.mark.parametrize(("has_prover", "games"), [(True, 15), (False, 24)])
+@pytest.mark.parametrize(("has_prover", "games"), [(True, 24), (False, 24)])
 def test_each_row_holds_of_exactly_solved_games_and_none_is_undecided(has_prover, games):
     seen = Counter()
     for seed in range(int(games * SCALE)):

@@ -261,7 +261,7 @@ def test_a_round_that_gets_stuck_late_in_one_game_of_hundreds_is_found():
           - {if: players_in == 2 and total == 91 and card == '3' and owed == 2, then: [set: 500]}
     """)
     witness = row(endings(rules, has_prover=False, bounds=False), CAN_END, 2).witness
-    assert (witness.total, witness.round, witness.moves[-1]) == (500, 3, "3")
+    assert (witness.total, witness.round, len(witness.players_in)) == (500, 3, 2)
 
 
 ONLY_SOME_DEALS = """

@@ -30,7 +30,7 @@ _GAMES_FOR_A_TEST = 5_000
 _ROUNDS_FOR_A_TEST = 1_000
 _MOVES_PLAYED_FOR_ONE = 500
 _LONG_ROUND = 1_000
-_TRIES_TO_END_A_ROUND = 200
+_TRIES_TO_END_A_ROUND = 400
 _QUICK_SWEEP = 1_500
 _TABLE_SIZES = 8
 # A game has at least so many positions for each pile of discards that its deck could make.
@@ -296,11 +296,11 @@ _ENDER = SimpleBot("ender", _harm, total_weight=1)
 
 
 def _end_round(playout: Playout) -> bool:
-    """Plays to end the round: mostly the worst moves, and now and then any."""
+    """Plays to end the round: the worst moves, and if those fail, now and then any."""
     table, before = playout.table, playout.table.round
     for attempt in range(_TRIES_TO_END_A_ROUND):
         playout.play([_ENDER], 20)
-        playout.play(["random"], attempt % 10)
+        playout.play(["random"], attempt % 10 if attempt > _TRIES_TO_END_A_ROUND / 2 else 0)
         if table.over or table.round != before:
             return True
     return False

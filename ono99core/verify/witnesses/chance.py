@@ -1,11 +1,13 @@
 """Plain play: games from real shuffles, at every size of table, by the simple bots."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, cycle
+from itertools import count, cycle, islice
 
 from ...engine import Option, Table
 from ...play import Playout, Watcher
 from ...rules import Ruleset
+from ..budget import Budget
+from ..facts import Facts
 from ..standing import standing_of
 from .goals import Goal, Goals, facts_of_the_table
 
@@ -31,6 +33,24 @@ def play_for(goals: Goals, sizes: Sequence[int]) -> Iterator[None]:
         playout.play(bots, LONGEST_GAME, watcher)
         goals.budget.spend(_SETTING_UP + playout.table.move_number / _MOVES_WATCHED_FOR_ONE)
         yield
+
+
+def moves_in_play(rules: Ruleset, games: int, budget: Budget) -> list[Facts]:
+    """What the card did in each move of so many games, once for all that the rules take alike."""
+    moves: list[Facts] = []
+    goals = Goals(rules, [Goal(moves.append, frozenset())], budget)
+    for _ in islice(play_for(goals, rules.table_sizes), games):
+        if not budget:
+            break
+    return moves
+
+
+def eliminates_in_play(rules: Ruleset, games: int) -> bool:
+    for _, playout, bots in islice(playouts(rules, rules.table_sizes[:1]), games):
+        playout.play(bots, LONGEST_GAME)
+        if playout.table.players_in < len(playout.table.seats):
+            return True
+    return False
 
 
 class _Watcher(Watcher):
