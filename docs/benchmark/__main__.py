@@ -42,7 +42,7 @@ def raced(work: str, beside: str, target: float, result: Race) -> Row:
 
 def races() -> Iterator[Row]:
     def on(jobs: int) -> Runner:
-        return Runner(partial(ours.bulk, MILLION // 4, jobs), clock=time.perf_counter)
+        return Runner(partial(ours.bulk, MILLION // 2, jobs), clock=time.perf_counter)
 
     play, eights = Runner(ours.play), "OpenSpiel `crazy_eights`"
     for work, beside, target, one, other in (
@@ -125,7 +125,8 @@ def commands() -> Iterator[Row]:
             file.write_text(rulesets.text_of(file.stem), encoding="utf-8")
         checks: list[float] = []
         for call in calls:
-            statuses = (0, 1) if call.startswith("diff") else (0,)
+            # The variants differ from classic, and `high` has rounds too long to be judged.
+            statuses = {"diff": (0, 1), "verify": (0, 3)}.get(call.split()[0], (0,))
             times = [command(*call.format(f).split(), statuses=statuses).seconds for f in files]
             checks = checks or times
             is_met = all(each <= 25 * check for each, check in zip(times, checks, strict=True))

@@ -31,7 +31,7 @@ cdef class MoveCache:
     cdef readonly StretchCache cache
 
     cpdef CardMoves of_card(self, Table table, int card, int copies)
-    @cython.locals(of_card=CardMoves, listed=list, card=int)
+    @cython.locals(of_card=CardMoves, listed=tuple, card=int)
     cpdef tuple legal(self, Table table)
     @cython.locals(part=Shelf)
     cpdef CardMoves _work_out(self, Table table, int number, int copies, Shelf shelf)

@@ -87,7 +87,7 @@ class MoveCache:
         if table.over:
             return ()
         hand, row, previous = table.mover.hand, self.cache.row(table, 0), NO_CARD
-        listed: list[LegalMove] = []
+        listed: Legal = ()
         for place in range(hand.size):
             card = hand.cards[place]
             if card != previous:  # Copies are neighbours.
@@ -95,8 +95,8 @@ class MoveCache:
                 of_card = row.get(card, table.total)
                 if of_card is None:
                     of_card = self.of_card(table, card, hand.count(card))
-                listed.extend(_named(table, of_card) if of_card.names_player else of_card.moves)
-        return tuple(listed) if listed else self.of_card(table, NO_CARD, 0).moves
+                listed += _named(table, of_card) if of_card.names_player else of_card.moves
+        return listed or self.of_card(table, NO_CARD, 0).moves
 
     def _work_out(self, table: Table, number: int, copies: int, shelf: Shelf) -> CardMoves:
         """Each choice has stretches of its own, so a new total asks the kernel about few."""

@@ -6,7 +6,7 @@ from ..engine.containers cimport Pile, QuickDealer, Stretch
 from ..engine.move_cache cimport CardMoves, MoveCache, Option, Trials
 from ..engine.table cimport Seat, Table
 
-cdef int NO_CARD, NOBODY
+cdef int NO_CARD, NOBODY, _PICKS_BEFORE_A_LIST
 cdef int64_t _A_TOTAL, NO_NUMBER, _NO_MOVE
 
 
@@ -41,8 +41,10 @@ cdef class Chooser:
     cdef Trials _trials
     cdef MoveCache _moves
 
-    @cython.locals(row=Row, best=Best, card=int, chosen=int, score=int64_t, highest=int64_t)
+    @cython.locals(option=Option, may_cost=bint)
     cdef Option choose(self, Ranking ranking)
+    @cython.locals(row=Row, best=Best, card=int, chosen=int, score=int64_t, highest=int64_t)
+    cdef inline Option _pick(self, Ranking ranking)
     cdef view(self)
     cdef Option take(self, move)
     cdef tuple _legal(self)

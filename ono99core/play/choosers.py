@@ -23,6 +23,7 @@ _A_TOTAL = 2**17  # Above every lot.
 _A_RANK = 2**31 * _A_TOTAL  # Above the widest gap between two totals.
 _NO_MOVE = NO_NUMBER + _A_RANK
 _BYTES_A_BEST = 300
+_PICKS_BEFORE_A_LIST = 4
 
 
 class SimpleBot:
@@ -168,19 +169,31 @@ class Chooser:
         self._moves = self._table.settings.rules.derived(MoveCache)
 
     def choose(self, ranking: Ranking) -> Option:
-        table, luck = self._table, self._luck
+        table = self._table
         # While all hold cards, the next player is an opponent.
         if ranking.minds_partners and (
             ranking.singles_out or table.players_active < len(table.seats)
         ):
             return self._any_of(ranking.bot.best_moves(self.view()))
-        row, cards = ranking.cache.row(table, 0), table.mover.hand.cards
+        # Picking again only after a costly pick leaves the safe moves equally likely.
+        for _ in range(_PICKS_BEFORE_A_LIST):
+            option = self._pick(ranking)
+            may_cost = ranking.avoids_costs and option.may_cost
+            if not may_cost or not self._trials.costs(option.play, self.target):
+                return option
+        safe = self._trials.safe(self._legal())
+        return self._any_of(ranking.best_among(safe, table.total)) if safe else option
+
+    def _pick(self, ranking: Ranking) -> Option:
+        """One of the moves that rank best, whatever they cost."""
+        table, luck = self._table, self._luck
+        row, cards, total = ranking.cache.row(table, 0), table.mover.hand.cards, table.total
         highest, chosen = _NO_MOVE + _A_TOTAL, NO_CARD
         luck.advance()
         # Copies of a card draw the same lot, so that holding more of it does not favour it.
         for place in range(table.held):
             card = cards[place]
-            score = row.number(card, table.total)
+            score = row.number(card, total)
             if score == NO_NUMBER:
                 score = self._score_with_lots(self._best(ranking, row, card), card)
             else:
@@ -188,16 +201,7 @@ class Chooser:
             chosen = card if score > highest else chosen
             highest = max(score, highest)
         best, self.target = self._best(ranking, row, chosen), NOBODY
-        option = best.only if best.only is not None else self._one_of(best)
-        if (
-            ranking.avoids_costs
-            and option.may_cost
-            and self._trials.costs(option.play, self.target)
-        ):
-            # Picking again only after a costly pick leaves the safe moves equally likely.
-            safe = self._trials.safe(self._legal())
-            return self._any_of(ranking.best_among(safe, table.total)) if safe else option
-        return option
+        return best.only if best.only is not None else self._one_of(best)
 
     def view(self) -> View:
         """The mover's."""

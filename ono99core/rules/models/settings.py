@@ -258,4 +258,5 @@ class RuleSettings(Model):
 
 
 def _table_sizes(players: Players, teams: int | None) -> tuple[int, ...]:
-    return tuple(size for size in range(players.min, players.max + 1) if size % (teams or 1) == 0)
+    step = teams or 1
+    return tuple(range(players.min + -players.min % step, players.max + 1, step))
