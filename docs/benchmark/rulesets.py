@@ -20,7 +20,7 @@ _CHANGES = {
     "crowd": "players: {max: 50}\ncards: {5: {count: 220}}\n",
     "largest": "players: {max: 50}\nhand_size: 100\ntotal: {limit: 1000000}\n" + _cards(186, 53),
 }
-_CLAIM = "claims: {a low total is safe: {never: bust, when: total_before <= -600}}\n"
+_CLAIM = "claims: {a hold is safe: {never: bust, when: card == 'hold'}}\n"
 
 
 def text_of(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Bots, and many games of them. Importing this loads no numpy or matplotlib."""
+"""Bots, and many games of them."""
 
 from ..play import BOTS, Bot
 from .calls import compare, simulate

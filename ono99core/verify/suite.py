@@ -11,6 +11,7 @@ from .advice import advice_on_claims, advice_on_play
 from .budget import DEFAULT_BUDGET, Budget, OutOfTime
 from .claims import Inquiry, inquiry_into, search_at_length, settle
 from .endings import check_termination
+from .playtests.expected import CHECKS
 from .playtests.playtest import Playtest
 from .proofs import make_prover
 from .report import Report, Result
@@ -147,7 +148,18 @@ class Study:
         self.playtest.play_at_length(budget.share(1 / 3))
         if self.prover and not self.playtest.record.broken:
             self._learn_the_table(budget)
-            self.playtest.prove(self.prover, budget, effort)
+            self.prove_the_invariants(self.prover, budget, effort)
+
+    def prove_the_invariants(self, prover: "Prover", budget: Budget, effort: float) -> None:
+        """Where the prover has a doubt of one, the referee watches the real move."""
+        if prover.table_fault:
+            self.playtest.play_out(prover.table_fault)
+        for check in CHECKS if prover.knows_the_table else ():
+            with suppress(OutOfTime), prover.within(budget.share(2 / 3), effort):
+                if scene := prover.doubt(check):
+                    self.playtest.play_out(scene)
+                else:
+                    self.playtest.proved.add(check.name)
 
     def untold(self, told: Sequence[Result]) -> list[Result]:
         """The rows of the author's questions that a run did not come to."""

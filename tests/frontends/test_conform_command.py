@@ -160,7 +160,7 @@ def test_cases_are_made_from_a_file_and_exported_and_pin_what_it_said(ono99):
 
 
 def test_an_author_runs_the_manuals_cases_on_their_own_ruleset(ono99):
-    manual = (Path(__file__).parents[2] / "docs" / "conformance.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "porting.md").read_text("utf-8")
     blocks = dict(re.findall(r"```(yaml|json)\n(.*?)```", manual, re.DOTALL))
     Path("house.yaml").write_text(blocks["yaml"])
     Path("mine.json").write_text(blocks["json"])

@@ -12,7 +12,7 @@ def page(name):
 
 
 def test_the_page_of_games_has_each_with_its_players():
-    rows = re.findall(r"(?m)^\| `([\w-]+)` \| (\d+(?:-\d+)?) \|", page("games.md"))
+    rows = re.findall(r"(?m)^\| `([\w-]+)` \| (\d+(?:-\d+)?) \|", page("playing.md"))
     players = {name: ono.load_rules(name).players for name in ono.shipped_rulesets()}
     ends = {name: sorted({each.min, each.max}) for name, each in players.items()}
     assert rows == [(name, "-".join(map(str, each))) for name, each in ends.items()]

@@ -188,6 +188,6 @@ def test_each_simple_bot_beats_the_one_before_it(bots):
 def test_importing_the_bots_loads_nothing_heavy():
     code = (
         "import sys, ono99core.simulate as s; s.simulate('classic', games=2);"
-        "print(sorted({'numpy', 'matplotlib', 'distributed'} & set(sys.modules)))"
+        "print(sorted({'numpy', 'distributed'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

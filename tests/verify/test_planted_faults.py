@@ -84,7 +84,7 @@ def proved(rules):
     study = studied(rules, table=False)
     assert not study.playtest.record.broken
     study.prover.learn_the_table()
-    study.playtest.prove(study.prover, Budget(), effort=360_000)
+    study.prove_the_invariants(study.prover, Budget(), effort=360_000)
     return Report(rules.name, tuple(study.playtest.results()))
 
 

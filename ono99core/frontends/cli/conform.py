@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,10 +14,10 @@ from .output import (
     NO,
     UNDECIDED,
     YES,
-    console,
     json_option,
     print_json,
     read_rules,
+    spinner,
     stopping_on_sigterm,
 )
 from .seconds import Seconds
@@ -125,7 +125,7 @@ def command(
     made: list[Generated] = []
 
     def make_cases(game: str) -> list["Case"]:
-        with _spinner("Making cases"):
+        with spinner("Making cases"):
             made.append(conformance.generate_cases(game))
         return made[-1].cases
 
@@ -158,7 +158,7 @@ def command(
                     cases += make_cases(game)
                 _judge(run, cases if run.has_stopped else chosen(cases, run.games), time_limit)
                 if fuzzing and not run.has_stopped:
-                    with _spinner("Fuzzing"):
+                    with spinner("Fuzzing"):
                         run.fuzz(fuzzing, run.sources if rulesets or not is_shipped else [], seed)
         except KeyboardInterrupt as error:
             interrupt = error
@@ -212,9 +212,10 @@ def _export(exporting: "Export | None", cases: list["Case"], complete: bool = Fa
 def _judge(run: "Run", cases: list["Case"], time_limit: float) -> None:
     results: Iterable[object] = run.judge(cases, time_limit)
     if sys.stderr.isatty():
+        from rich.console import Console
         from rich.progress import track
 
-        bar = console(stderr=True)
+        bar = Console(stderr=True)
         results = track(results, "Running cases", len(cases), console=bar, transient=True)
     for _ in results:
         pass
@@ -246,7 +247,3 @@ def _list(cases: list["Case"], as_json: bool) -> None:
     for case in cases:
         needs = f"  (needs {', '.join(sorted(case.needs))})" if case.needs else ""
         click.echo(printable(f"{case.id}  {' '.join(case.clauses)}{needs}"))
-
-
-def _spinner(words: str) -> AbstractContextManager[object]:
-    return console(stderr=True).status(words) if sys.stderr.isatty() else nullcontext()

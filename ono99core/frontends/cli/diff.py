@@ -1,7 +1,6 @@
 """`ono99 diff`."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,11 +16,11 @@ from .output import (
     NO,
     UNDECIDED,
     YES,
-    console,
     json_option,
     print_json,
     read_rules,
     show,
+    spinner,
     stopping_on_sigterm,
 )
 from .revisions import load_at
@@ -76,13 +75,10 @@ def command(
         before, minds_claims = load_rules(parent), not is_shipped(parent)
     else:
         before, after, minds_claims = read_rules(first), read_rules(second), not is_shipped(first)
-    files, errors = WitnessFolder(folder) if folder else None, console(stderr=True)
+    files = WitnessFolder(folder) if folder else None
     comparison = Comparison(before, after, limit, minds_claims)
     try:
-        with (
-            stopping_on_sigterm(),
-            errors.status("Comparing") if errors.is_terminal else nullcontext(),
-        ):
+        with stopping_on_sigterm(), spinner("Comparing"):
             comparison.run()
     except KeyboardInterrupt:
         diff = comparison.result()

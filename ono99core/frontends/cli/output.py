@@ -1,4 +1,4 @@
-"""What every subcommand shares: exit statuses, JSON, and a console on which text stays text."""
+"""What every subcommand shares: exit statuses, JSON, and the printing of reports and faults."""
 
 import io
 import json
@@ -7,7 +7,7 @@ import shutil
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -18,7 +18,7 @@ from ...common.files import file_error, is_disk_full
 from ...rules import RulesError, Ruleset, load_rules
 
 if TYPE_CHECKING:
-    from rich.console import Console
+    from rich.status import Status
 
 # Every command exits with one of these. BAD_CALL is for faulty input too.
 YES, NO, BAD_CALL, UNDECIDED = range(4)
@@ -75,11 +75,13 @@ def read_rules(source: str) -> Ruleset:
     return rules
 
 
-def console(stderr: bool = False) -> "Console":
-    """It reads no markup or emoji codes. Pass users' text through `printable` as well."""
+def spinner(words: str) -> "AbstractContextManager[Status | None]":
+    """It turns while its block runs, on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        return nullcontext()
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return Console(stderr=True).status(words)
 
 
 @contextmanager

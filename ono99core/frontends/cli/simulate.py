@@ -30,7 +30,6 @@ from ...simulate import (
 from ..balance import balance_document, balance_page, is_balance_page
 from .output import (
     UNDECIDED,
-    console,
     json_option,
     print_json,
     read_rules,
@@ -205,12 +204,13 @@ def _progress() -> Iterator[Callable[[int, int], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
+    from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     bar = Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
-        console=console(stderr=True),
+        console=Console(stderr=True),
         transient=True,
         auto_refresh=False,
         redirect_stdout=False,

@@ -1,7 +1,6 @@
 """`ono99 verify`."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,11 +15,11 @@ from .output import (
     NO,
     UNDECIDED,
     YES,
-    console,
     json_option,
     print_json,
     read_rules,
     show,
+    spinner,
     stopping_on_sigterm,
     tell_fault,
 )
@@ -79,7 +78,7 @@ def command(
     seconds = DEFAULT_BUDGET if budget is None else budget
     Budget.of(seconds)
     witnesses = WitnessFolder(folder) if folder else None
-    errors, statuses = console(stderr=True), [YES]
+    statuses = [YES]
     for source in rules:
         teller = _Teller(source, len(rules) > 1, strict, as_json, witnesses)
         try:
@@ -91,10 +90,7 @@ def command(
         verifier = Verifier()
         teller.begin(ruleset.name)
         try:
-            with (
-                stopping_on_sigterm(),
-                errors.status("Verifying") if errors.is_terminal else nullcontext() as status,
-            ):
+            with stopping_on_sigterm(), spinner("Verifying") as status:
                 teller.spinner = status
                 verifier.verify(
                     ruleset,

@@ -63,7 +63,7 @@ def command(
 
     Any RULES are offered first, before the shipped games.
     """
-    for module in ("nicegui", "filelock", "segno"):
+    for module in ("nicegui", "segno"):
         require_extra("web", module, "'ono99 web'")
     groups = {"Your rulesets": tuple(dict.fromkeys(rules))} | {
         heading: tuple(name for name in names if name not in rules)

@@ -9,14 +9,13 @@ from textwrap import wrap
 from rich import box
 from rich.align import Align
 from rich.columns import Columns
-from rich.console import Group
+from rich.console import Console, Group
 from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
 from ...common import counted, printable
 from ...engine import View
-from ..cli.output import console
 from ..faces import own_color
 from ..hand import HeldCard, Option
 from ..news import facts_of, hands_vary, team_of
@@ -110,7 +109,7 @@ class PlainScreen:
 class DrawnScreen(PlainScreen):
     def __init__(self, names: Sequence[str]) -> None:
         super().__init__(names)
-        self._console = console()
+        self._console = Console(markup=False, emoji=False, highlight=False)
 
     def say(self, text: str = "", important: bool = False) -> None:
         self._console.print(Text(text, style="bold" if important else ""))

@@ -1,4 +1,4 @@
-"""Tests the engine's invariants on seeded games, and proves those that can be proved.
+"""Tests the engine's invariants on seeded games.
 
 It leaves Hypothesis alone, which would reseed the program's global `random`.
 """
@@ -7,20 +7,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import cycle, islice
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
-from ...engine import Game, SetupError
+from ...engine import Game, Move, SetupError
 from ...rules import FORFEIT, Ruleset
 from ..budget import Budget, OutOfTime
 from ..facts import Facts, spread
 from ..report import Result
 from ..words import tell
-from .expected import CHECKS, POINTS
+from .expected import POINTS
 from .referee import INVARIANTS, Broken, Record, Referee
-
-if TYPE_CHECKING:
-    from ..proofs.agreement import Scene
-    from ..proofs.prover import Prover
 
 _SHORT_GAME, _LONG_GAME = 60, 200
 _LONG_GAMES, _DISORDERLY_GAMES, _GAMES_FOR_A_SHORTER_FAULT = 12, 30, 200
@@ -36,13 +32,21 @@ class Sighting(NamedTuple):
     move_number: int
 
 
+class Scene(NamedTuple):
+    """A position for `Game.at`, the move to make there, and who starts at random if it deals."""
+
+    position: dict[str, Any]
+    move: Move
+    starter: int
+
+
 class Playtest:
     """What real games showed: moves, the earliest first, and a record of the invariants."""
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules, self.record = rules, Record()
         self.sightings: list[Sighting] = []
-        self._proved: set[str] = set()
+        self.proved: set[str] = set()
 
     @property
     def seen(self) -> list[Facts]:
@@ -61,17 +65,6 @@ class Playtest:
         games = _GAMES_FOR_A_SHORTER_FAULT if self.record.broken else _DISORDERLY_GAMES
         self._play(Random(0).choices(sizes, k=games), _SHORT_GAME, budget, is_disorderly=True)
 
-    def prove(self, prover: "Prover", budget: Budget, effort: float) -> None:
-        """Where the prover has a doubt of an invariant, the referee watches the real move."""
-        if prover.table_fault:
-            self._play_out(prover.table_fault)
-        for check in CHECKS if prover.knows_the_table else ():
-            with suppress(OutOfTime), prover.within(budget.share(2 / 3), effort):
-                if scene := prover.doubt(check):
-                    self._play_out(scene)
-                else:
-                    self._proved.add(check.name)
-
     def results(self) -> list[Result]:
         names = (name for name in INVARIANTS if name != POINTS.name or self.rules.points)
         return [self._row(name) for name in dict.fromkeys([*names, *self.record.broken])]
@@ -83,7 +76,7 @@ class Playtest:
             with suppress(Exception):
                 detail += f" {tell(broken.game)}"
             return Result("invariant", name, "refuted", "witness", detail, witness=broken.game)
-        if name in self._proved and not self.record.broken:
+        if name in self.proved and not self.record.broken:
             return Result("invariant", name, "proved", "z3", INVARIANTS[name])
         if self.sightings and name in self.record.tested:
             return Result("invariant", name, "tested", "play", INVARIANTS[name])
@@ -125,7 +118,7 @@ class Playtest:
             if number % 4 == 0:
                 referee.check_save()
 
-    def _play_out(self, scene: "Scene") -> None:
+    def play_out(self, scene: Scene) -> None:
         with suppress(Broken, SetupError):
             game = Game.at(self.rules, scene.position, 0, starters=[scene.starter] * 2)
             referee = Referee(game, self.record)

@@ -2,23 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...engine import NO_CARD, NOBODY, Move, position_fields
 from ...rules import FORFEIT, STUCK
 from ..facts import choices_of
 from ..playtests.expected import Check, after_forfeit, after_move
+from ..playtests.playtest import Scene
 from ..standing import BY_SEAT, Standing
 from .steps import Step, Steps
 from .symbols import Model
-
-
-class Scene(NamedTuple):
-    """A position for `Game.at`, the move to make there, and who starts at random if it deals."""
-
-    position: dict[str, Any]
-    move: Move
-    starter: int
 
 
 class Agreement:

@@ -13,8 +13,9 @@ from ...rules import VARIABLES, Card, Choice, Expression, Ruleset, Touch, touche
 from ..budget import Budget, OutOfTime
 from ..facts import Facts, Question, TableFacts, facts_of_the_card, spread
 from ..playtests.expected import Check
+from ..playtests.playtest import Scene
 from ..standing import BY_SEAT, from_the_mover
-from .agreement import Agreement, Scene, scene
+from .agreement import Agreement, scene
 from .guesses import Subject, first_guesses
 from .induction import Induction, Reading, Span, reading
 from .moves import Moves

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.frontends.web.support import program
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-_TIMEOUT_MS = int(os.environ.get("TMO", 30_000))
+_TIMEOUT_MS = 30_000
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",
