@@ -1,4 +1,4 @@
-"""Prints the tables of docs/architecture.md, or those that are named. Exits 1 on a missed target."""
+"""Prints the tables of speeds, or those that are named. Exits 1 on a missed target."""
 
 import json
 import platform

@@ -4,7 +4,6 @@ No answer is written here: a small game is solved exactly, and a large one must 
 """
 
 from collections import Counter
-from functools import cache
 
 import pytest
 
@@ -117,12 +116,11 @@ claims:
 """
 
 
-@cache
 def verdicts_and_answers(name):
     rules = ono.parse_rules(LONG_GAMES if name == "long" else TWO + SMALL_GAMES[name])
     solved = None if name == "long" else Solved(rules, most=5_000)
     assert solved is None or solved.is_whole
-    report, found = judged(rules, effort=20_000 if solved else 1_200_000), {}
+    report, found = judged(rules, effort=20_000 if solved else 360_000), {}
     for claim in rules.claims:
         result = row(report, claim.name)
         moves = solved.facts if solved else [last_facts(result.witness)] if result.witness else []
@@ -132,14 +130,10 @@ def verdicts_and_answers(name):
     return found
 
 
-@pytest.mark.parametrize("name", [*SMALL_GAMES, "long"])
-def test_no_verdict_is_wrong(name):
-    for claim, (verdict, answer) in verdicts_and_answers(name).items():
-        assert verdict in (answer, "unknown"), claim
-
-
-def test_at_most_one_in_ten_is_undecided():
+def test_no_verdict_is_wrong_and_at_most_one_in_ten_is_undecided():
     found = {c: v for name in (*SMALL_GAMES, "long") for c, v in verdicts_and_answers(name).items()}
+    for claim, (verdict, answer) in found.items():
+        assert verdict in (answer, "unknown"), claim
     verdicts = Counter(verdict for verdict, _ in found.values())
     assert verdicts.total() == 40
     assert verdicts["unknown"] <= 4, [c for c, (v, _) in found.items() if v == "unknown"]

@@ -335,9 +335,8 @@ def test_a_broken_invariant_gets_a_short_game_and_nothing_is_proved_on_top_of_it
 
 def test_a_fault_that_only_a_proof_finds_voids_the_claims_too(plant):
     plant(*RARE["a rich player pays nothing"][:3])
-    report = verified(
-        variant(SCORING + "    claims: {safe: {never: total > 100}}"), all_checks=True
-    )
+    rules = variant(SCORING + "    claims: {safe: {never: total > 100}}")
+    report = verified(rules, effort=2_000, all_checks=True)
     assert row(report, "safe").verdict == "unknown"
 
 

@@ -55,7 +55,9 @@ class Firefox:
     def __init__(self, port):
         self._address = f"http://127.0.0.1:{port}/session"
         # With no names to look up, Firefox cannot call on its makers' services.
-        options = {"args": ["-headless"], "prefs": {"network.dns.disabled": True}}
+        # And what is still fading in would have no text.
+        preferences = {"network.dns.disabled": True, "ui.prefersReducedMotion": 1}
+        options = {"args": ["-headless"], "prefs": preferences}
         wanted = {"moz:firefoxOptions": options, "timeouts": {"implicit": PATIENCE * 1000}}
         self._address += "/" + self.post("", capabilities={"alwaysMatch": wanted})["sessionId"]
 
