@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+import select
 import signal
 import sys
 import threading
@@ -331,11 +332,18 @@ class Terminal:
         os.write(self.screen, typed.encode())
         seen = b""
         while text.encode() not in seen:
+            assert self._says_more(seconds=120), seen
             seen += os.read(self.screen, 65536)
         return seen.decode()
 
+    def _says_more(self, seconds):
+        return bool(select.select([self.screen], [], [], seconds)[0])
+
     def interrupt(self, number=signal.SIGINT):
+        """Python misses a signal that comes between a prompt and its read, so it may take two."""
         os.kill(self.pid, number)
+        if not self._says_more(seconds=3):
+            os.kill(self.pid, number)
         seen = self.until("--resume")
         assert self.wait() == 0
         os.close(self.screen)
