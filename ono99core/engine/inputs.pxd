@@ -27,8 +27,6 @@ cdef class Settings:
 cdef class Amounts:
     cdef int mover, others, previous, next, chosen
 
-    cdef inline bint is_any(self) noexcept
-
 
 @cython.final
 @cython.no_gc

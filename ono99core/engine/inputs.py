@@ -71,9 +71,6 @@ class Amounts:
         self.next: int = getattr(outcome, f"next_{field}")
         self.chosen: int = getattr(outcome, f"chosen_{field}")
 
-    def is_any(self) -> bool:
-        return bool(self.mover or self.others or self.previous or self.next or self.chosen)
-
 
 class Play(Requests):
     """A card, or `NO_CARD` for the move `stuck`, with what it asks of the table.

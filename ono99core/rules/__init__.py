@@ -24,7 +24,7 @@ from .loading import (
 )
 from .models.cards import COLORS, Card, Choice
 from .models.claims import Claim
-from .models.declarations import WHO, EffectSpec, Told, Touch, fact
+from .models.declarations import WHO, Told, Touch, fact
 from .models.effects import Action, Branch, Effect, count_naming, walk_effects
 from .models.expressions import (
     COMPARISONS,
@@ -43,14 +43,13 @@ from .models.expressions import (
 from .models.fields import FORFEIT, STUCK
 from .models.formats import settings_to_choose
 from .models.limits import MOST_CARDS_LAID, MOST_HELD, MOST_PER_EFFECT, NEWEST_FORMAT, TOTAL_BOUND
-from .models.outcome import ASKED, EFFECTS, Asked, Outcome, fields_beyond, fields_touching
+from .models.outcome import ASKED, EFFECTS, Outcome, fields_beyond, fields_touching
 from .models.parser import OPERATORS
 from .models.ruleset import (
     all_effects,
     constants_compared,
     hands_stay_full,
     touched_by,
-    usual_players,
     variables_read,
 )
 from .models.schema import ruleset_schema
@@ -61,7 +60,6 @@ from .models.variables import (
     Origin,
     Place,
     Situation,
-    VariableSpec,
     variables_in,
 )
 from .reach import live_effects

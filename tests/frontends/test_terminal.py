@@ -2,8 +2,8 @@ import itertools
 import json
 import os
 import re
-import shutil
 import select
+import shutil
 import signal
 import sys
 import threading

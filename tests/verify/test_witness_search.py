@@ -10,7 +10,7 @@ from ono99core import REFEREE, Game, load_rules, parse_rules
 from ono99core.rules import VARIABLES
 from ono99core.verify.budget import Budget
 from ono99core.verify.strategies import pick_ruleset
-from ono99core.verify.witnesses import Goal, find_games, find_witnesses, shorten_witnesses
+from ono99core.verify.witnesses import Goal, find_witnesses, shorten_witnesses
 from tests.support import CLASSIC, play_on, variant
 from tests.verify.exact import Solved, Tally, facts_between
 
@@ -22,6 +22,11 @@ PRIZE = variant("cards: {prize: {count: 1, effects: [gain: 1]}}")
 
 def having(**wanted):
     return Goal(lambda move: all(move[n] == v for n, v in wanted.items()), frozenset(wanted))
+
+
+def find_games(rules, goals, effort=30_000):
+    find_witnesses(rules, goals, Budget(moves=effort))
+    return [goal.witness for goal in goals]
 
 
 def last_move(witness):

@@ -25,7 +25,7 @@ from .declarations import Touch
 from .effects import Action, Branch, Effect, Effects, touches, walk_effects, write_effect
 from .expressions import uses_of_variables
 from .formats import format_needed, without_new_defaults
-from .settings import USUAL_PLAYERS, RuleSettings
+from .settings import RuleSettings
 
 _T = TypeVar("_T")
 
@@ -232,8 +232,3 @@ def constants_compared(rules: Ruleset) -> dict[str, frozenset[int | str] | None]
             known = found.get(name, frozenset())
             found[name] = None if known is None or constants is None else known | constants
     return found
-
-
-def usual_players(least: int, most: int) -> int:
-    """The size of table in that range for whoever names none."""
-    return min(max(USUAL_PLAYERS, least), most)

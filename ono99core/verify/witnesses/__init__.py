@@ -1,6 +1,6 @@
 """Searches for real games that show something. Failing to find one proves nothing."""
 
 from .goals import Goal
-from .search import find_games, find_witnesses, shorten_witnesses
+from .search import find_witnesses, shorten_witnesses
 
-__all__ = ["Goal", "find_games", "find_witnesses", "shorten_witnesses"]
+__all__ = ["Goal", "find_witnesses", "shorten_witnesses"]

@@ -8,7 +8,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, count, product
 
-from ...engine import Game
 from ...rules import Ruleset
 from ..budget import Budget, OutOfTime
 from ..facts import Facts, last_facts, spread
@@ -46,12 +45,6 @@ def find_witnesses(rules: Ruleset, goals: Sequence[Goal], budget: Budget) -> Non
         search = Goals(rules, wanting, budget.share(9 / 10))
         _take_turns(search, play_for(search, rules.table_sizes), *_directed(search))
     shorten_witnesses(rules, wanting, budget)
-
-
-def find_games(rules: Ruleset, goals: Sequence[Goal], effort: int = 30_000) -> list[Game | None]:
-    """For each goal, a game from the deal that meets it, if one is found within so many moves."""
-    find_witnesses(rules, goals, Budget(moves=effort))
-    return [goal.witness for goal in goals]
 
 
 def shorten_witnesses(rules: Ruleset, goals: Sequence[Goal], budget: Budget) -> None:
