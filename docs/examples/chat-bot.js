@@ -17,7 +17,7 @@ class ChatBot {
   // Commands run one at a time, so that no game changes between a check and a move.
   handle(command, ...words) {
     const reply = this.#queue.then(() => this[command](...words)).catch((error) => {
-      if (error.code !== 1) throw error;
+      if (![1, 2].includes(error.code)) throw error;
       return { user: error.message }; // A refusal can tell which cards are held.
     });
     this.#queue = reply.catch(() => {});

@@ -154,7 +154,10 @@ class Fuzzed:
     def __str__(self) -> str:
         work = f"{counted(self.games, 'game')} and {counted(self.requests, 'request')}"
         found = "a" if self.result else "no"
-        return f"Fuzzing with seed {self.seed} found {found} disagreement in {work}."
+        said = f"Fuzzing with seed {self.seed} found {found} disagreement in {work}."
+        if self.result and self._session.known.expect_failure:
+            said += "\nIf that is a rule of your own, write it in a ruleset, and give --rules."
+        return said
 
 
 def _known_moves(known: KnownDifferences, earlier: Sequence[Result]) -> Iterator[str]:

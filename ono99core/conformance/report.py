@@ -167,6 +167,8 @@ class Report:
                 yield f"  To see it, give --case {cause.example.case.id}"
         if known := [(n, cause.known) for n, cause in enumerate(self.causes, 1) if cause.known]:
             yield ""
+            if len(known) < len(self.causes):
+                yield "Mend the causes with no line below first: they may explain the others."
             yield "A bug can look like a choice. For each that you meant, put its line in a file,"
             yield "and give that file to --known:"
             yield from (f"  {line:30}  # cause {number}" for number, line in known)

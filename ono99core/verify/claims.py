@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from .proofs.prover import Prover
 
 _FIRST_SEARCH = 2_000
-_SECOND_SEARCH_SHARE = 1 / 8
+# Of the whole effort, for each claim that is left: about a third of what the next proof would take.
+_LATER_SEARCHES = (1 / 40, 1 / 10)
 _FEWEST_TRIES = 100
 _PLAYS_A_TRY = 4_000
 
@@ -238,8 +239,9 @@ def settle(
         partial(search, _FIRST_SEARCH),
         prove_with_the_table,
         partial(prove_more_deeply, 0),
+        lambda: search(effort * _LATER_SEARCHES[0] * len(left)),
         partial(prove_more_deeply, 1),
-        partial(search, effort * _SECOND_SEARCH_SHARE),
+        lambda: search(effort * _LATER_SEARCHES[1] * len(left)),
         partial(prove_more_deeply, 2),
     ):
         if left:

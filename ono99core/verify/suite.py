@@ -141,7 +141,8 @@ class Study:
             yield playtest.results()
         begin("Searching for games that settle the other claims")
         if not playtest.record.broken:
-            search_at_length(self.rules, still_open, budget.share(19 / 20))
+            # With no prover every true claim is still open, and no search will ever settle it.
+            search_at_length(self.rules, still_open, budget.share(19 / 20 if prover else 1 / 10))
         yield [each.result() for each in still_open]
 
     def check_the_engine(self, budget: Budget, effort: float) -> None:
@@ -210,7 +211,7 @@ def _report(
         notes.append(f"Nothing was proved of the table: {obstacle}. It is a fault in ono99core.")
     if not is_whole:
         notes.append("It was stopped before all its checks were done.")
-    elif spent_budget and any(row.is_undecided for row in rows):
+    elif spent_budget and not study.notes and any(row.is_undecided for row in rows):
         notes.append(
             f"Some checks ran out of their share of the {spent_budget:g} s budget; "
             "a larger budget may settle more."

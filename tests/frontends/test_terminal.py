@@ -44,7 +44,7 @@ def test_the_table_shows_what_each_card_would_make(ono99):
     shown = resume(ono99, at(CLASSIC, "9 -10 / 2 / -", total=95, owed=2, direction=-1), "").stdout
     assert "Total: 95. Limit: 99. Round 1, anticlockwise" in shown
     assert "You: 3 tokens; Bot 1: 3 tokens; Bot 2: out." in shown
-    assert "owing 2 cards. Your cards:\n  a) 9: 104 BUST, lose 1 token, ends the round\n" in shown
+    assert "to play 2 cards. Your cards:\n  a) 9: 104 BUST, lose 1 token, ends the round\n" in shown
     assert "  b) -10: makes 85\n" in shown
 
 

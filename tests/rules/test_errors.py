@@ -47,6 +47,8 @@ def test_all_problems_come_at_once_in_order():
     [
         ("format: 99\nnovelty: 1", "unknown_format", "upgrade"),
         ("format: 0", "unknown_format", "format: 1"),
+        ("cards: {x: {count: 1, effects: [take away 5]}}", "unknown_effect", "'add: -5'"),
+        ("tokens: {start: 1}\ntokens: {max: 4}", "repeated_key", "move what is under this one"),
         ("handsize: 3", "unknown_key", "did you mean 'hand_size'"),
         ("limit: 50", "unknown_key", "belongs under 'total'"),
         ("total: 50", "wrong_type", "{limit: 50}"),

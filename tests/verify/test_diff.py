@@ -299,3 +299,10 @@ def test_a_claim_that_was_removed_is_named_unless_it_was_a_shipped_games():
     found = diff_rules(claiming, variant("claims: {kept: {possible: bust}}"))
     assert (found.same, found.notes) == (True, ("The claim 'safe' was removed.",))
     assert diff_rules("classic", claiming).notes == ()
+
+
+def test_a_floor_that_one_total_meets_is_told_as_a_floor():
+    rules = "players: {min: 2, max: 2}\nhand_size: 1\ntotal: {limit: 30%s}\ncards:\n"
+    rules += "  up: {count: 6, effects: [set: 40]}\n  down: {count: 1, effects: [set: -10]}"
+    found = diff_rules(ono.parse_rules(rules % ""), ono.parse_rules(rules % ", floor: 0"))
+    assert found.differences[-1].after == "sets the total to 0"

@@ -44,9 +44,9 @@ class Generated:
             f"Made {counted(len(self.cases), 'case')} from the rules of {self.name}. They cover:"
         ]
         for heading, (covered, missed) in self.coverage.items():
-            lines.append(f"{len(covered):6} of {len(covered) + len(missed)} {heading}")
+            lines.append(f"  {heading}: {len(covered)} of {len(covered) + len(missed)}")
         others = len(self.cases) - sum(len(each.covered) for each in self.coverage.values())
-        lines.append(f"{others:6} more combinations of these, as play came upon them")
+        lines.append(f"  and {others} combinations of these, as play came upon them")
         if missed := [words for each in self.coverage.values() for words in each.missed]:
             why = "no game was found that has it; there may be none"
             why = "the ruleset is too large; --fuzz goes further" if self.is_cut_short else why

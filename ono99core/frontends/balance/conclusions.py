@@ -20,6 +20,8 @@ def conclusions(run: Run) -> Iterator[str]:
     if run.unfinished:
         stopped = f"{run.unfinished:,} of {run.games:,} games"
         yield f"{stopped} had no winner after {run.max_moves:,} moves, and were stopped."
+    if run.unfinished > finished:
+        yield "Most games do not end. See if tokens or points come back as fast as they go."
     if not finished:
         yield "No game finished, so this run cannot tell who wins, or how long a game lasts."
     else:

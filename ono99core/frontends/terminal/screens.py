@@ -103,7 +103,7 @@ class PlainScreen:
             self.say(f"  {_line(view, key, card).plain}")
 
     def _whose_turn(self, view: View) -> str:
-        return f"{self._names[view.turn or 0]} to play, owing {counted(view.owed, 'card')}."
+        return f"{self._names[view.turn or 0]} to play {counted(view.owed, 'card')}."
 
 
 class DrawnScreen(PlainScreen):

@@ -71,7 +71,7 @@ _LEVELS: tuple[tuple[type[Operation], tuple[str, ...]], ...] = (
 
 _ADVICE = {
     "=": "write '==' to compare",
-    "is": "write '==' to compare",
+    "is": "write '==' to compare; 'total % 2 == 0' says that the total is a multiple of 2",
     "=>": "write '>='",
     "=<": "write '<='",
     "\u2265": "write '>='",

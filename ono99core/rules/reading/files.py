@@ -54,7 +54,8 @@ def _not_found(path: Path) -> str:
     asked = loosely(path.name)
     nearby = next((name for name in names if f"{loosely(name)}.".startswith(f"{asked}.")), None)
     if nearby is None and not closest(path.name, shipped_rulesets()):
-        nearby = closest(path.name, [name for name in names if ".y" in name.lower()])
+        by_stem = {Path(name).stem: name for name in names if ".y" in name.lower()}
+        nearby = by_stem.get(closest(path.stem, by_stem) or "")
     if nearby not in (None, path.name):
         return f"{message}; did you mean {quote(nearby)}?"
     return message + suggest(path.stem, shipped_rulesets())

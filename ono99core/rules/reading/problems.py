@@ -92,8 +92,11 @@ def locate(fault: Fault, data: Any, path: KeyPath, start: Spot) -> Problem:
         as_typed = typed_key if fault.at else typed if word == value else str(word)
         meant = meant_word(word, options)
         advice = _advice(as_typed, meant, options)
-        if fault.code == "unknown_effect" and (parts := re.fullmatch(r"(\w+)[ :]+(.+)", word)):
+        parts = re.fullmatch(r"(\w+)[ :]+(.+)", word)
+        if fault.code == "unknown_effect" and parts and parts[1] in EFFECTS:
             meant, advice = None, f"; an effect is written as in {quote(': '.join(parts.groups()))}"
+        elif fault.code == "unknown_effect" and not meant:
+            advice += "; other sums are written as in 'add: -5' and 'set: total * 2'"
         message = message.replace(quote(word), quote(as_typed), 1) + advice
         params |= {"value": as_typed, "options": list(options), "suggestion": meant}
         rewrite = (as_typed, meant) if meant else None

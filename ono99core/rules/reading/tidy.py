@@ -65,7 +65,11 @@ class _Tidier:
             key, is_merge = identity(written), written == "<<" and not written.quoted
             if key in own:
                 first = f"repeated {what} {quote(written)}, first on line {own[key].spot.line + 1}"
-                advice = "merge both at once, as in '<<: [*a, *b]'" if is_merge else "keep only one"
+                advice = "keep only one"
+                if is_merge:
+                    advice = "merge both at once, as in '<<: [*a, *b]'"
+                elif isinstance(value, Pairs | Items):
+                    advice = "move what is under this one to the first"
                 self._problems.append(
                     written.spot.problem(f"repeated_{what}", f"{first}; {advice}")
                 )

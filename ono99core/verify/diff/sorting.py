@@ -125,6 +125,11 @@ class Sorter:
         for side, field in ((side, field) for field in fields for side in SIDES):
             # A total is best told by what the move added to it, if that does not vary.
             ways = [f"{side}.{added}"] * (field == "total") + [f"{side}.{field}"]
+            floor = getattr(self._pairs[0], side).total.floor
+            if field == "total" and added == "added_later" and floor is not None:
+                at_the_floor: Pins = {f"{side}.total": (Span(floor, floor),)}
+                if not self._exists(self._within(kind), self._outside(at_the_floor)):
+                    ways.reverse()  # What stops at the floor has had nothing added.
             constants = (pins for way in ways for pins in self._few([way], 1, self._within(kind)))
             if constant := next(constants, None):
                 fixed |= constant
