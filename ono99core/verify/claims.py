@@ -211,6 +211,9 @@ def settle(
         goals = [goal for each in left for goal in each.goals()]
         find_witnesses(rules, goals, budget.share(1 / 3).up_to(moves))
 
+    def search_for_each(part: float) -> None:
+        search(effort * part * len(left))
+
     def prove() -> None:
         if prover:
             for inquiry, share in budget.share(2 / 3).among(left):
@@ -239,9 +242,9 @@ def settle(
         partial(search, _FIRST_SEARCH),
         prove_with_the_table,
         partial(prove_more_deeply, 0),
-        lambda: search(effort * _LATER_SEARCHES[0] * len(left)),
+        partial(search_for_each, _LATER_SEARCHES[0]),
         partial(prove_more_deeply, 1),
-        lambda: search(effort * _LATER_SEARCHES[1] * len(left)),
+        partial(search_for_each, _LATER_SEARCHES[1]),
         partial(prove_more_deeply, 2),
     ):
         if left:
