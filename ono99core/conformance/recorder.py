@@ -14,6 +14,7 @@ from ..rules import (
     Ruleset,
     Touch,
     all_effects,
+    may_be_stuck,
     touched_by,
     variables_read,
 )
@@ -88,10 +89,6 @@ def illegal_moves(game: Game) -> Iterator[tuple[str, str, int | None, Move]]:
         yield "naming oneself", "L2.6", mover, naming(mover)
         for seat in sorted({*range(game.players)} - {*game.players_in} | {*game.sitting_out})[:1]:
             yield "naming a seat that is out", "L2.6", mover, naming(seat)
-
-
-def may_be_stuck(rules: Ruleset) -> bool:
-    return not rules.bust.voluntary or any(card.playable_if for card in rules.cards)
 
 
 def _first_move(card: Card) -> Move:

@@ -49,6 +49,7 @@ from .models.ruleset import (
     all_effects,
     constants_compared,
     hands_stay_full,
+    may_be_stuck,
     touched_by,
     variables_read,
 )

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..common import fold, quote
 from ..engine import Game, Situation, branches_taken, playable
-from ..rules import Branch, Card, Choice, Effect
+from ..rules import Branch, Card, Choice, Effect, walk_effects
 from .budget import Budget, OutOfTime
 from .claims import Inquiry
 from .facts import Facts, Question
@@ -109,11 +109,8 @@ def _on_branches(prover: "Prover", seen: Sequence[Facts]) -> Iterator[tuple[str,
                 yield "branch-is-never-taken", f"In {place}, {how}, so its '{key}' is never taken."
 
 
-def _branches(effects: Sequence[Effect]) -> Iterator[Branch]:
-    for effect in effects:
-        if isinstance(effect, Branch):
-            yield effect
-            yield from _branches((*effect.then, *effect.otherwise))
+def _branches(effects: Sequence[Effect]) -> list[Branch]:
+    return [each for each in walk_effects(effects) if isinstance(each, Branch)]
 
 
 def _arms(effects: Sequence[Effect]) -> list[_Arm]:

@@ -23,10 +23,10 @@ from ...rules import (
     Touch,
     all_effects,
     live_effects,
+    may_be_stuck,
     variables_read,
     walk_effects,
 )
-from ..recorder import may_be_stuck
 from .edges import Edge, Values, deciding_links, edges, links
 
 REFUSALS = "illegal moves"

@@ -214,6 +214,11 @@ def hands_stay_full(rules: Ruleset) -> bool:
     return is_refilled and touched_by(rules) in harmless | Touch.DISCARDING
 
 
+def may_be_stuck(rules: Ruleset) -> bool:
+    """Whether any card can be illegal, so that a hand of them might have no move."""
+    return not rules.bust.voluntary or any(card.playable_if for card in rules.cards)
+
+
 def variables_read(rules: Ruleset) -> frozenset[str]:
     """The variables on which play depends; claims do not count."""
     return frozenset(constants_compared(rules))

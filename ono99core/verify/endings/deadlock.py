@@ -11,7 +11,7 @@ from typing import TypeVar
 from ...engine import Dealer, Table
 from ...rules import Ruleset, Touch, fields_beyond, variables_read
 from ..budget import Budget
-from ..witnesses.sketch import Sketch, Step, Steps
+from ..witnesses.sketch import Sketch, Step, Steps, cost_of_listing
 from .exact import States, ends_the_round
 
 _MOST_STATES = 3_000
@@ -88,7 +88,7 @@ class Deadlocks:
 
     def _in_order(self, steps: list[Step]) -> list[Step]:
         """The quickest way to an end, where there is one."""
-        self._budget.spend((2 + len(steps)) / 8)
+        self._budget.spend(cost_of_listing(steps))
         return sorted(steps, key=lambda step: (not self._might_end(step), -step.outcome.total))
 
     # With every card in every hand, which is quick and admits too much

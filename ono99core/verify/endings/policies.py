@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ...engine import NO_CARD
 from ...rules import Touch, fields_touching
 from ..budget import Budget
-from ..witnesses.sketch import Sketch, Step
+from ..witnesses.sketch import Sketch, Step, cost_of_listing
+from .exact import ends_the_round
 
 Policy = Callable[[Sketch], Sketch | None]
 
@@ -61,8 +62,7 @@ class Circling:
 
         self._budget.spend(sketch.cost)
         following = sketch.after(min(steps, key=urgency)) if steps else None
-        is_same_round = following and following.table.round == sketch.table.round
-        return following if following and is_same_round and not following.table.over else None
+        return None if following and ends_the_round(sketch.table, following.table) else following
 
     def _due(self, sketch: Sketch) -> Iterator[int]:
         """What the mover's newest card could be that will be played before the next reshuffle."""
@@ -90,7 +90,7 @@ def _gains(start: Sketch, budget: Budget) -> list[_Gain]:
         for before in (total.start, (total.start + total.highest) // 2, total.highest):
             table.total = before
             steps = start.all_steps.of(table, [card])
-            budget.spend((2 + len(steps)) / 8)
+            budget.spend(cost_of_listing(steps))
             safe = [step.outcome.total for step in steps if _is_harmless(step)]
             found += [min(safe) - before] if safe else []
         gains.append(_Gain(min(found, default=_NEVER), max(found, default=_NEVER)))
@@ -143,7 +143,7 @@ class Hovering:
             )
 
         steps, done = sorted(sketch.steps(), key=dislike), set[Hashable]()
-        self._budget.spend((2 + len(steps)) / 8)
+        self._budget.spend(cost_of_listing(steps))
         for step in steps:
             if step.effect not in done and (each := sketch.after(step)):
                 self._budget.spend(sketch.cost)

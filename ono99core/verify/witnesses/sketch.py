@@ -20,7 +20,7 @@ from ...engine import (
     Table,
     table_of,
 )
-from ...rules import FORFEIT, Ruleset, variables_read
+from ...rules import FORFEIT, Ruleset, may_be_stuck, variables_read
 from ..budget import Budget
 from ..facts import spread
 from ..standing import standing_in, standing_of
@@ -62,12 +62,17 @@ def _asked_by(option: Option) -> Hashable:
     return frozenset(item for item in asked.items() if item[1])
 
 
+def cost_of_listing(steps: Collection[Step]) -> float:
+    """What it costs the budget to list and rank these."""
+    return (2 + len(steps)) / 8
+
+
 class Steps:
     """The moves that would be legal at a table, if the mover held the cards for them."""
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules, self._cache = rules, rules.derived(MoveCache)
-        self.may_be_stuck = not rules.bust.voluntary or any(c.playable_if for c in rules.cards)
+        self.may_be_stuck = may_be_stuck(rules)
         self._reads_copies = "copies" in variables_read(rules)
 
     def options(self, table: Table, card: int, copies: int) -> tuple[Option, ...]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ...engine import Situation
 from ..budget import Budget
-from .sketch import Sketch, Step
+from .sketch import Sketch, Step, cost_of_listing
 
 # Further than any measure goes.
 FAR = 2**31
@@ -130,7 +130,7 @@ class Sweep:
             return sketch.after(step)
 
         steps = sketch.steps(self._counts_copies)
-        self._budget.spend((2 + len(steps)) / 8)
+        self._budget.spend(cost_of_listing(steps))
         total = FAR if self._is_plain else None
         if self._aim.values:
             total = self._aim.total_wanted(sketch)
