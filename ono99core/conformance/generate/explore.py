@@ -18,7 +18,9 @@ from ..recorder import (
     written_position,
 )
 from ..states import Json
-from .goals import AFTER_ANOTHER, REFUSALS, CardGoals, Goal, Made, TableGoals
+from .card_goals import CardGoals
+from .goals import AFTER_ANOTHER, REFUSALS, Goal
+from .table_goals import Made, TableGoals
 
 # Counts, and not times, so that any machine makes the same cases. To look closely at a move of a
 # usual game is about one unit of work, and at one among thousands of cards or choices is many.
