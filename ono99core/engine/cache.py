@@ -23,7 +23,7 @@ MOST_BYTES = 50_000_000
 
 _BYTES_A_ROW, _BYTES_IN_THE_MEMO = 1000, 150
 # The first kinds of situation that are met are the common ones, and get a slot for each total.
-_ROOMY_ROWS, _TOTALS_A_ROW = 64, 128
+_ROOMY_ROWS, _MOST_TOTALS_A_ROW = 64, 256
 
 
 def situation_of(rules: Ruleset, table: object, copies: int) -> Situation:
@@ -121,8 +121,10 @@ class StretchCache:
         kind = self._kinds.for_all(situation_of(self._rules, table, copies))
         row = self._rows.get(kind)
         if row is None:
-            cards = len(self._rules.cards)
-            totals = _TOTALS_A_ROW if len(self._rows) < _ROOMY_ROWS else 1
+            cards, total = len(self._rules.cards), self._rules.total
+            totals = min(2 ** (total.highest - total.lowest).bit_length(), _MOST_TOTALS_A_ROW)
+            if len(self._rows) >= _ROOMY_ROWS:
+                totals = 1
             self.grow(_BYTES_A_ROW + 8 * cards * totals)
             row = self._rows[kind] = Row(cards, totals)
         self.grow(_BYTES_IN_THE_MEMO)

@@ -1,7 +1,7 @@
 # What is inline stands here, so that the other modules can inline it too.
 cimport cython
 from cpython.object cimport PyObject
-from libc.math cimport pow
+from libc.math cimport pow, sqrt
 from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 from libc.string cimport memcpy
 
@@ -147,7 +147,8 @@ cdef class QuickDealer(Dealer):
 
     cdef inline int64_t highest_lot(self, Py_ssize_t card, int64_t lots) noexcept:
         cdef double fraction = (self._state * self._multipliers[card] >> 32) / 4294967296.0
-        return <int64_t>(pow(fraction, 1.0 / lots) * (1 << LOT_BITS))
+        cdef double root = sqrt(fraction) if lots == 2 else pow(fraction, 1.0 / lots)
+        return <int64_t>(root * (1 << LOT_BITS))
 
     cdef inline int _take(self, Pile stock) noexcept:
         cdef Py_ssize_t place = self.below(stock.size)

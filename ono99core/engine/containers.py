@@ -8,6 +8,7 @@ import struct
 from bisect import insort
 from collections.abc import Sequence
 from functools import partial
+from math import sqrt
 from operator import attrgetter
 from typing import Any
 
@@ -206,7 +207,8 @@ class QuickDealer(Dealer):
     def highest_lot(self, card: int, lots: int) -> int:
         """As likely to be high as the highest of that many lots: the nth root of a fraction is."""
         fraction = ((self._state * _MULTIPLIERS[card] & _WORD) >> 32) / 2**32
-        return int(fraction ** (1 / lots) * 2**LOT_BITS)
+        root = sqrt(fraction) if lots == 2 else fraction ** (1 / lots)  # The usual one is quicker.
+        return int(root * 2**LOT_BITS)
 
     def pick_starter(self, seats_in: list[int]) -> int:
         return seats_in[self.below(len(seats_in))]

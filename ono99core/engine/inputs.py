@@ -85,10 +85,10 @@ class Play(Requests):
         self.gained, self.lost = Amounts(outcome, "gained"), Amounts(outcome, "lost")
         self.scored, self.drawn = Amounts(outcome, "scored"), Amounts(outcome, "drawn")
         # Most moves ask for none of these, and so pass over whole steps.
-        self.scores, self.draws = _asks(outcome, _SCORES), _asks(outcome, _DRAWS)
-        self.settles = _asks(outcome, _SETTLES)
-        self.reaches_players = _asks(outcome, _REACHES_PLAYERS)
+        self.scores, self.draws = asks_any(outcome, _SCORES), asks_any(outcome, _DRAWS)
+        self.settles = asks_any(outcome, _SETTLES)
+        self.reaches_players = asks_any(outcome, _REACHES_PLAYERS)
 
 
-def _asks(outcome: Outcome, fields: tuple[str, ...]) -> bool:
+def asks_any(outcome: Outcome, fields: tuple[str, ...]) -> bool:
     return any(getattr(outcome, name) for name in fields)

@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport int64_t
 
 from .cache cimport Row, Shelf, StretchCache
 from .containers cimport Dealer, Pile, Stretch
@@ -13,7 +14,8 @@ cdef class Option(Stretch):
     cdef readonly object move
     cdef readonly Play play
     cdef readonly int card
-    cdef bint is_legal, may_cost
+    cdef bint is_legal, may_cost, may_harm, may_end_round
+    cdef int64_t most_scored
 
 
 @cython.final
@@ -39,7 +41,6 @@ cdef class MoveCache:
 
 @cython.locals(option=Option, seat=Seat)
 cdef tuple _named(Table table, CardMoves of_card)
-cdef bint _may_cost(Play play) noexcept
 
 
 @cython.final
@@ -48,5 +49,7 @@ cdef class Trials:
 
     @cython.locals(option=Option)
     cdef tuple safe(self, tuple moves)
-    @cython.locals(seat=Seat, may_end_round=bint, is_last_round=bint, can_win=bint)
-    cdef bint costs(self, Play play, int target) except -1
+    @cython.locals(seat=Seat, can_win=bint)
+    cdef bint costs(self, Option option, int target) except -1
+    @cython.locals(seat=Seat, most=int64_t, is_last_card=bint, is_last_round=bint)
+    cdef inline bint _may_end_on_points(self, Option option) except -1

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ..rules import STUCK, Ruleset
+from ..rules import ASKED, STUCK, Ruleset, Touch, fields_beyond, fields_touching
 from . import kernel
 from .cache import Shelf, StretchCache, situation_of
 from .containers import Dealer, Stretch
 from .deck import NO_CARD, NOBODY
-from .inputs import Play
+from .inputs import Play, asks_any
 from .moves import LegalMove
 from .sliding import Reach, fixed
 from .table import Table
@@ -16,12 +16,21 @@ Legal = tuple[LegalMove, ...]
 
 _BYTES_AN_OPTION, _BYTES_A_CARD = 1500, 300
 
+# These take no token, put nobody out, and leave a card to play wherever there was a second one.
+_HARMLESS = Touch.TURN_ORDER | Touch.CARDS_OWED | Touch.PILE_COUNT | Touch.DRAWING | Touch.SWAPPING
+_MAY_END_ROUND = fields_beyond(_HARMLESS | Touch.POINTS | Touch.TOKEN_GAIN)
+_SCORES = fields_touching(Touch.POINTS)
+_MAY_HARM_MOVER = (
+    *fields_touching(Touch.ELIMINATION | Touch.GAME_END),
+    *(f for f in fields_touching(Touch.TOKEN_LOSS) if ASKED[f][1] in ("mover", "previous")),
+)
+
 
 class Option(Stretch):
     """A card with one of its choices, or `stuck`. Its `move` names no player yet.
 
-    Where it is not legal, it has no move and no play. It `may_cost` if it does not bust, and yet
-    only a trial can tell whether it is safe.
+    Where it is not legal, it has no move and no play. It `may_cost` if it does not bust, and yet is
+    not safe at every table: because it `may_harm` the mover, or because points may decide the game.
     """
 
     move: LegalMove
@@ -45,8 +54,10 @@ class Option(Stretch):
             parts = (card.name if card else STUCK, choice, None)
             self.move = LegalMove.of(parts, asks, (slope, attempted_slope), self)
             self.play = Play(number, asks, is_relative=slope == 1)
-            has_last_round = bool(rules.points and rules.points.rounds)
-            self.may_cost = not self.play.bust and (has_last_round or _may_cost(self.play))
+            self.most_scored = sum(max(getattr(asks, name), 0) for name in _SCORES)
+            self.may_harm = asks_any(asks, _MAY_HARM_MOVER)
+            self.may_end_round = asks_any(asks, _MAY_END_ROUND)
+            self.may_cost = not asks.bust and (self.may_harm or rules.points is not None)
         self.lowest, self.highest = reach.ends()
 
 
@@ -128,11 +139,6 @@ def _named(table: Table, of_card: CardMoves) -> Legal:
     return tuple(named)
 
 
-def _may_cost(play: Play) -> bool:
-    """Before the last round, no other move can take a token, put a player out or end the game."""
-    return play.settles or play.game_ends
-
-
 class Trials:
     """Tries moves on a copy of a table. What they cost depends on no hidden card."""
 
@@ -146,25 +152,34 @@ class Trials:
         for move in moves:
             option = move._option
             if option.may_cost:
-                if not self.costs(option.play, NOBODY if move.target is None else move.target):
+                if not self.costs(option, NOBODY if move.target is None else move.target):
                     safe.append(move)
             elif not option.play.bust:
                 safe.append(move)
         return moves if len(safe) == len(moves) else tuple(safe)
 
-    def costs(self, play: Play, target: int) -> bool:
+    def costs(self, option: Option, target: int) -> bool:
         """Whether the move would cost the mover a token or the game."""
         table = self._table
-        may_end_round = play.round_ends or play.discards_copies or table.held == 1
-        is_last_round = 0 < table.settings.last_round <= table.round
-        if not _may_cost(play) and not (may_end_round and is_last_round):
+        if not option.may_harm and not self._may_end_on_points(option):
             return False
         if self._copy is None:
             self._copy = Table(table.settings, Dealer(), len(table.seats))
         after = self._copy
         after.set_from(table)
         after.log = None
-        after.play(play, target)
+        after.play(option.play, target)
         seat = after.seats[table.mover.number]
         can_win = after.is_winner(seat) if after.over else seat.is_in
         return seat.tokens < table.mover.tokens or not can_win
+
+    def _may_end_on_points(self, option: Option) -> bool:
+        table = self._table
+        if table.settings.goal:
+            most = option.most_scored * (len(table.seats) if table.settings.teams else 1)
+            for seat in table.seats:
+                if table.team_points(seat) + most >= table.settings.goal:
+                    return True
+        is_last_card = table.held == 1 and table.players_active == 1
+        is_last_round = 0 < table.settings.last_round <= table.round
+        return is_last_round and (option.may_end_round or is_last_card)

@@ -41,7 +41,7 @@ cdef class Table(TableState):
     @cython.locals(other=Seat, is_in=bint, merit=int64_t)
     cpdef bint is_winner(self, Seat seat) except -1
     @cython.locals(other=Seat)
-    cdef inline int64_t team_points(self, Seat seat) except? -1
+    cdef inline int64_t team_points(self, Seat seat) noexcept
     @cython.locals(seat=Seat)
     cdef inline int count_active(self) except -1
     cdef int record(self, event, tuple facts) except -1

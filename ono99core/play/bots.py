@@ -23,8 +23,10 @@ def _all_alike(rules: Ruleset, card: str, outcome: Outcome) -> int:
     return 0
 
 
-def _does_not_bust(rules: Ruleset, card: str, outcome: Outcome) -> int:
-    return not outcome.bust
+def _looks_safe(rules: Ruleset, card: str, outcome: Outcome) -> int:
+    """Trying a move is slow, so those that plainly ask for a loss come second, and busts last."""
+    asks_for_a_loss = outcome.eliminates or outcome.lost > outcome.gained + outcome.previous_gained
+    return 0 if outcome.bust else 2 - asks_for_a_loss
 
 
 def _stake_then_ways_out(rules: Ruleset, card: str, outcome: Outcome) -> int:
@@ -32,7 +34,7 @@ def _stake_then_ways_out(rules: Ruleset, card: str, outcome: Outcome) -> int:
 
 
 RANDOM = choosers.SimpleBot("random", _all_alike)
-SAFE = choosers.SimpleBot("safe", _does_not_bust, avoids_costs=True)
+SAFE = choosers.SimpleBot("safe", _looks_safe, avoids_costs=True)
 GREEDY = choosers.SimpleBot("greedy", _stake_then_ways_out, total_weight=1, minds_partners=True)
 
 

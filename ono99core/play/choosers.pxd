@@ -6,7 +6,7 @@ from ..engine.containers cimport Pile, QuickDealer, Stretch
 from ..engine.move_cache cimport CardMoves, MoveCache, Option, Trials
 from ..engine.table cimport Seat, Table
 
-cdef int NO_CARD, NOBODY, _PICKS_BEFORE_A_LIST
+cdef int NO_CARD, NOBODY
 cdef int64_t _A_TOTAL, NO_NUMBER, _NO_MOVE
 
 

@@ -23,7 +23,6 @@ _A_TOTAL = 2**17  # Above every lot.
 _A_RANK = 2**31 * _A_TOTAL  # Above the widest gap between two totals.
 _NO_MOVE = NO_NUMBER + _A_RANK
 _BYTES_A_BEST = 300
-_PICKS_BEFORE_A_LIST = 4
 
 
 class SimpleBot:
@@ -175,12 +174,11 @@ class Chooser:
             ranking.singles_out or table.players_active < len(table.seats)
         ):
             return self._any_of(ranking.bot.best_moves(self.view()))
+        option = self._pick(ranking)
+        may_cost = ranking.avoids_costs and option.may_cost
+        if not may_cost or not self._trials.costs(option, self.target):
+            return option
         # Picking again only after a costly pick leaves the safe moves equally likely.
-        for _ in range(_PICKS_BEFORE_A_LIST):
-            option = self._pick(ranking)
-            may_cost = ranking.avoids_costs and option.may_cost
-            if not may_cost or not self._trials.costs(option.play, self.target):
-                return option
         safe = self._trials.safe(self._legal())
         return self._any_of(ranking.best_among(safe, table.total)) if safe else option
 

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import random
 
 import pytest
 from hypothesis import given
@@ -102,6 +103,30 @@ def test_the_last_card_of_the_last_round_is_safe_only_for_a_winner(points, safe)
         cards: {x: {count: 20, effects: []}}
     """)
     assert ono.Game.at(rules, {"hands": [["x"], []], "points": points}).view(0).safe_moves == safe
+
+
+@pytest.mark.parametrize(("points", "safe"), [([5, 0], ("x",)), ([0, 5], ()), ([0, 4], ("x",))])
+def test_no_move_is_safe_in_a_position_where_an_opponent_is_at_the_goal(points, safe):
+    rules = ono.parse_rules("""
+        players: {min: 2, max: 2}
+        hand_size: 1
+        total: {limit: 9}
+        points: {goal: 5}
+        cards: {x: {count: 20, effects: []}}
+    """)
+    game = ono.Game.at(rules, {"hands": [["x"], ["x"]], "points": points})
+    assert game.view(0).safe_moves == safe
+
+
+@pytest.mark.parametrize("name", ono.shipped_rulesets())
+def test_the_safe_moves_are_right_to_the_end_of_a_shipped_game(name):
+    rules, rng = ono.load_rules(name), random.Random(1)
+    for seed in range(3):
+        game = ono.Game(rules, rules.usual_players, seed)
+        while not game.over:
+            safe = tuple(move for move in game.legal_moves() if is_safe(game, move))
+            assert game.view(game.turn).safe_moves == safe
+            game.play(rng.choice(game.legal_moves()))
 
 
 def test_a_view_is_a_value_and_never_a_bare_array():
