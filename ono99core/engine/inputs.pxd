@@ -16,6 +16,7 @@ cdef class Settings:
     cdef int64_t start_total, start_tokens, most_tokens, goal, last_round
     cdef bint draws_after_card, draws_after_turn, reshuffles, loser_starts, starter_rotates
     cdef bint has_most_tokens, fewest_points_win, reshuffles_all, starter_is_random, keeps_direction
+    cdef bint shows_laid
     cdef StretchCache _turned_up
 
     @cython.locals(stretch=Stretch)

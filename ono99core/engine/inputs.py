@@ -5,6 +5,7 @@ from . import kernel
 from .cache import Shelf, StretchCache, situation_of
 from .containers import Numbers, Pile, Stretch
 from .deck import Deck
+from .position import position_fields
 from .records import Requests, Variables
 from .sliding import Reach
 
@@ -45,6 +46,8 @@ class Settings:
         self.goal = (points.goal or 0) if points else 0
         self.last_round = (points.rounds or 0) if points else 0
         self.fewest_points_win = points is not None and points.winner == "fewest"
+        # A view shows no more than a position can hold, so that a game can be made from it.
+        self.shows_laid = "last_card" in position_fields(rules)
         self._turned_up = StretchCache(rules, self._turn_up)
 
     def turned_up_total(self, table: Variables, card: int) -> int:

@@ -85,11 +85,9 @@ def view_of(table: Table, viewer: int | None, legal: Legal, safe: Legal) -> View
             sitting_out += (seat.number,)
         if table.over and table.is_winner(seat):
             winners += (seat.number,)
-    rules, names = table.settings.rules, table.settings.names
-    # A view shows no more than a position's JSON can hold, so that a game can be made from it.
-    shows_laid = rules.format > 1
+    names, shows_laid = table.settings.names, table.settings.shows_laid
     fields = {
-        "rules": rules,
+        "rules": table.settings.rules,
         "seat": viewer,
         "hand": () if viewer is None else table.names_of(table.seats[viewer].hand),
         "hand_sizes": tuple(sizes),
@@ -139,7 +137,7 @@ def set_up(rules: Ruleset, setup: Setup, logged: bool) -> NamedTable:
 
 
 def lay_out(table: Table, position: dict[str, Any]) -> None:
-    """Puts a new table in a position that has every field of its format."""
+    """Puts a new table in a position whose defaults have been filled in."""
     deck = table.settings.rules.derived(Deck)
     sitting_out, points = position.get("sitting_out", ()), position.get("points")
     for seat in table.seats:
