@@ -8,24 +8,16 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from pydantic_core import ErrorDetails
 
-from ..common import OnoError, fold, printable, quote, suggest
+from ..common import OnoError, fold, quote, suggest
 from ..engine import Game
+from ..protocol import explain_invalid
 from ..rules import Ruleset
 from .states import EXPECTABLE, FORMAT_2, FULL_STATE, Json
 
 _LARGEST_FILE = 64 * 2**20
 _STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<number>[-0-9NI][\w.+-]*)')
 _THE_REST = "..."
-_WANTED = {
-    "string_type": 'a string in quotes, such as "10"',
-    "int_type": "an integer",
-    "bool_type": "true or false",
-    "list_type": "a list",
-    "too_short": "a list that is not empty",
-    "string_too_short": "a string that is not empty",
-}
 
 
 class Written(BaseModel):
@@ -121,21 +113,8 @@ def checked(form: type[Form], data: object) -> Form:
     try:
         return form.model_validate(data)
     except ValidationError as error:
-        # A misspelt key is also a missing one, and the spelling is the cause.
-        first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
-        raise bad_case(_explain(form, first)) from None
-
-
-def _explain(form: type[Written], detail: ErrorDetails) -> str:
-    key, *indexes = detail["loc"] or ("",)
-    if detail["type"] == "extra_forbidden":
         keys = [field.alias or name for name, field in form.model_fields.items()]
-        return f"unknown key {quote(key)}{suggest(str(key), keys)}"
-    if detail["type"] == "missing":
-        return f"it needs the key {quote(key)}"
-    place = printable(f"'{key}{''.join(f'[{index}]' for index in indexes)}'") if key else "it"
-    wanted = _WANTED.get(detail["type"], "an object in { }")
-    return f"{place} must be {wanted}, not {quote(detail['input'])}"
+        raise bad_case(explain_invalid(error, "key", keys)) from None
 
 
 class Method(NamedTuple):

@@ -2,7 +2,7 @@
 
 from .errors import ILLEGAL_MOVE, REFUSED, RpcError
 from .methods import FEATURES, VERSION
-from .server import Server
+from .server import Server, explain_invalid
 from .wire import LONGEST_LINE, read_json, read_line, serve, with_integers
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "VERSION",
     "RpcError",
     "Server",
+    "explain_invalid",
     "read_json",
     "read_line",
     "serve",

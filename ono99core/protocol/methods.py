@@ -1,4 +1,4 @@
-"""The methods, as plain functions. Each one's keyword parameters are its params."""
+"""The methods. The keyword parameters of each are its params, besides `game` and `language`."""
 
 import json
 from collections.abc import Callable
@@ -28,16 +28,31 @@ MOST_GAMES = 10_000
 _UNSET = object()  # Null is a value that notes may have.
 
 Json = dict[str, Any]
-Games = dict[str, Game]
 Name = Annotated[str, Field(max_length=200)]
 
 
 @dataclass(slots=True)
 class Client:
-    """Whoever makes a request: their games, and the language that they asked for."""
+    """Whoever makes a request: their games, the `key` of the one meant, and their language."""
 
-    games: Games
+    games: dict[str, Game]
+    key: str
     language: Language
+
+    @property
+    def game(self) -> Game:
+        if self.key not in self.games:
+            which = f"game {quote(self.key)}" if self.key else "game"
+            message = f"there is no {which}; call 'new_game', 'setup' or 'load' first"
+            raise OnoError("no_game", message)
+        return self.games[self.key]
+
+    def keep(self, game: Game) -> Json:
+        """Returns its state."""
+        if self.key not in self.games and len(self.games) >= MOST_GAMES:
+            raise OnoError("too_many_games", f"{MOST_GAMES:,} games are open; 'close' some of them")
+        self.games[self.key] = game
+        return state(self)
 
 
 def hello(client: Client) -> Json:
@@ -56,11 +71,9 @@ def setup(
     seed: int | str | None = None,
     shuffles: list[Any] | None = None,
     starters: list[Any] | None = None,
-    game: Name = "",
 ) -> Json:
-    return _keep(
-        client, game, Game.at(_rules(ruleset), position, seed, shuffles=shuffles, starters=starters)
-    )
+    rules = _rules(ruleset)
+    return client.keep(Game.at(rules, position, seed, shuffles=shuffles, starters=starters))
 
 
 def new_game(
@@ -72,12 +85,11 @@ def new_game(
     dealer: int | None = None,
     shuffles: list[Any] | None = None,
     starters: list[Any] | None = None,
-    game: Name = "",
 ) -> Json:
     dealt = Game(
         _rules(ruleset), players, seed, dealer=dealer, shuffles=shuffles, starters=starters
     )
-    return _keep(client, game, dealt)
+    return client.keep(dealt)
 
 
 def play(
@@ -89,32 +101,31 @@ def play(
     target: int | None = None,
     move: str | None = None,
     move_number: int | None = None,
-    game: Name = "",
 ) -> Json:
     if move is None and card is not None:
         move = Move(card, choice, target)
     elif move is None or (card, choice, target) != (None, None, None):
         message = "'play' needs either 'card', with any 'choice' and 'target', or 'move'"
         raise RpcError(INVALID_PARAMS, message)
-    _find(client, game).play(move, seat, move_number)
-    return state(client, game=game)
+    client.game.play(move, seat, move_number)
+    return state(client)
 
 
-def forfeit(client: Client, *, seat: int, move_number: int | None = None, game: Name = "") -> Json:
-    return play(client, seat=seat, card=FORFEIT, target=seat, move_number=move_number, game=game)
+def forfeit(client: Client, *, seat: int, move_number: int | None = None) -> Json:
+    return play(client, seat=seat, card=FORFEIT, target=seat, move_number=move_number)
 
 
-def state(client: Client, *, game: Name = "") -> Json:
-    found = _find(client, game)
-    return {**found.position(), "over": found.over, "winners": list(found.winners)}
+def state(client: Client) -> Json:
+    game = client.game
+    return {**game.position(), "over": game.over, "winners": list(game.winners)}
 
 
-def legal_moves(client: Client, *, game: Name = "") -> Json:
-    return {"moves": [str(move) for move in _find(client, game).legal_moves()]}
+def legal_moves(client: Client) -> Json:
+    return {"moves": [str(move) for move in client.game.legal_moves()]}
 
 
-def view(client: Client, *, seat: int | None, game: Name = "") -> Json:
-    return _find(client, game).view(seat).to_dict()
+def view(client: Client, *, seat: int | None) -> Json:
+    return client.game.view(seat).to_dict()
 
 
 def events(
@@ -123,11 +134,9 @@ def events(
     since: int = 0,
     seat: int | Literal["referee"] | None = None,
     names: list[Name] | None = None,
-    game: Name = "",
 ) -> Json:
-    found = _find(client, game)
-    seen = found.events(since, REFEREE if isinstance(seat, str) else seat)
-    by_seat = dict(zip(range(found.players), names or (), strict=False))
+    seen = client.game.events(since, REFEREE if isinstance(seat, str) else seat)
+    by_seat = dict(zip(range(client.game.players), names or (), strict=False))
     return {
         "events": [event.to_dict() for event in seen],
         "sentences": [describe(event, by_seat, language=client.language) for event in seen],
@@ -135,45 +144,39 @@ def events(
 
 
 def suggest(
-    client: Client,
-    *,
-    seat: int,
-    bot: str = "search",
-    seed: int | str | None = None,
-    game: Name = "",
+    client: Client, *, seat: int, bot: str = "search", seed: int | str | None = None
 ) -> Json:
-    seen = _find(client, game).view(seat)
+    seen = client.game.view(seat)
     move = built_in(bot)(seen, Random(None if seed is None else ascii(str(seed))))
     return {"move": str(move), "sentence": describe(seen.preview(move), language=client.language)}
 
 
-def rewind(client: Client, *, moves: int, game: Name = "") -> Json:
-    return _keep(client, game, _find(client, game).rewind(moves))
+def rewind(client: Client, *, moves: int) -> Json:
+    return client.keep(client.game.rewind(moves))
 
 
 def rulebook(client: Client, *, ruleset: str | Json, markdown: bool = False) -> Json:
     return {"text": write_rulebook(_rules(ruleset), markdown)}
 
 
-def notes(client: Client, *, set: Any = _UNSET, game: Name = "") -> Json:
-    found = _find(client, game)
+def notes(client: Client, *, set: Any = _UNSET) -> Json:
     if set is not _UNSET:
-        found.notes = set
-    return {"notes": deepcopy(found.notes)}
+        client.game.notes = set
+    return {"notes": deepcopy(client.game.notes)}
 
 
-def save(client: Client, *, game: Name = "") -> Json:
-    saved: Json = json.loads(_find(client, game).to_json())
+def save(client: Client) -> Json:
+    saved: Json = json.loads(client.game.to_json())
     return saved
 
 
-def load(client: Client, *, save: str | Json, game: Name = "") -> Json:
-    return _keep(client, game, Game.from_json(save if isinstance(save, str) else json.dumps(save)))
+def load(client: Client, *, save: str | Json) -> Json:
+    return client.keep(Game.from_json(save if isinstance(save, str) else json.dumps(save)))
 
 
-def close(client: Client, *, game: Name = "") -> Json:
-    _find(client, game)
-    del client.games[game]
+def close(client: Client) -> Json:
+    _ = client.game  # It is refused if there is none.
+    del client.games[client.key]
     return {}
 
 
@@ -185,6 +188,7 @@ METHODS: dict[str, Callable[..., Json]] = {
         *(suggest, rewind, rulebook, notes),
     )
 }
+WITHOUT_A_GAME = ("hello", "check", "rulebook")
 
 
 def _rules(ruleset: str | Json) -> Ruleset:
@@ -210,17 +214,3 @@ def _shipped(name: str) -> Ruleset:
         message = f"there is no shipped ruleset {quote(name)}{advise(name, shipped_rulesets())}"
         raise SetupError("bad_ruleset", message)
     return load_rules(name)
-
-
-def _find(client: Client, key: str) -> Game:
-    if key not in client.games:
-        which = f"game {quote(key)}" if key else "game"
-        raise OnoError("no_game", f"there is no {which}; call 'new_game', 'setup' or 'load' first")
-    return client.games[key]
-
-
-def _keep(client: Client, key: str, game: Game) -> Json:
-    if key not in client.games and len(client.games) >= MOST_GAMES:
-        raise OnoError("too_many_games", f"{MOST_GAMES:,} games are open; 'close' some of them")
-    client.games[key] = game
-    return state(client, game=key)

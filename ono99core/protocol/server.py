@@ -1,6 +1,6 @@
 """Calls a method by name, with its params checked and its refusals given their codes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from inspect import signature
 from typing import Any
@@ -9,17 +9,21 @@ from pydantic import ConfigDict, ValidationError, validate_call
 
 from ..common import OnoError, listed, quote, suggest
 from ..common.languages import Catalogue, find_catalogue
+from ..engine import Game
 from .errors import INVALID_PARAMS, METHOD_NOT_FOUND, RpcError
-from .methods import METHODS, Client, Games, Json
+from .methods import METHODS, WITHOUT_A_GAME, Client, Json, Name
 from .refusals import refusal
 from .wire import with_integers
 
-_JSON_NAMES = {
+_WANTED = {
     "int_type": "an integer",
-    "string_type": "a string",
+    "string_type": "a string in quotes",
     "bool_type": "true or false",
     "list_type": "a list",
-    "dict_type": "an object",
+    "too_short": "a list that is not empty",
+    "string_too_short": "a string that is not empty",
+    "dict_type": "an object in { }",
+    "model_type": "an object in { }",
 }
 
 
@@ -30,7 +34,7 @@ class Server:
     """
 
     def __init__(self, catalogues: Mapping[str, Catalogue] | None = None) -> None:
-        self._games: Games = {}
+        self._games: dict[str, Game] = {}
         self._catalogues = catalogues or {}
 
     def call(self, method: str, params: Mapping[str, Any] | None = None) -> Json:
@@ -41,40 +45,47 @@ class Server:
         if not isinstance(params or {}, Mapping):
             raise RpcError(INVALID_PARAMS, "give 'params' by name, as an object")
         given, language = with_integers(dict(params or {})), None
+        shared = ("language",) if method in WITHOUT_A_GAME else ("game", "language")
         try:
-            if (code := given.pop("language", None)) is not None:
-                if not isinstance(code, str):
-                    raise RpcError(INVALID_PARAMS, "'language' must be a string")
-                language = find_catalogue(code, self._catalogues)
-            return _checking(method)(Client(self._games, language), **given)
+            key, code = _checking(_shared)(**{k: given.pop(k) for k in shared if k in given})
+            language = None if code is None else find_catalogue(code, self._catalogues)
+            result: Json = _checking(METHODS[method])(Client(self._games, key, language), **given)
+            return result
         except ValidationError as error:
-            raise RpcError(INVALID_PARAMS, _fault_in_params(method, error)) from None
+            known = [*signature(METHODS[method]).parameters, *shared][1:]
+            fault = explain_invalid(error, "param", known)
+            advice = "; send a seed past 2^53 as a string" if fault.startswith("'seed'") else ""
+            raise RpcError(INVALID_PARAMS, f"in '{method}', {fault}{advice}") from None
         except OnoError as error:
             raise refusal(error, language) from error
 
 
+def _shared(game: Name = "", language: str | None = None) -> tuple[str, str | None]:
+    return game, language
+
+
 @cache
-def _checking(method: str) -> Callable[..., Json]:
-    config = ConfigDict(strict=True, arbitrary_types_allowed=True)
-    return validate_call(config=config)(METHODS[method])
+def _checking(function: Callable[..., Any]) -> Callable[..., Any]:
+    return validate_call(config=ConfigDict(strict=True, arbitrary_types_allowed=True))(function)
 
 
-def _fault_in_params(method: str, error: ValidationError) -> str:
-    known = [*signature(METHODS[method]).parameters, "language"][1:]
-    # A misspelt param explains a missing one, so it comes first.
-    faults = sorted(error.errors(), key=lambda fault: fault["loc"][0] in known)
-    name, *inside = faults[0]["loc"]
-    if name not in known:
-        return f"'{method}' has no param {quote(name)}{suggest(str(name), known)}"
-    if faults[0]["type"].startswith("missing"):
-        return f"'{method}' needs the param '{name}'"
+def explain_invalid(error: ValidationError, noun: str, known: Collection[str]) -> str:
+    """The likeliest fault in a JSON object. `noun` is what its keys are called."""
+    # A misspelt key explains a missing one, so it comes first.
+    faults = sorted(error.errors(), key=lambda fault: (fault["loc"] or ("",))[0] in known)
+    first, (key, *inside) = faults[0], faults[0]["loc"] or ("",)
+    if first["loc"] and key not in known:
+        return f"unknown {noun} {quote(key)}{suggest(str(key), known)}"
+    if first["type"].startswith("missing"):
+        return f"it needs the {noun} {quote(key)}"
+    indexes = "".join(f"[{each}]" for each in inside if isinstance(each, int))
+    place = f"'{key}{indexes}'" if key else "it"
     wanted = [
-        _JSON_NAMES.get(fault["type"]) or fault["msg"].partition(" should be ")[2]
+        _WANTED.get(fault["type"]) or fault["msg"].partition(" should be ")[2]
         for fault in faults
-        if fault["loc"][0] == name
+        if fault["loc"][:1] == first["loc"][:1] and fault["input"] is first["input"]
     ]
-    what = f"each of '{name}'" if inside and isinstance(inside[0], int) else f"'{name}'"
     if not all(wanted):
-        return f"{what} is not allowed: {faults[0]['msg'].lower()}"
-    advice = "; send a seed past 2^53 as a string" if name == "seed" else ""
-    return f"{what} must be {listed(list(dict.fromkeys(wanted)), 'or')}{advice}"
+        return f"{place} is not allowed: {first['msg'].lower()}"
+    kinds = listed(list(dict.fromkeys(wanted)), "or")
+    return f"{place} must be {kinds}, not {quote(first['input'])}"

@@ -11,6 +11,7 @@ from .errors import INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR, RpcError
 LONGEST_LINE = 16 * 2**20
 LARGEST_BATCH = 1000
 DEEPEST = 200
+_TOO_DEEP = f"it is nested more than {DEEPEST} deep"
 
 Call = Callable[[str, Any], Any]
 
@@ -45,21 +46,16 @@ def read_json(text: bytes) -> Any:
     except ValueError:
         raise ValueError("it holds NaN, or a number that is too large") from None
     except RecursionError:
-        raise _too_deep() from None
-    if text.count(b"[") + text.count(b"{") > DEEPEST:
-        _check_depth(value)
+        raise ValueError(_TOO_DEEP) from None
+    if text.count(b"[") + text.count(b"{") > DEEPEST and _is_too_deep(value):
+        raise ValueError(_TOO_DEEP)
     return value
 
 
-def _number(text: str) -> int | float:
+def _number(text: str) -> Any:
     if not math.isfinite(number := float(text)):
         raise ValueError(text)
-    return _whole(number)
-
-
-def _whole(number: float) -> int | float:
-    """Past 2^53 a float has lost digits, so it stands for no one integer."""
-    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+    return with_integers(number)
 
 
 def with_integers(value: Any) -> Any:
@@ -68,21 +64,17 @@ def with_integers(value: Any) -> Any:
         return {key: with_integers(item) for key, item in value.items()}
     if isinstance(value, list):
         return [item if type(item) is str else with_integers(item) for item in value]
-    return _whole(value) if isinstance(value, float) else value
+    # Past 2^53 a float has lost digits, so it stands for no one integer.
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**53
+    return int(value) if is_whole else value
 
 
-def _check_depth(value: Any) -> None:
+def _is_too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(DEEPEST + 1):
         containers = [each for each in level if isinstance(each, dict | list)]
-        if not containers:
-            return
         level = [v for c in containers for v in (c.values() if isinstance(c, dict) else c)]
-    raise _too_deep()
-
-
-def _too_deep() -> ValueError:
-    return ValueError(f"it is nested more than {DEEPEST} deep")
+    return bool(containers)
 
 
 def respond(call: Call, line: bytes) -> Any:
@@ -111,20 +103,14 @@ def _answer(call: Call, request: Any) -> dict[str, Any] | None:
     if not isinstance(params, dict | list):
         return _invalid(key, "'params' must be an object, or be left out")
     try:
-        response = {"jsonrpc": "2.0", "id": key, "result": _result(call, request["method"], params)}
+        response = {"jsonrpc": "2.0", "id": key, "result": call(request["method"], params)}
     except RpcError as error:
         response = _failure(key, error)
-    return response if "id" in request else None
-
-
-def _result(call: Call, method: str, params: object) -> Any:
-    try:
-        return call(method, params)
-    except RpcError:
-        raise
     except Exception as error:  # One client's request must not end the other games.
         _log.exception("a fault in ono99core")
-        raise RpcError(INTERNAL_ERROR, f"a fault in ono99core: {type(error).__name__}") from error
+        message = f"a fault in ono99core: {type(error).__name__}"
+        response = _failure(key, RpcError(INTERNAL_ERROR, message))
+    return response if "id" in request else None
 
 
 def _invalid(key: object, message: str) -> dict[str, Any]:
