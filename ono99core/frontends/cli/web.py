@@ -81,8 +81,6 @@ def command(
 
     folder = data or Path(click.get_app_dir("ono99core"), "tables")
     with listen(host, port) as listener, Room(folder, max_tables, pace) as room:
-        for warning in room.warnings:
-            click.echo(f"ono99: {warning}", err=True)
 
         def announce() -> None:
             bound, bound_port = listener.getsockname()[:2]

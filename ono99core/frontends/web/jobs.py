@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ... import OnoError
@@ -19,7 +18,7 @@ class Jobs:
         self.seconds = seconds
         self._at_once = at_once
         self._pool = Pool(at_once, background=True)
-        self._jobs: list[_Job] = []
+        self._queue: list[Callable[[int], object]] = []  # Each job's `on_place`.
         self._turn = asyncio.Lock()
 
     async def run(
@@ -30,9 +29,9 @@ class Jobs:
     ) -> Result:
         """Cancelling the call takes the job out of the queue, or kills its process.
 
-        `on_place` is told the job's place in the queue whenever it changes: 1 is next, 0 running.
+        `on_place` is told the job's place in the queue as jobs come and go: 1 is next, 0 running.
         """
-        self._jobs.append(job := _Job(on_place))
+        self._queue.append(on_place)
         try:
             answer = self._pool.within(self.seconds, work, *arguments)
             self._tell_places()
@@ -48,7 +47,7 @@ class Jobs:
                 raise OnoError("job_died", "That failed; the server's log may say why.") from None
             raise
         finally:
-            self._jobs.remove(job)
+            self._queue.remove(on_place)
             self._tell_places()
 
     async def run_if(
@@ -62,16 +61,8 @@ class Jobs:
             return await self.run(work, *arguments) if is_wanted() else None
 
     def _tell_places(self) -> None:
-        for index, job in enumerate(self._jobs):
-            if (place := max(0, index + 1 - self._at_once)) != job.place:
-                job.place = place
-                job.on_place(place)
+        for number, on_place in enumerate(self._queue, 1):
+            on_place(max(0, number - self._at_once))
 
     def stop(self) -> None:
         self._pool.shutdown()
-
-
-@dataclass(eq=False)
-class _Job:
-    on_place: Callable[[int], object]
-    place: int | None = None

@@ -174,8 +174,8 @@ def rows_of(listing: Iterable[Listed]) -> list[dict[str, Any]]:
 
 
 def _row(table: Listed) -> dict[str, Any]:
-    title, notes = table.summary
-    own, progress = seat_of(notes.seats, table.key), notes.progress
+    key, title, notes, changed_at = table
+    own, progress = seat_of(notes.seats, key), notes.progress
     names = names_of(notes.seats, own)
     others = [n for n, seat in enumerate(notes.seats) if n != own and not seat.is_free]
     others.sort(key=lambda number: notes.seats[number].key is None)
@@ -190,14 +190,14 @@ def _row(table: Listed) -> dict[str, Any]:
             f"Round {progress.round}, {'your turn' if turn == own else f'{names[turn]} to play'}"
         )
     return {
-        "key": table.key,
+        "key": key,
         "address": f"/table/{mark_of(notes.invitation)}",
         "game": title,
         "company": f"with {listed([names[number] for number in others])}" if others else "",
         "stage": stage,
         "isOwnTurn": turn == own,
         "isFinished": progress.is_finished,
-        "secondsAgo": max(0, time.time() - table.changed_at),
+        "secondsAgo": max(0, time.time() - changed_at),
         "warning": "You will give up your seat." if is_shared else "The game will be deleted.",
     }
 

@@ -83,7 +83,7 @@ class Viewpoint:
             prompt = f"Waiting for {counted(len(record.free_seats), 'more player')}."
             # Whoever leaves now must not know the hand that the next person gets.
             return {**paused(scene, prompt), "hand": [], "isWaiting": True}
-        if record.is_capped:
+        if record.is_finished and not record.game.over:
             text = f"Nobody had won after {MOVE_CAP:,} moves, so the game was stopped."
             ending = {"title": "No winner", "text": text, "icon": "all_inclusive", "won": False}
             scene = {**paused(scene, "The game was stopped."), "ending": ending}

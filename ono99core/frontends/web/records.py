@@ -5,7 +5,7 @@ import secrets
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic_core import from_json
@@ -210,10 +210,6 @@ class TableRecord(_Sitting, arbitrary_types_allowed=True):
         return _is_finished(self.game)
 
     @property
-    def is_capped(self) -> bool:
-        return self.is_finished and not self.game.over
-
-    @property
     def is_playing(self) -> bool:
         return not self.free_seats and not self.is_finished
 
@@ -266,19 +262,15 @@ def _migrated(notes: Any, moves: int, progress: Any) -> Any:
     return notes | {"table": 3, "progress": progress}
 
 
-class Summary(NamedTuple):
-    """The name of a stored table's game, and its notes."""
+def summary_of(text: bytes) -> tuple[str, Notes]:
+    """The name of a stored table's game, and its notes.
 
-    title: str
-    notes: Notes
-
-    @classmethod
-    def from_json(cls, text: bytes) -> Self:
-        """Replays the game only if the notes lack its progress, or to say what is wrong."""
-        with suppress(ValueError, LookupError, TypeError):
-            save = from_json(text)
-            migrated = _migrated(save["notes"], len(save["moves"]), save["notes"]["progress"])
-            if (notes := Notes.model_validate(migrated)).fits(save["setup"]["players"]):
-                return cls(str(save["rules"]["name"]), notes)
-        record = TableRecord.from_json(text)
-        return cls(record.game.rules.name, record.notes)
+    It replays the game only if the notes lack its progress, or to say what is wrong.
+    """
+    with suppress(ValueError, LookupError, TypeError):
+        save = from_json(text)
+        migrated = _migrated(save["notes"], len(save["moves"]), save["notes"]["progress"])
+        if (notes := Notes.model_validate(migrated)).fits(save["setup"]["players"]):
+            return str(save["rules"]["name"]), notes
+    record = TableRecord.from_json(text)
+    return record.game.rules.name, record.notes

@@ -17,8 +17,8 @@ from ... import OnoError
 from ...common import printable
 from ...common.files import file_error
 from ...simulate import Pool
-from .records import Notes, Summary, TableRecord, mark_of
-from .table import Table, remove, store
+from .records import Notes, TableRecord, mark_of, summary_of
+from .table import Table, store
 
 _ABANDONED_AFTER = 24 * 60 * 60
 _Read = TypeVar("_Read")
@@ -37,18 +37,18 @@ class Listed(NamedTuple):
     """A table as one of its players finds it in a list."""
 
     key: str
-    summary: Summary
+    title: str
+    notes: Notes
     changed_at: float
 
 
 class Room:
     """Holds the folder's lock until it is closed. A table is in memory only while it is in use.
 
-    `warnings` tells of stored tables that could not be read. Their files are left alone.
+    A stored table that cannot be read is named in the log, and its file is left alone.
     """
 
     def __init__(self, folder: Path, most_tables: int, pace: float) -> None:
-        self.warnings: list[str] = []
         self._folder, self._most_tables, self._pace = folder, most_tables, pace
         # Tables are known by their file's name.
         self._entries: dict[str, _Entry] = {}
@@ -60,11 +60,8 @@ class Room:
         self._pool = Pool(1, background=True)
         self._folder_lock = _lock(folder)
         for path in sorted(folder.glob("table-*.json")):
-            try:
-                summary = _read(path, Summary.from_json)
-                self._index(path.name, summary.notes, path.stat().st_mtime)
-            except OnoError as error:
-                self.warnings.append(error.message)
+            if summary := _read(path, summary_of):
+                self._index(path.name, summary[1], path.stat().st_mtime)
 
     def __enter__(self) -> Self:
         return self
@@ -88,22 +85,19 @@ class Room:
         for key in dict.fromkeys(keys):
             if name := self._by_link.get(f"seat/{key}"):
                 changed_at = self._entries[name].changed_at
-                with suppress(OnoError):  # It was removed meanwhile.
-                    summary = await asyncio.to_thread(_read, self._folder / name, Summary.from_json)
-                    listing.append(Listed(key, summary, changed_at))
+                if summary := await asyncio.to_thread(_read, self._folder / name, summary_of):
+                    listing.append(Listed(key, *summary, changed_at))
         return listing
 
     async def _load(self, link: str) -> Table | None:
         if (name := self._by_link.get(link)) is None:
             return None
-        try:
-            return self._loaded.get(name) or self._table(
-                name, await asyncio.to_thread(_read, self._folder / name, TableRecord.from_json)
-            )
-        except OnoError as error:
-            logging.getLogger(__name__).error("ono99: %s", error)
-            self._forget(name)
-            return None
+        if table := self._loaded.get(name):
+            return table
+        if record := await asyncio.to_thread(_read, self._folder / name, TableRecord.from_json):
+            return self._table(name, record)
+        self._forget(name)
+        return None
 
     def _table(self, name: str, record: TableRecord) -> Table:
         table = Table(record, self._folder / name, self._pace, self._pool, self._note)
@@ -157,10 +151,8 @@ class Room:
         if table := self._loaded.pop(name, None):
             await table.close()
         self._forget(name)
-        try:
-            await asyncio.to_thread(remove, self._folder / name)
-        except OnoError as error:
-            logging.getLogger(__name__).error("ono99: %s", error)
+        with suppress(OnoError):  # It is in the log, and the new table stands all the same.
+            await asyncio.to_thread(store, None, self._folder / name)
 
     # The index
 
@@ -204,7 +196,7 @@ def _lock(folder: Path) -> FileLock:
     return lock
 
 
-def _read(path: Path, parse: Callable[[bytes], _Read]) -> _Read:
+def _read(path: Path, parse: Callable[[bytes], _Read]) -> _Read | None:
     try:
         if not path.is_file():
             raise OSError(0, "it is not a regular file")
@@ -212,4 +204,5 @@ def _read(path: Path, parse: Callable[[bytes], _Read]) -> _Read:
     except (OSError, OnoError) as error:
         reason = error.strerror if isinstance(error, OSError) else error.message
         message = printable(f"skipping the table in {path}: {reason}")
-        raise OnoError("damaged_table", message) from None
+        logging.getLogger(__name__).error("ono99: %s", message)
+        return None

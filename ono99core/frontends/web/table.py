@@ -10,7 +10,7 @@ from random import Random
 from typing import Concatenate, ParamSpec
 
 from ... import Game, OnoError
-from ...common.files import file_error, write_file
+from ...common.files import write_file
 from ...engine import is_save
 from ...simulate import Pool, get_bot
 from . import seating
@@ -191,19 +191,16 @@ class Table:
         """A search runs in another process, where it holds up nobody's click."""
         if record.skill != "search":
             return await asyncio.to_thread(_choose_move, record.game, record.skill)
-        save = await asyncio.to_thread(record.game.to_json)
         try:
-            return await asyncio.wrap_future(self._pool.submit(_search, save))
+            # To submit a game is to write its save, which takes time.
+            job = await asyncio.to_thread(self._pool.submit, _choose_move, record.game, "search")
+            return await asyncio.wrap_future(job)
         except (OnoError, OSError):
             raise OnoError("bot_failed", "The bot was stopped; it will try again.") from None
 
 
 def _choose_move(game: Game, skill: Skill) -> str:
     return str(get_bot(skill)(game.view(game.turn), Random()))
-
-
-def _search(save: str) -> str:
-    return _choose_move(Game.from_json(save), "search")
 
 
 def _is_awaited(record: TableRecord, number: int) -> bool:
@@ -228,22 +225,15 @@ def _play_out(record: TableRecord) -> TableRecord:
     return record
 
 
-def store(record: TableRecord, path: Path) -> None:
-    """Writes the table's file, or removes it if nobody is left at the table."""
+def store(record: TableRecord | None, path: Path) -> None:
+    """Writes the table's file, or removes it if there is no table, or nobody is left at it."""
     try:
-        if record.people:
+        if record and record.people:
             write_file(path, record.to_json(), replaces=is_save, private=True)
         else:
-            remove(path)
-    except OnoError as error:
+            path.unlink(missing_ok=True)
+    except (OnoError, OSError) as error:
         logging.getLogger(__name__).error("ono99: %s", error)
         # The cause names a path on the server, which is not the players' business.
         message = "The server cannot save this table; check its disk and data folder."
         raise OnoError("cannot_store", message) from error
-
-
-def remove(path: Path) -> None:
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise file_error("remove", path, error) from None

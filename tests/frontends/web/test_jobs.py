@@ -3,6 +3,7 @@ import json
 import os
 import shlex
 import time
+from itertools import groupby
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -45,12 +46,12 @@ def test_a_class_queues_in_order_and_a_cancelled_job_gives_up_its_place():
             for call, told in zip(calls, places, strict=True)
         ]
         await asyncio.sleep(0)
-        assert places == [[0], [0], *([place] for place in range(1, 29))]
+        assert list(map(set, places)) == [{0}, {0}, *({place} for place in range(1, 29))]
         for task in reversed(tasks[:28]):
             task.cancel()
             await asyncio.wait([task])
         assert await asyncio.wait_for(asyncio.gather(*tasks[28:]), PATIENCE) == [1, 2]
-        assert places[29] == list(range(28, -1, -1))
+        assert [place for place, _ in groupby(places[29])] == list(range(28, -1, -1))
 
     asyncio.run(run())
 

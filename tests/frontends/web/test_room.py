@@ -59,10 +59,12 @@ def look_at(table):
     return watcher
 
 
-def test_a_table_stored_by_the_first_release_opens_and_is_migrated_when_it_changes(tmp_path):
+def test_a_table_stored_by_the_first_release_opens_and_is_migrated_when_it_changes(
+    tmp_path, caplog
+):
     shutil.copy(FROZEN, tmp_path)
     with Room(tmp_path, 5, 0) as room:
-        assert room.warnings == []
+        assert caplog.messages == []
         (row,) = rows_of(asyncio.run(room.listing([key_of("guest")])))
         assert (row["game"], row["company"]) == ("Twenty", "with Host and Wren")
         assert row["stage"] == "Round 3, Wren to play"
@@ -145,12 +147,12 @@ DAMAGED = {
 
 
 @pytest.mark.parametrize("damage", DAMAGED)
-def test_a_damaged_table_is_reported_and_left_alone(tmp_path, damage):
+def test_a_damaged_table_is_reported_and_left_alone(tmp_path, caplog, damage):
     path = tmp_path / "table-damaged.json"
     path.write_bytes(DAMAGED[damage])
     keep(tmp_path, finished("good"))
     room = Room(tmp_path, 1, 0)
-    assert [path.name in warning for warning in room.warnings] == [True]
+    assert [path.name in warning for warning in caplog.messages] == [True]
     assert table_of(room, "good")
     open_all(room, playing("newcomer"))
     assert path.read_bytes() == DAMAGED[damage]
@@ -186,11 +188,12 @@ def test_a_double_click_opens_one_table(tmp_path):
     assert hosts_in(tmp_path) == ["host"]
 
 
-def test_one_folder_has_one_server_at_a_time(tmp_path):
+def test_one_folder_has_one_server_at_a_time(tmp_path, caplog):
     with Room(tmp_path, 5, 0), pytest.raises(ono.OnoError, match="--data") as refusal:
         Room(tmp_path, 5, 0)
     assert refusal.value.code == "folder_in_use"
-    assert Room(tmp_path, 5, 0).warnings == []
+    with Room(tmp_path, 5, 0):
+        assert caplog.messages == []
 
 
 def test_an_idle_table_leaves_memory_and_comes_back_from_disk(tmp_path):

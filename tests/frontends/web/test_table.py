@@ -204,7 +204,7 @@ def test_bots_that_would_play_for_ever_stop_at_the_cap(table_of):
         await watch_until(table, lambda: table.record.is_finished)
 
     asyncio.run(run())
-    assert stored(table).is_capped
+    assert (stored(table).is_finished, stored(table).game.over) == (True, False)
     assert stored(table).game.move_number == records.MOVE_CAP
 
 
