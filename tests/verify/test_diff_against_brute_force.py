@@ -146,7 +146,7 @@ def test_each_move_that_differs_is_in_one_region_whose_words_are_true():
             for situation in every_situation(before, after, pair):
                 traits = pair.traits(None, situation)
                 own = [region for region in regions if pair in region.pairs]
-                found = [region for region in own if region.holds(traits)]
+                found = [region for region in own if has_values(traits, region.pins)]
                 assert len(found) == traits["differs"], (seed, situation)
                 assert all(has_values(traits, region.when) for region in found), (seed, situation)
                 moves += len(found)

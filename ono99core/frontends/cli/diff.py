@@ -9,7 +9,6 @@ import click
 
 from ...common.document import Block, Code, Finding, Heading, Paragraph
 from ...engine import Game
-from ...rules import load_rules
 from ..changes import answer, changes_document, title
 from .findings import HOW_TO_REPLAY, WitnessFolder, witnesses_option
 from .output import (
@@ -61,22 +60,18 @@ def command(
     Without B, it says what A changes in the game that it extends. Exits 0 if they are the same, 1
     if they are different, 2 if a ruleset or the call is faulty, and 3 if it could not decide.
     """
-    from ...verify.budget import DEFAULT_BUDGET, Budget
-    from ...verify.diff import Comparison, is_shipped, parent_to_compare
+    from ...verify.budget import DEFAULT_BUDGET
+    from ...verify.diff import Comparison
 
     if revision is not None and second is not None:
         raise click.UsageError("--since compares one file with its own past, so leave out B.")
-    limit, minds_claims = Budget.of(DEFAULT_BUDGET if budget is None else budget), True
-    if revision is not None:
-        after, before = read_rules(first), load_at(revision, first)
-    elif second is None:
-        after, parent = read_rules(first), parent_to_compare(first)
-        # The parent's warnings came with the child's.
-        before, minds_claims = load_rules(parent), not is_shipped(parent)
+    seconds = DEFAULT_BUDGET if budget is None else budget
+    if revision is None:
+        comparison = Comparison(first, second, seconds, read_rules)
     else:
-        before, after, minds_claims = read_rules(first), read_rules(second), not is_shipped(first)
+        now = read_rules(first)
+        comparison = Comparison(load_at(revision, first), now, seconds)
     files = WitnessFolder(folder) if folder else None
-    comparison = Comparison(before, after, limit, minds_claims)
     try:
         with stopping_on_sigterm(), spinner("Comparing"):
             comparison.run()

@@ -1,9 +1,9 @@
 """Compares two rulesets: first what can be read off them, then every move, by proof and by play."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...common import OnoError, fold, listed, printable, quote
 from ...engine import Game
@@ -11,12 +11,11 @@ from ...rules import Ruleset, load_rules, parent_of, shipped_rulesets, variables
 from ..budget import DEFAULT_BUDGET, Budget, OutOfTime
 from ..proofs import z3_is_missing
 from .behaviour import Pair, pairs_of
-from .evidence import Change, not_ruled_out, search_for
-from .lockstep import Parting, parting_after, partings_in_play
-from .region import NO, YES
+from .lockstep import Parting, parting_in, partings_in_play
+from .region import NO, Region, Span, differing, not_ruled_out, search_for
 from .report import Diff, Difference
 from .settings import count_differences, is_idle, removed_claims, setting_differences
-from .words import rule_difference, situation_difference, told, turned_up_difference
+from .words import difference_in, told
 
 if TYPE_CHECKING:
     from .space import Space
@@ -25,6 +24,7 @@ Source = Ruleset | str | PathLike[str]
 
 _LONGEST_ROUND = 1_000_000
 _QUICK_SEARCH = 6_000
+_NO_MOVE = {**differing(is_own=True), "before.legal": NO, "after.legal": NO}
 
 
 def diff_rules(
@@ -34,18 +34,12 @@ def diff_rules(
 
     Each is a ruleset, or what `load_rules` takes. `budget` is the most seconds to spend.
     """
-    limit = Budget.of(budget)
-    if second is None:
-        first, second = parent_to_compare(first), first
-    before, after = (
-        each if isinstance(each, Ruleset) else load_rules(each) for each in (first, second)
-    )
-    comparison = Comparison(before, after, limit, minds_claims=not is_shipped(first))
+    comparison = Comparison(first, second, budget)
     comparison.run()
     return comparison.result()
 
 
-def parent_to_compare(source: Source) -> str | PathLike[str]:
+def _parent(source: Source) -> str | PathLike[str]:
     if isinstance(source, Ruleset):
         message = "a Ruleset does not remember what it extends; give the other ruleset as well"
     elif parent := parent_of(source):
@@ -55,30 +49,49 @@ def parent_to_compare(source: Source) -> str | PathLike[str]:
     raise OnoError("no_parent", message)
 
 
-def is_shipped(source: Source) -> bool:
-    """A variant inherits no claim from a shipped game, so it has removed none."""
-    return isinstance(source, str) and fold(source) in shipped_rulesets()
-
-
 def _for_all_cards(rules: Ruleset) -> tuple[object, ...]:
     """All that the kernel reads beside the card."""
     return rules.total.model_dump(exclude={"start"}), rules.bust, rules.after_card
 
 
-class Comparison:
-    """Its `result` is true at any time, and `run` makes it say more."""
+def _changes_of_text(before: Ruleset, after: Ruleset, pairs: list[Pair]) -> list[Region]:
+    is_shared = _for_all_cards(before) != _for_all_cards(after)
+    read = list(variables_read(before) | variables_read(after))
+    changes = [Region("rule", pairs, differing(is_own=False), read)] if is_shared else []
+    for pair in pairs:
+        if pair.is_rewritten or (pair.may_turn_up_differently and not is_shared):
+            changes.append(Region("rule", [pair], differing(is_own=True), read))
+    return changes
 
-    def __init__(self, before: Ruleset, after: Ruleset, budget: Budget, minds_claims: bool) -> None:
-        self._before, self._after, self._budget = before, after, budget
+
+class Comparison:
+    """Its `result` is true at any time, and `run` makes it say more.
+
+    It takes what `diff_rules` does. `load` reads the rulesets that are named.
+    """
+
+    def __init__(
+        self,
+        first: Source,
+        second: Source | None,
+        budget: float,
+        load: Callable[[Any], Ruleset] = load_rules,
+    ) -> None:
+        self._budget = Budget.of(budget)
+        given = [s if isinstance(s, Ruleset) else load(s) for s in (first, second) if s is not None]
+        if second is None:  # The parent's warnings came with the child's.
+            given.insert(0, load_rules(first := _parent(first)))
+        self._before, self._after = before, after = given
         self._pairs = pairs_of(before, after)
-        self._share_a_change = _for_all_cards(before) != _for_all_cards(after)
         self._counts = list(count_differences(before, after))
-        self._notes = list(removed_claims(before, after)) if minds_claims else []
+        # A variant inherits no claim from a shipped game, so it has removed none.
+        is_shipped = isinstance(first, str) and fold(first) in shipped_rulesets()
+        self._notes = [] if is_shipped else list(removed_claims(before, after))
+        self._rewritten = _changes_of_text(before, after, self._pairs)
         # Empty only if it is proved that the cards which both have do the same in every game.
-        self._changes = self._changes_of_text()
+        self._changes = self._rewritten
         self._scope = "every game"
         self._parting: Parting | None = None
-        self._is_new_game = True
 
     def run(self) -> None:
         with self._budget.holding_interrupts(), suppress(OutOfTime):
@@ -108,7 +121,7 @@ class Comparison:
     def _differences(self) -> tuple[Difference, ...]:
         before, after = self._before, self._after
         settings = list(setting_differences(before, after))
-        others = (*self._counts, *(change.tell(change.witness) for change in self._changes))
+        others = (*self._counts, *map(difference_in, self._changes))
         is_all_idle = all(is_idle(each.subject, before, after) for each in settings)
         return () if is_all_idle and not others else (*settings, *others)
 
@@ -124,7 +137,7 @@ class Comparison:
         if self._counts:
             return False, "Different: they have different decks.", None
         if parting := self._parting:
-            story = told(parting.game, is_new=self._is_new_game)
+            story = told(parting.game, parting.is_new)
             return False, f"Different: they disagree on {parting.aspect}. {story}", parting.game
         if self._is_different:
             return False, "Different: they are for different numbers of players.", None
@@ -136,40 +149,18 @@ class Comparison:
     def _show(self, budget: Budget) -> None:
         self._search(budget.share(2 / 3))
         if not self._is_different:
-            for parting in partings_in_play(self._after, self._before, budget):
-                self._parting, self._is_new_game = parting, not parting.is_of_the_other
+            for parting in partings_in_play(self._before, self._after, budget):
+                self._parting = parting
 
     def _search(self, budget: Budget) -> None:
         """Looks for a game that shows each change, and tries those under the other ruleset."""
         search_for(self._changes, budget)
         games = filter(None, (change.witness for change in self._changes))
         for game in sorted(games, key=lambda game: game.move_number):
-            is_new = game.rules is self._after
-            if not self._is_different and (
-                parting := parting_after(
-                    game, self._before if is_new else self._after, self._budget
-                )
-            ):
-                self._parting, self._is_new_game = parting, is_new != parting.is_of_the_other
+            if not self._is_different:
+                self._parting = parting_in(game, self._before, self._after, self._budget)
 
     # Moves
-
-    def _changes_of_text(self) -> list[Change]:
-        def is_changed(pair: Pair) -> bool:
-            return pair.is_rewritten or (pair.may_turn_up_differently and not self._share_a_change)
-
-        groups = [(self._pairs, False)] if self._share_a_change else []
-        groups += [([pair], True) for pair in self._pairs if is_changed(pair)]
-        read = variables_read(self._before) | variables_read(self._after)
-        return [
-            Change(
-                partial(rule_difference, pairs[0], is_own),
-                pairs,
-                {"differs": YES, "own": YES if is_own else NO},
-                read,
-            )
-            for pairs, is_own in groups
-        ]
 
     def _compare_by_proof(self) -> None:
         if not self._changes:
@@ -185,11 +176,11 @@ class Comparison:
         except OutOfTime:
             self._notes.append("The proof ran out of time; a larger budget may settle more.")
 
-    def _changes_far_off(self, space: "Space") -> list[Change]:
+    def _changes_far_off(self, space: "Space") -> list[Region]:
         changes = self._changes_in(space, is_near=False)
         if not changes or not space.stays_near(self._pairs, _LONGEST_ROUND):
             return changes
-        names = listed(list(dict.fromkeys(change.tell(None).subject for change in changes)))
+        names = listed(list(dict.fromkeys(difference_in(change).subject for change in changes)))
         self._scope = f"every round of up to {_LONGEST_ROUND:,} moves"
         self._notes.append(
             f"After more than {_LONGEST_ROUND:,} moves in one round, the total might be so far "
@@ -197,19 +188,11 @@ class Comparison:
         )
         return []
 
-    def _changes_in(self, space: "Space", is_near: bool) -> list[Change]:
-        regions = space.regions(self._pairs, False, is_near) if self._share_a_change else []
-        for pair in self._pairs:
-            regions += space.regions([pair], True, is_near) if pair.is_rewritten else []
+    def _changes_in(self, space: "Space", is_near: bool) -> list[Region]:
         changes = [
-            Change(
-                partial(situation_difference, each),
-                each.pairs,
-                each.pins,
-                each.variables,
-                each.when,
-            )
-            for each in regions
+            region
+            for rule in self._rewritten
+            for region in space.regions(rule.pairs, rule.is_own, is_near)
         ]
         if changes and is_near:
             self._changes = changes
@@ -220,11 +203,8 @@ class Comparison:
             return changes
         # A card that is turned up runs the same effects, so this is news only if nothing else is.
         return [
-            Change(partial(turned_up_difference, pair, total), [pair], _NO_MOVE, ())
+            Region("turned up", [pair], _NO_MOVE, when={"total": (Span(total, total),)})
             for pair in self._pairs
             if pair.may_turn_up_differently
             and (total := space.turned_up_differently(pair, is_near)) is not None
         ]
-
-
-_NO_MOVE = {"before.legal": NO, "after.legal": NO}

@@ -17,31 +17,31 @@ _glance = attrgetter("total", "owed", "round", "players_in", "mover.number", "st
 
 
 class Parting(NamedTuple):
-    """A game of one ruleset, and what the other makes differently of its last move."""
+    """A game of the new ruleset or the old, and what the other makes differently of its end."""
 
     game: Game
     aspect: str
-    is_of_the_other: bool = False
+    is_new: bool = True
 
 
-def parting_after(game: Game, other: Ruleset, budget: Budget) -> Parting | None:
-    """Where the game parts from the other ruleset's, by the end of the turn of its last move."""
+def parting_in(game: Game, before: Ruleset, after: Ruleset, budget: Budget) -> Parting | None:
+    """Where they part in this game of either, by the end of the turn of its last move."""
     moves, setup = list(game.moves), json.loads(game.to_json())["setup"]
-    game, twin = game.rewind(0), Game(_in_order_of(other, game.rules), **setup)
-    while not (parting := _parting(game, twin, moves[game.move_number :][:1])):
+    old, new = (Game(_in_order_of(rules, game.rules), **setup) for rules in (before, after))
+    while not (parting := _parting(old, new, moves[new.move_number :][:1])):
         budget.spend(1)
-        if game.over or (game.move_number >= len(moves) and not table_of(game).played):
+        if new.over or (new.move_number >= len(moves) and not table_of(new).played):
             break
-        move = moves[game.move_number] if game.move_number < len(moves) else game.legal_moves()[0]
-        game.play(move, REFEREE)
-        twin.play(move, REFEREE)
+        move = moves[new.move_number] if new.move_number < len(moves) else new.legal_moves()[0]
+        old.play(move, REFEREE)
+        new.play(move, REFEREE)
     return parting
 
 
-def partings_in_play(rules: Ruleset, other: Ruleset, budget: Budget) -> Iterator[Parting]:
+def partings_in_play(before: Ruleset, after: Ruleset, budget: Budget) -> Iterator[Parting]:
     """Plays until the budget is spent, or for a while after a parting. Each is a shorter one."""
-    alike, most_moves, last_game = _in_order_of(other, rules), LONGEST_GAME, None
-    for seed, playout, bots in playouts(rules, rules.table_sizes):
+    alike, most_moves, last_game = _in_order_of(before, after), LONGEST_GAME, None
+    for seed, playout, bots in playouts(after, after.table_sizes):
         if not budget or seed == last_game or most_moves < 0:
             return
         game = playout.game()
@@ -49,7 +49,7 @@ def partings_in_play(rules: Ruleset, other: Ruleset, budget: Budget) -> Iterator
         playout.play(bots, most_moves)
         budget.spend(2 + len(playout.moves) / _MOVES_COMPARED_FOR_ONE)
         if not _seem_alike(game, twin, playout.moves):
-            parting = parting_after(playout.game(), other, budget)
+            parting = parting_in(playout.game(), before, after, budget)
             if parting and parting.game.move_number <= most_moves:
                 most_moves = parting.game.move_number - 1
                 last_game = last_game or seed + _GAMES_FOR_A_SHORTER_ONE
@@ -64,7 +64,7 @@ def _seem_alike(game: Game, twin: Game, moves: Sequence[Move]) -> bool:
             return False
         game.play(move)
         twin.play(move)
-    return _parting(game, twin, ()) is None
+    return _parting(twin, game, ()) is None
 
 
 def _in_order_of(rules: Ruleset, model: Ruleset) -> Ruleset:
@@ -74,18 +74,18 @@ def _in_order_of(rules: Ruleset, model: Ruleset) -> Ruleset:
     return rules if in_order == rules.cards else rules.model_copy(update={"cards": in_order})
 
 
-def _parting(game: Game, twin: Game, likeliest: Sequence[Move]) -> Parting | None:
-    for (aspect, ours), (_, theirs) in zip(_aspects(game), _aspects(twin), strict=True):
-        if ours != theirs and _folded(ours) != _folded(theirs):
-            return Parting(game, aspect)
+def _parting(old: Game, new: Game, likeliest: Sequence[Move]) -> Parting | None:
+    for (aspect, was), (_, now) in zip(_aspects(old), _aspects(new), strict=True):
+        if was != now and _folded(was) != _folded(now):
+            return Parting(new, aspect)
     # The move that only one of them allows is made, in that one.
-    allowed = [{fold(move): move for move in each.legal_moves()} for each in (game, twin)]
+    allowed = [{fold(move): move for move in each.legal_moves()} for each in (old, new)]
     if disputed := allowed[0].keys() ^ allowed[1].keys():
         name = min(disputed, key=lambda m: (m == STUCK, m not in map(fold, likeliest), m))
-        is_of_the_other = name in allowed[1]
-        game, move = twin if is_of_the_other else game, allowed[is_of_the_other][name]
+        is_new = name in allowed[1]
+        game, move = new if is_new else old, allowed[is_new][name]
         game.play(move)
-        return Parting(game, f"whether {quote(move)} may be played", is_of_the_other)
+        return Parting(game, f"whether {quote(move)} may be played", is_new)
     return None
 
 

@@ -32,12 +32,7 @@ class Difference:
     witness: Game | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        row = {name: getattr(self, name) for name in self.__slots__}
-        return {
-            **row,
-            "wording": self.wording and list(self.wording),
-            "witness": _save(self.witness),
-        }
+        return _as_json(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +55,15 @@ class Diff:
 
     def to_dict(self) -> dict[str, Any]:
         """The comparison as JSON data. Each witness is a save."""
-        return {
-            **{name: getattr(self, name) for name in self.__slots__},
-            "differences": [each.to_dict() for each in self.differences],
-            "notes": list(self.notes),
-            "witness": _save(self.witness),
-        }
+        return _as_json(self)
 
 
-def _save(game: Game | None) -> Any:
-    return game and json.loads(game.to_json())
+def _as_json(record: Diff | Difference) -> dict[str, Any]:
+    def written(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return list(map(written, value))
+        if isinstance(value, Game):
+            return json.loads(value.to_json())
+        return _as_json(value) if isinstance(value, Difference) else value
+
+    return {name: written(getattr(record, name)) for name in record.__slots__}

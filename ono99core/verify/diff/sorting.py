@@ -10,7 +10,7 @@ from ..budget import OutOfTime
 from ..proofs.symbols import Model, Solver, Symbol, Term
 from ..proofs.terms import FALSE, Literal
 from .behaviour import FIELDS, SIDES, Pair, Traits
-from .region import EVERYTHING, NO, YES, Pins, Region, Span, Values
+from .region import EVERYTHING, NO, YES, Pins, Region, Span, Values, differing
 
 _KINDS_OF_DIFFERENCE = (
     *(f"{side}.{name}" for side in SIDES for name in ("legal", "bust")),
@@ -51,12 +51,11 @@ class Sorter:
 
     def regions(self) -> list[Region]:
         """Every move that differs is in just one of them. The broadest come first."""
-        differing: Pins = {"differs": YES, "own": YES if self._is_own else NO}
-        regions = []
-        for kind in self._solutions(_KINDS_OF_DIFFERENCE, self._within(differing)):
-            for pins in self._by_amounts({**differing, **kind}):
+        whole, regions = differing(self._is_own), []
+        for kind in self._solutions(_KINDS_OF_DIFFERENCE, self._within(whole)):
+            for pins in self._by_amounts({**whole, **kind}):
                 # The proof needs only the region. Its words get no more than a share of the time.
-                parts = [Region(self._pairs, self._is_own, pins, (), {}, is_exact=False)]
+                parts = [Region("situation", self._pairs, pins)]
                 with suppress(OutOfTime), self._solver.under(self._solver.budget.share(1 / 3)):
                     parts = self._described(pins)
                 regions += parts
@@ -168,7 +167,7 @@ class Sorter:
                 plainest := self._plainest(name, values, context, self._within(ranges))
             ) != EVERYTHING:
                 ranges[name] = plainest
-        return Region(self._pairs, self._is_own, pins, variables, ranges, is_exact)
+        return Region("situation", self._pairs, pins, variables, ranges, is_exact)
 
     def _context(self, pins: Pins) -> _Test:
         """What goes without saying: that the move can be made, and whether it busts in both."""

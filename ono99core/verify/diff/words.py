@@ -8,37 +8,31 @@ from ...rules import STUCK, VARIABLES, Ruleset, explain_after_card, explain_bust
 from ..words import tell
 from .behaviour import FIELDS, SIDES, Pair
 from .region import Region, Span, Values
-from .report import Difference
+from .report import Difference, Kind
 
 ANY_CARD, A_BUST = "any card", "a bust"
 
 
-def situation_difference(region: Region, witness: Game | None) -> Difference:
-    before, after = (listed(list(_does(region, side))) for side in SIDES)
-    subject, when, pair = _subject(region), _when(region), region.pairs[0]
-    lead = ("A bust" if subject == A_BUST else f"Playing {subject}") + (f", {when}" if when else "")
-    detail = printable(f"{lead}. Before: {before}. Now: {after}. {_shown_by(witness, pair)}")
-    card, wording = subject if region.is_own else None, _wording(pair, region.is_own)
-    return Difference("situation", subject, before, after, detail, card, when, wording, witness)
-
-
-def rule_difference(pair: Pair, is_own: bool, witness: Game | None) -> Difference:
-    """For a rule that was not compared by proof."""
-    subject = pair.name if is_own else ANY_CARD
-    what = pair.name if is_own else "A rule for all cards"
-    detail = printable(f"{what} is written differently. {_shown_by(witness, pair)}")
-    card, wording = subject if is_own else None, _wording(pair, is_own)
-    before, after = wording or (None, None)
-    return Difference("rule", subject, before, after, detail, card, None, wording, witness)
-
-
-def turned_up_difference(pair: Pair, total: int, witness: Game | None) -> Difference:
-    when = f"when it is turned up after a deal, as at a total of {total}"
-    detail = printable(f"{pair.name} now leaves another total {when}.")
-    does = ("leaves one total", "leaves another")
-    return Difference(
-        "situation", pair.name, *does, detail, pair.name, when, _wording(pair, True), witness
-    )
+def difference_in(region: Region) -> Difference:
+    before: str | None
+    after: str | None
+    subject, when, wording = _subject(region), None, _wording(region.pairs[0], region.is_own)
+    card = subject if region.is_own else None
+    if region.kind == "situation":
+        when, (before, after) = _when(region), (listed(list(_does(region, s))) for s in SIDES)
+        lead = "A bust" if subject == A_BUST else f"Playing {subject}"
+        lead += f", {when}" if when else ""
+        detail = f"{lead}. Before: {before}. Now: {after}. {_shown_by(region)}"
+    elif region.kind == "rule":
+        before, after = wording or (None, None)
+        detail = f"{card or 'A rule for all cards'} is written differently. {_shown_by(region)}"
+    else:
+        when = f"when it is turned up after a deal, as at a total of {region.when['total'][0].low}"
+        before, after = "leaves one total", "leaves another"
+        detail = f"{card} now leaves another total {when}."
+    kind: Kind = "rule" if region.kind == "rule" else "situation"
+    detail = printable(detail)
+    return Difference(kind, subject, before, after, detail, card, when, wording, region.witness)
 
 
 def told(witness: Game, is_new: bool) -> str:
@@ -46,10 +40,10 @@ def told(witness: Game, is_new: bool) -> str:
     return f"In the {'new' if is_new else 'old'} game, {story[0].lower()}{story[1:]}"
 
 
-def _shown_by(witness: Game | None, pair: Pair) -> str:
-    if witness is None:
+def _shown_by(region: Region) -> str:
+    if region.witness is None:
         return "No game was found that shows it."
-    return told(witness, is_new=witness.rules is pair.after)
+    return told(region.witness, is_new=region.witness.rules is region.pairs[0].after)
 
 
 def _wording(pair: Pair, is_own: bool) -> tuple[str, str] | None:
