@@ -60,6 +60,12 @@ def is_printable_page(text: str) -> bool:
     return signature("print") in text
 
 
+def book_of(rules: Ruleset) -> str:
+    """The rulebook for a page of the browser's, with each card's face beside what it does."""
+    faces = {card.name: f'<span aria-hidden="true">{_face(card)}</span>' for card in rules.cards}
+    return as_html(rulebook_document(rules, faces), top_level=3)
+
+
 def _advice(rules: Ruleset, contents: str) -> str:
     return f"""<header class="advice">
 <h1 dir="auto">{escaped(rules.name)}</h1>
@@ -95,10 +101,10 @@ def _card(rules: Ruleset, card: Card) -> str:
         text = "See the rulebook for what this card does."
     points = next(size for most, size in _TEXT_SIZES.items() if columns(text) <= most)
     rule = f'<p class="rule" dir="auto" style="font-size:{points}pt">{escaped(text)}</p>'
-    return f'<div class="cut">{face_html(card)}{rule}</div>'
+    return f'<div class="cut">{_face(card)}{rule}</div>'
 
 
-def face_html(card: Card) -> str:
+def _face(card: Card) -> str:
     face = face_of(card)
     name, width = escaped(face.name), max(columns(face.name), 1)
     # The longest word should fit on a line, and the whole name in the middle of the card.

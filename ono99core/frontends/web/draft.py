@@ -89,10 +89,8 @@ class Draft:
                 marks.append(mark._asdict())
                 with _row(mark):
                     if fix := problem.fix:
-                        fixer = button("Fix it", "build")
-                        fixer.props["title"] = fix.label
-                        mended = fix.apply(text.yaml)
-                        fixer.on("click", partial(self.edit, text, mended, mark.line), [])
+                        mend = partial(self.edit, text, fix.apply(text.yaml), mark.line)
+                        button("Fix it", "build", on_click=mend).props["title"] = fix.label
         call_script("draft", "markProblems", text.revision, marks)
 
     def show_verdicts(self, text: Text, marks: Sequence[Mark] | None) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from nicegui import events, html, ui
 
@@ -12,51 +12,16 @@ from ...rules import shipped_rulesets, starter_text
 from . import work
 from .additions import Kind
 from .draft import Draft, DraftTools, Reference, Text, text_from
-from .frame import Rulebook, Site, button, script_call, sheet, showing_errors, start_page
+from .frame import Site, button, rulebook, script_call, sheet, showing_errors, start_page
 from .jobs import Result
 from .lobby import PartyForm, form
 from .printing import PrintPreview
-from .results import ResultPanel, show_balance, show_changes, show_verdicts
+from .results import TRIALS, ResultPanel
 from .vocabulary import reference
 from .work import Checked
 
 _FIRST_NAME = "House rules"
 _FIRST_PARENT = "classic"
-
-
-class _Trial(NamedTuple):
-    """A long job, with its button and its tab. `show` draws the result and returns a summary."""
-
-    icon: str
-    purpose: str
-    working: str
-    job: Callable[..., Any]
-    show: Callable[[Any], str]
-
-
-_TRIALS = {
-    "Verify": _Trial(
-        "verified",
-        "learn whether your game can get stuck, and to see a game that breaks a claim",
-        "Verifying…",
-        work.prove,
-        show_verdicts,
-    ),
-    "Balance": _Trial(
-        "bar_chart",
-        "have bots play your game, and its parent beside it",
-        "Bots are playing…",
-        work.balance,
-        show_balance,
-    ),
-    "Changes": _Trial(
-        "difference",
-        "see what your game does differently from its parent",
-        "Comparing…",
-        work.changes,
-        show_changes,
-    ),
-}
 
 
 class Editor:
@@ -72,7 +37,7 @@ class Editor:
         with start_page("Rule editor", "felt", "editor"):
             self._add_starting_points()
             DraftTools()
-            button("Print", "print", "tool").on("click", self._print, [])
+            button("Print", "print", "tool", on_click=self._print)
         self._preview = PrintPreview()
         with html.main().classes("workshop"):
             with html.section().classes("source"):
@@ -108,9 +73,9 @@ class Editor:
                     with html.p():
                         html.strong(rules.name)
                         html.span(rules.description).classes("muted")
-                    button("Variant").on("click", partial(start, name, False), [])
-                    button("Copy").on("click", partial(start, name, True), [])
-        button("Start from…", "note_add", "tool").on("click", dialog.open, [])
+                    button("Variant", on_click=partial(start, name, False))
+                    button("Copy", on_click=partial(start, name, True))
+        button("Start from…", "note_add", "tool", on_click=dialog.open)
 
     def _add_actions(self) -> None:
         with sheet("Players", "small") as dialog, form(self._play):
@@ -119,10 +84,10 @@ class Editor:
             html.p("Balance uses this number of players too.").classes("wide muted")
             button("Deal", "style", "primary wide").props("type=submit")
         with html.div().classes("actions"):
-            for name, trial in _TRIALS.items():
-                button(name, trial.icon).on("click", partial(self._run, name), [])
-            button("Play", "play_arrow", "primary").on("click", self._play, [])
-            button("Choose players", "group_add", "icon").on("click", dialog.open, [])
+            for name, trial in TRIALS.items():
+                button(name, trial.icon, on_click=partial(self._run, name))
+            button("Play", "play_arrow", "primary", on_click=self._play)
+            button("Choose players", "group_add", "icon", on_click=dialog.open)
         with html.div().classes("actions minor"):
             for kind in ("card", "claim"):
                 ask = script_call("draft", "askName", kind)
@@ -130,16 +95,15 @@ class Editor:
 
     def _add_tabs(self) -> None:
         with ui.tabs().props("no-caps dense active-color=primary align=left") as self._tabs:
-            tabs = {name: ui.tab(name) for name in ("Rulebook", *_TRIALS, "Reference")}
+            tabs = {name: ui.tab(name) for name in ("Rulebook", *TRIALS, "Reference")}
         with ui.tab_panels(self._tabs, value="Rulebook", animated=False):
             with ui.tab_panel("Rulebook"):
                 with html.div().classes("banner stale") as self._old_book:
                     html.p("Out of date: this is the last version that had no problems.")
                 self._old_book.set_visibility(False)
-                self._rulebook = Rulebook()
-            for name, trial in _TRIALS.items():
-                invitation, start = f"Press {name} to {trial.purpose}.", partial(self._run, name)
-                self._panels[name] = ResultPanel(tabs[name], invitation, trial.working, start)
+                self._rulebook = rulebook()
+            for name in TRIALS:
+                self._panels[name] = ResultPanel(name, tabs[name], partial(self._run, name))
             with ui.tab_panel("Reference"):
                 Reference().props["parts"] = reference()
 
@@ -175,7 +139,7 @@ class Editor:
             return None
         self._valid_yaml = text.yaml
         self._draft.show_problems(text, found.warnings)
-        self._rulebook.show(found.book)
+        self._rulebook.set_content(found.book)
         self._party.fit(found.sizes)
         return found
 
@@ -222,12 +186,12 @@ class Editor:
 
     async def _run(self, name: str) -> None:
         with showing_errors():
-            trial, inputs = _TRIALS[name], self._inputs(name, await self._valid_text())
+            inputs = self._inputs(name, await self._valid_text())
             self._tabs.set_value(name)
             ui.run_javascript(
                 "document.querySelector('.results').scrollIntoView({block:'nearest'})"
             )
-            await self._panels[name].run(self._site.long_jobs, trial.job, inputs, trial.show)
+            await self._panels[name].run(self._site.long_jobs, inputs)
 
     async def _print(self) -> None:
         with showing_errors():

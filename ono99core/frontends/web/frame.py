@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Awaitable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -64,12 +64,13 @@ class TableList(_Drawn, component="static/tables.js"):
     """Shows what `rows_of` returns. Emits `remove` or `forget` with a seat's key."""
 
 
-class Rulebook(_Drawn, component="static/rulebook.js"):
-    """Shows what `book_of` returns."""
-
-
 class Fan(_Drawn, component="static/fan.js"):
     """Shows a few faces, as decoration."""
+
+
+def rulebook() -> ui.html:
+    """Shows what `book_of` returns, in which every word of the ruleset is escaped."""
+    return ui.html(sanitize=False, tag="article").classes("rulebook document")
 
 
 def start_page(title: str, *styles: str) -> ui.element:
@@ -85,13 +86,15 @@ def start_page(title: str, *styles: str) -> ui.element:
         return ui.element("nav")
 
 
-def button(label: str, icon: str = "", kind: str = "") -> ui.element:
+def button(
+    label: str, icon: str = "", kind: str = "", on_click: Callable[[], object] | None = None
+) -> ui.element:
     """A `kind` is `primary`; `icon`, which hides the label; or `tool`, which does so on a phone."""
     with ui.element("button").props("type=button").classes(f"button {kind}") as element:
         _labelled(label, icon)
     if kind == "icon":
         element.props["title"] = label
-    return element
+    return element.on("click", on_click, []) if on_click else element
 
 
 def link(label: str, address: str, icon: str = "", kind: str = "") -> ui.element:
@@ -114,7 +117,7 @@ def sheet(title: str, kind: str = "") -> Iterator[ui.dialog]:
         dialog.props["aria-label"] = title
         with html.header():
             html.h2(title)
-            button("Close", "close", "icon").on("click", dialog.close, [])
+            button("Close", "close", "icon", on_click=dialog.close)
         with html.div(tabindex="0").classes("sheet-body") as body:
             body.props["data-autofocus"] = None if kind == "small" else ""
             yield dialog

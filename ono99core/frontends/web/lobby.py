@@ -232,7 +232,7 @@ class JoinPage:
                 html.h2("You have a seat at this table")
                 link("Back to your seat", table_address(record), "event_seat", "primary")
                 if not record.is_playing and not self._refusal([]):
-                    button("Add another player on this device").on("click", self._add_another, [])
+                    button("Add another player on this device", on_click=self._add_another)
             with html.section().classes("panel") as self._newcomer:
                 host = record.seats[record.people[0]].name
                 html.h2(f"{host} has saved you a seat" if record.free_seats else "Join this table")

@@ -13,7 +13,7 @@ class PrintPreview:
         with sheet("Cards and rulebook", "printing") as self._dialog:
             with html.div().classes("buttons"):
                 button("Print these", "print", "primary").on("click", js_handler=_PRINT)
-                button("Download the page", "download").on("click", self._download, [])
+                button("Download the page", "download", on_click=self._download)
             # The page runs no script. These two let this one ask it to print.
             self._frame = ui.element("iframe").classes("paper")
             self._frame.props('sandbox="allow-same-origin allow-modals" title="The page to print"')

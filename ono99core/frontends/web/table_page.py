@@ -11,17 +11,18 @@ from starlette.requests import Request
 
 from ... import IllegalMove, Move
 from ...rules import FORFEIT
+from ..printing import book_of
 from . import seating
 from .frame import (
     Felt,
     LinkList,
-    Rulebook,
     Site,
     button,
     call_script,
     link,
     no_such_table,
     own_keys,
+    rulebook,
     sheet,
     showing_errors,
     start_page,
@@ -29,7 +30,6 @@ from .frame import (
 from .guard import is_loopback
 from .offers import Viewpoint
 from .records import TableRecord, mark_of
-from .rulebook import book_of
 from .table import PAUSES_A_MOMENT, REMOVED, Table, Watcher
 
 # What a second click on the same button runs into. The table already shows why.
@@ -164,11 +164,11 @@ class TablePage:
 
     def _add_rulebook(self) -> None:
         async def fill() -> None:
-            if "shown" not in rulebook.props:
-                rulebook.show(await asyncio.to_thread(book_of, self._rules))
+            if not book.content:
+                book.set_content(await asyncio.to_thread(book_of, self._rules))
 
         with sheet("Rules") as dialog:
-            rulebook = Rulebook()
+            book = rulebook()
         dialog.on("before-show", fill, [])
         self._opener("Rules", "menu_book", dialog).props["aria-keyshortcuts"] = "?"
 
@@ -193,16 +193,16 @@ class TablePage:
         with sheet("Give up this game?", "small") as self._give_up_dialog:
             html.p("You will be out, and the others will play on.")
             with html.div().classes("buttons"):
-                keep = button("Keep playing").props("autofocus tabindex=0")
-                keep.on("click", self._give_up_dialog.close, [])
-                button("Give up", kind="primary").on("click", forfeit, [])
+                keep = button("Keep playing", on_click=self._give_up_dialog.close)
+                keep.props("autofocus tabindex=0")
+                button("Give up", kind="primary", on_click=forfeit)
         self._give_up = self._opener("Give up", "flag", self._give_up_dialog)
         self._give_up.on("click", note_game, []).set_visibility(False)
 
     def _opener(self, label: str, icon: str, dialog: ui.dialog) -> ui.element:
         """When the dialog closes, the focus goes back to the game and not to this button."""
         dialog.props("no-refocus").on("hide", lambda: self._felt.run_method("focusNext"), [])
-        return button(label, icon, "tool").on("click", dialog.open, [])
+        return button(label, icon, "tool", on_click=dialog.open)
 
     # From the browser
 

@@ -1,71 +1,60 @@
 """A dialog in which to step through an example game, on a table with every hand face up."""
 
 import asyncio
-from functools import partial
+import math
 from typing import Any
 
 from nicegui import html, ui
 
 from ... import Game, Played, RoundStarted
+from ...common.document import Example
 from .frame import Felt, button, sheet
 from .scene import scene_of
 
 
 class WitnessViewer:
     def __init__(self) -> None:
-        self._witness: Game | None = None
-        self._title = ""
+        self._example: Example | None = None
         with sheet("Example game", "witness") as self._dialog:
             with html.div().classes("stepper"):
-                button("Previous move", "chevron_left", "icon").on(
-                    "click", lambda: self._go(-1), []
-                )
-                button("Next move", "chevron_right", "icon").on("click", lambda: self._go(1), [])
+                button("Previous move", "chevron_left", "icon", lambda: self._go(-1))
+                button("Next move", "chevron_right", "icon", lambda: self._go(1))
                 self._slider = ui.slider(min=0, max=1, value=0, on_change=self._draw)
                 self._slider.props("aria-label=Move")
-                button("Last move", "last_page", "icon").on("click", self._go_to_end, [])
-                button("Download the game", "download", "icon").on("click", self._download, [])
+                button("Last move", "last_page", "icon", lambda: self._go(math.inf))
+                button("Download the game", "download", "icon", self._download)
             self._caption = ui.label().props("role=status").classes("caption")
             self._why = ui.label().classes("banner why")
             self._felt = Felt().props("is-still")
 
-    def offer(self, witness: Game, title: str, why: str) -> None:
-        """Adds a button that opens the witness. `why` says what its last move shows."""
-        opener = button("Step through", "slideshow")
-        opener.on("click", partial(self._open, witness, title, why), [])
-
-    async def _open(self, witness: Game, title: str, why: str) -> None:
-        self._witness, self._title = witness, title
-        self._why.set_text(why)
-        self._slider.props["max"] = witness.move_number
+    async def open(self, example: Example) -> None:
+        self._example = example
+        self._why.set_text(example.why)
+        self._slider.props["max"] = example.game.move_number
         self._slider.set_value(0)
         await self._draw()
         self._dialog.open()
 
-    def _go(self, moves: int) -> None:
+    def _go(self, moves: float) -> None:
         self._slider.set_value(min(max(self._step + moves, 0), self._slider.props["max"]))
-
-    def _go_to_end(self) -> None:
-        self._slider.set_value(self._slider.props["max"])
 
     @property
     def _step(self) -> int:
         return int(self._slider.value or 0)
 
     async def _draw(self) -> None:
-        witness, step = self._witness, self._step
-        if witness is None or not 0 <= step <= witness.move_number:
+        example, step, last = self._example, self._step, self._slider.props["max"]
+        if example is None or not 0 <= step <= last:
             return
-        scene = await asyncio.to_thread(witness_scene, witness, step)
-        if witness is self._witness and step == self._step:
+        scene = await asyncio.to_thread(witness_scene, example.game, step)
+        if example is self._example and step == self._step:
             self._felt.show(scene)
-            place = f"Move {step} of {witness.move_number}."
-            self._caption.set_text(f"{self._title}. {place} {scene['latest']}")
-            self._why.set_visibility(step == witness.move_number)
+            self._caption.set_text(f"{example.title}. Move {step} of {last}. {scene['latest']}")
+            self._why.set_visibility(step == last)
 
     def _download(self) -> None:
-        if self._witness:
-            ui.download.content(self._witness.to_json(), "example-game.json")
+        if self._example:
+            ui.download.content(self._example.game.to_json(), "example-game.json")
 
 
 def witness_scene(witness: Game, step: int) -> dict[str, Any]:

@@ -2,31 +2,24 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ... import (
-    Game,
-    OnoError,
-    Problem,
-    RulesError,
-    Ruleset,
-    load_rules,
-    parse_rules,
-    shipped_rulesets,
-)
-from ...common import fold, quote
+from ... import Game, OnoError, Problem, RulesError, Ruleset, load_rules, parse_rules
+from ...common import fold, listed, quote
 from ...common.compiled import why_not_compiled
+from ...common.document import Block, Code, Heading, Paragraph
 from ...common.files import for_a_shell
-from ...rules import Claim, line_of_claim, parent_name
+from ...rules import Claim, line_of_claim, parent_name, shipped_rulesets
 from ...simulate import Report, compare, get_bot
-from ..printing import printable_page
-from ..verdicts import lines
+from ..balance import balance_document
+from ..changes import answer, changes_document, title
+from ..printing import book_of, printable_page
+from ..verdicts import lines, summary
 from .additions import Kind, with_added
-from .rulebook import book_of
 
 if TYPE_CHECKING:
     from ... import verify
@@ -57,6 +50,13 @@ class Checked(NamedTuple):
     book: str
     warnings: tuple[Problem, ...]
     play: str
+
+
+class Findings(NamedTuple):
+    """What a long job found."""
+
+    summary: str
+    document: list[Block]
 
 
 def check(text: str) -> Checked | tuple[Problem, ...]:
@@ -123,13 +123,17 @@ def try_out(text: str) -> None:
         game.play(bot(game.view(game.turn), rng))
 
 
-def prove(text: str, seconds: float) -> "verify.Report":
+def prove(text: str, seconds: float) -> Findings:
+    """What fails comes first."""
     from ... import verify  # Z3, which a check of the text does not need.
 
-    return verify.verify(parse_rules(text), budget=seconds)
+    report = verify.verify(parse_rules(text), budget=seconds)
+    verdicts = sorted(lines(report.results), key=lambda line: not line.fails())
+    findings = (line.finding() for line in verdicts)
+    return Findings(summary(report), [*_doubts(report.notes), *findings])
 
 
-def changes(text: str, seconds: float) -> "verify.Diff":
+def changes(text: str, seconds: float) -> Findings:
     from ... import verify
 
     rules = parse_rules(text)
@@ -138,18 +142,11 @@ def changes(text: str, seconds: float) -> "verify.Diff":
             "This is no variant or copy of a shipped game, so it has no parent to compare with."
         )
         raise OnoError("no_parent", message)
-    return verify.diff_rules(parent, rules, budget=seconds)
+    diff = verify.diff_rules(parent, rules, budget=seconds)
+    return Findings(f"{title(diff)}.", [answer(diff), *changes_document(diff)])
 
 
-class Balance(NamedTuple):
-    """`command` gives the same report at a terminal, from a download of the text."""
-
-    report: Report
-    command: str
-    notes: list[str]
-
-
-def balance(text: str, file_name: str, players: int, seconds: float) -> Balance:
+def balance(text: str, file_name: str, players: int, seconds: float) -> Findings:
     """The ruleset beside its parent, if it has one, over as many games as the time allows."""
     rules, notes = parse_rules(text), []
     sources = {for_a_shell(Path(file_name)): rules}
@@ -159,15 +156,27 @@ def balance(text: str, file_name: str, players: int, seconds: float) -> Balance:
         sources = {name: parent, **sources}
     else:
         notes.append(f"{parent.name} is not for {players} players, so it is left out.")
-    options: dict[str, Any] = {"players": players, "seed": _SEED}
     report = _as_many_as_fit(
-        lambda games: compare([*sources.values()], games=games, **options), seconds
+        lambda games: compare([*sources.values()], games=games, players=players, seed=_SEED),
+        seconds,
     )
     if (games := report.runs[0].games) < _GAMES:
         why = f" The core is not compiled: {reason}." if (reason := why_not_compiled()) else ""
         notes.append(f"{_GAMES:,} games would take too long here; the command can play more.{why}")
-    flags = (f"--{key} {value}" for key, value in {"games": games, **options}.items())
-    return Balance(report, " ".join(["ono99 simulate", *sources, *flags]), notes)
+    options = f"--games {games} --players {players} --seed {_SEED}"
+    document = [
+        *_doubts(notes),
+        *balance_document(report, told_last=report.labels[:-1]),
+        Heading("To repeat this run"),
+        Paragraph("Download the text, and run this in the folder that has it."),
+        Code(f"ono99 simulate {' '.join(sources)} {options}"),
+    ]
+    played = f"{games:,} games each" if len(sources) > 1 else f"{games:,} games"
+    return Findings(f"{played} of {listed(list(report.labels))}, with {players} players.", document)
+
+
+def _doubts(notes: Iterable[str]) -> list[Block]:
+    return [Paragraph(note, "doubt") for note in notes]
 
 
 def _as_many_as_fit(play: Callable[[int], Report], seconds: float) -> Report:

@@ -95,8 +95,13 @@ def test_the_editors_text_reads_no_file(tmp_path, monkeypatch, job):
     ],
     ids=["variant", "copy", "outgrown", "orphan"],
 )
-def test_balance_stands_beside_the_parent_and_its_command_repeats_it(ono99, text, labels):
-    report, command, notes = work.balance(text, "-it's.yaml", 2, 0)
+def test_balance_stands_beside_the_parent_and_its_command_repeats_it(
+    ono99, monkeypatch, text, labels
+):
+    monkeypatch.setattr(work, "balance_document", spy := Mock(wraps=work.balance_document))
+    document = work.balance(text, "-it's.yaml", 2, 0).document
+    (report,), command = spy.call_args.args, document[-1].text
+    notes = [block for block in document if getattr(block, "tone", "") == "doubt"]
     assert report.labels == labels
     assert [(run.interrupted, run.players) for run in report.runs] == [(False, 2)] * len(labels)
     assert len(notes) == 3 - len(labels)

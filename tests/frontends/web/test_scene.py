@@ -6,8 +6,8 @@ import pytest
 
 import ono99core as ono
 from ono99core.frontends.faces import Face, face_of
+from ono99core.frontends.printing import book_of
 from ono99core.frontends.web import scene as scenes
-from ono99core.frontends.web.rulebook import book_of
 
 NAMES = ["You", *"BCDEFGHIJKLMNOPQRSTUVWXYZ"]
 
