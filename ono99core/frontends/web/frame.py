@@ -4,7 +4,6 @@ import contextlib
 import json
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from nicegui import html, ui
@@ -13,9 +12,6 @@ from ... import OnoError, Ruleset
 from ...rules import shipped_rulesets
 from .jobs import Jobs
 from .room import Room
-
-STATIC = Path(__file__).parent / "static"
-FAVICON = (STATIC / "icon.svg").read_text(encoding="utf-8")
 
 Games = Mapping[str, Sequence[tuple[str, Ruleset]]]
 
@@ -131,22 +127,6 @@ def showing_errors() -> Iterator[None]:
         ui.notify(error.message, type="negative", position="top", multi_line=True)
 
 
-def dead_end(title: str, advice: str) -> None:
-    ui.context.client.status_code = 404
-    start_page("ono99")
-    with html.main().classes("panel narrow"):
-        html.h2(title)
-        html.p(advice)
-        link("Start a game", "/", kind="primary")
-
-
-def no_such_table() -> None:
-    dead_end(
-        "There is no table at this link",
-        "Check that the whole link was copied. If it was, the table or the seat has been removed.",
-    )
-
-
 def call_script(module: str, function: str, *arguments: object) -> Awaitable[object]:
     """Calls a function of one of the scripts in `static`, once the browser has connected."""
     return ui.run_javascript(script_call(module, function, *arguments), timeout=60)
@@ -160,17 +140,9 @@ async def ask_script(module: str, function: str, *arguments: object) -> object:
         return None
 
 
-async def own_keys() -> list[str]:
-    """The keys of this browser's seats: first that of this tab, and then the latest first."""
-    return _texts(await ask_script("seats", "ownKeys"))
-
-
-async def former_marks() -> list[str]:
-    """The marks of the seats that this browser has left or forgotten."""
-    return _texts(await ask_script("seats", "formerMarks"))
-
-
-def _texts(answer: object) -> list[str]:
+async def ask_for_list(function: str) -> list[str]:
+    """One of the lists that `seats.js` keeps in the browser."""
+    answer = await ask_script("seats", function)
     return list(map(str, answer)) if isinstance(answer, list) else []
 
 

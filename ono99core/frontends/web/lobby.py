@@ -17,20 +17,17 @@ from .frame import (
     Games,
     Site,
     TableList,
+    ask_for_list,
     ask_script,
     button,
     call_script,
-    former_marks,
     link,
-    no_such_table,
-    own_keys,
     showing_errors,
     start_page,
 )
-from .records import LONGEST_NAME, Skill, TableRecord, mark_of, names_of, new_key, person, seat_of
+from .records import LONGEST_NAME, Skill, TableRecord, mark_of, names_of, new_key, person
 from .room import Listed
-from .table import REMOVED
-from .table_page import table_address
+from .table import Table
 
 _SKILLS: dict[Skill, str] = {"safe": "Easy", "greedy": "Steady", "search": "Sharp"}
 
@@ -77,7 +74,7 @@ class PartyForm:
         host = person(name, key, 0, says_total=says_total)
         record = await asyncio.to_thread(TableRecord.deal, rules, host, *party)
         table = await site.room.open(record)
-        _go_to_seat(table.record, key, name)
+        call_script("seats", "enter", key, table.record.address, name)
 
 
 def _company(friends: int, bots: int) -> str:
@@ -164,7 +161,7 @@ def _sample_faces(rules: Ruleset) -> list[dict[str, str]]:
 
 
 async def _list_tables(site: Site, tables: TableList) -> None:
-    listing = await site.room.listing(await own_keys())
+    listing = await site.room.listing(await ask_for_list("ownKeys"))
     tables.show(await asyncio.to_thread(rows_of, listing))
 
 
@@ -175,7 +172,7 @@ def rows_of(listing: Iterable[Listed]) -> list[dict[str, Any]]:
 
 def _row(table: Listed) -> dict[str, Any]:
     key, title, notes, changed_at = table
-    own, progress = seat_of(notes.seats, key), notes.progress
+    own, progress = notes.seat_of(key), notes.progress
     names = names_of(notes.seats, own)
     others = [n for n, seat in enumerate(notes.seats) if n != own and not seat.is_free]
     others.sort(key=lambda number: notes.seats[number].key is None)
@@ -191,7 +188,7 @@ def _row(table: Listed) -> dict[str, Any]:
         )
     return {
         "key": key,
-        "address": f"/table/{mark_of(notes.invitation)}",
+        "address": notes.address,
         "game": title,
         "company": f"with {listed([names[number] for number in others])}" if others else "",
         "stage": stage,
@@ -211,26 +208,21 @@ async def _drop_seat(site: Site, tables: TableList, key: str, *, leaves: bool) -
         await _list_tables(site, tables)
 
 
-async def join_page(site: Site, invitation: str) -> None:
-    """Opening it takes no seat, so a chat program that previews the link does no harm."""
-    if table := await site.room.find("join", invitation):
-        JoinPage(site, table.record)
-    else:
-        no_such_table()
-
-
 class JoinPage:
-    """A browser that has a seat is led back to it. Unless a game is on, it can ask for another."""
+    """A browser that has a seat is led back to it. Unless a game is on, it can ask for another.
 
-    def __init__(self, site: Site, record: TableRecord) -> None:
-        self._site, self._record = site, record
+    Opening the page takes no seat, so a chat program that previews the link does no harm.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self._table, record = table, table.record
         self._key, self._wants_another = new_key(), False
         start_page(record.game.rules.name)
         with _lobby():
             Fan().show(_sample_faces(record.game.rules))
             with html.section().classes("panel") as self._seated:
                 html.h2("You have a seat at this table")
-                link("Back to your seat", table_address(record), "event_seat", "primary")
+                link("Back to your seat", record.address, "event_seat", "primary")
                 if not record.is_playing and not self._refusal([]):
                     button("Add another player on this device", on_click=self._add_another)
             with html.section().classes("panel") as self._newcomer:
@@ -248,7 +240,7 @@ class JoinPage:
 
     def _refusal(self, known: list[str]) -> str:
         try:
-            seating.open_seat(self._record, known)
+            seating.open_seat(self._table.record, known)
         except OnoError as error:
             return error.message
         return ""
@@ -271,23 +263,15 @@ class JoinPage:
 
     async def _ask_browser(self) -> tuple[str | None, list[str]]:
         """Its key for this table, if it has one, and the marks of all seats that it has held."""
-        keys, marks = await own_keys(), await former_marks()
-        table = await self._site.room.find("join", self._record.invitation)
-        own_key = next((k for k in keys if table and table.record.seat_of(k) is not None), None)
-        return own_key, [*marks, *map(mark_of, keys)]
+        keys, marks = await ask_for_list("ownKeys"), await ask_for_list("formerMarks")
+        return self._table.record.key_among(keys), [*marks, *map(mark_of, keys)]
 
     async def _sit(self) -> None:
         # Another tab may have taken a seat since this page was opened.
         own_key, known = await self._ask_browser()
         is_new = own_key is None and not self._wants_another
         key = self._key if own_key is None or self._wants_another else own_key
-        name = self._name.value or ""
+        name, table = self._name.value or "", self._table
         with showing_errors():
-            if (table := await self._site.room.find("join", self._record.invitation)) is None:
-                raise OnoError("table_closed", REMOVED)
             await table.change(seating.sit, name, key, known, bool(self._says_total.value))
-            _go_to_seat(table.record, key, name if is_new else "")
-
-
-def _go_to_seat(record: TableRecord, key: str, name: str) -> None:
-    call_script("seats", "enter", key, table_address(record), name)
+            call_script("seats", "enter", key, table.record.address, name if is_new else "")

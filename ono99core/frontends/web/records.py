@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
@@ -91,10 +91,6 @@ def bot(seat: int) -> Seat:
     return Seat(name=name, bot=True)
 
 
-def seat_of(seats: Sequence[Seat], key: str | None) -> int | None:
-    return next((number for number, seat in enumerate(seats) if key and seat.key == key), None)
-
-
 def names_of(seats: Sequence[Seat | Holder], viewer: int | None) -> list[str]:
     """What the viewer calls each seat. No two are alike, and only their own is "You"."""
     given = [seat.name or f"Player {n + 1}" for n, seat in enumerate(seats)]
@@ -141,6 +137,18 @@ class _Sitting(_Stored):
     last_result: Result | None = None
     draft: str | None = None
     handovers: tuple[Handover, ...] = ()
+
+    @property
+    def address(self) -> str:
+        """It holds no secret."""
+        return f"/table/{mark_of(self.invitation)}"
+
+    def seat_of(self, key: str | None) -> int | None:
+        return next((n for n, seat in enumerate(self.seats) if key and seat.key == key), None)
+
+    def key_among(self, keys: Iterable[str]) -> str | None:
+        """The first that has a seat here."""
+        return next((key for key in keys if self.seat_of(key) is not None), None)
 
     def _sitting(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _Sitting.model_fields}
@@ -192,9 +200,6 @@ class TableRecord(_Sitting, arbitrary_types_allowed=True):
     @property
     def notes(self) -> Notes:
         return Notes(progress=_progress(self.game), **self._sitting())
-
-    def seat_of(self, key: str | None) -> int | None:
-        return seat_of(self.seats, key)
 
     @property
     def people(self) -> list[int]:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 from weakref import WeakValueDictionary
 
 from filelock import FileLock, Timeout
@@ -72,8 +72,10 @@ class Room:
 
     # Finding
 
-    async def find(self, kind: Literal["seat", "join", "table"], link: str) -> Table | None:
-        """By a seat's key, by its invitation, or by its public id."""
+    async def find(self, kind: str, link: str) -> Table | None:
+        """By a `seat`'s key, by the invitation to `join`, or by the `table`'s public id."""
+        if kind == "watch":  # The first release's have the invitation in place of the id.
+            return await self.find("table", link) or await self.find("join", link)
         if table := self._loaded.get(self._by_link.get(f"{kind}/{link}", "")):
             return table
         async with self._loading:

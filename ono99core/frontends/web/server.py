@@ -1,29 +1,30 @@
 """Puts the pages together and serves them."""
 
-import contextlib
 import errno
 import ipaddress
 import logging
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Callable
+from pathlib import Path
 
 import ifaddr
 import uvicorn
 from fastapi import FastAPI, Request, Response
-from nicegui import Client, app, ui
+from nicegui import Client, app, html, ui
 
 from ... import OnoError
 from ...common import quote
 from .editor import Editor
-from .frame import FAVICON, STATIC, Games, Site, dead_end
+from .frame import Games, Site, link, start_page
 from .guard import Guard, is_loopback
 from .jobs import Jobs
-from .lobby import home_page, join_page
+from .lobby import JoinPage, home_page
 from .room import Room
-from .table_page import seat_page, table_page, watch_page
+from .table_page import TablePage
 
+_STATIC = Path(__file__).parent / "static"
 _LONG_JOBS = 2
 _PROVERS = 2
 _SECONDS_TO_LOAD = 60
@@ -74,19 +75,14 @@ def serve(
         provers=[Jobs(time_limit / 3, at_once=1) for _ in range(_PROVERS)],
         shared_address=None if is_loopback(bound) else addresses(bound, port)[-1],
     )
-
-    @contextlib.asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        on_ready()
-        yield
-        for jobs in (site.checks, site.long_jobs, *site.provers):
-            jobs.stop()
-
-    outer = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.on_startup(on_ready)
+    for jobs in (site.checks, site.long_jobs, *site.provers):
+        app.on_shutdown(jobs.stop)
     _add_pages(site)
+    outer = FastAPI(openapi_url=None)
     ui.run_with(
         outer,
-        favicon=FAVICON,
+        favicon=(_STATIC / "icon.svg").read_text(encoding="utf-8"),
         dark=True,
         language="en-US",
         tailwind=False,
@@ -121,7 +117,7 @@ def _stop_quietly(server: uvicorn.Server) -> None:
 
 
 def _add_pages(site: Site) -> None:
-    app.add_static_files("/static", STATIC, max_cache_age=0)
+    app.add_static_files("/static", _STATIC, max_cache_age=0)
 
     @ui.page("/")
     def home() -> None:
@@ -131,17 +127,31 @@ def _add_pages(site: Site) -> None:
     def editor() -> None:
         Editor(site)
 
-    def add_page_of_a_table(kind: str, build: Callable[[Site, str], Awaitable[None]]) -> None:
-        @ui.page(f"/{kind}/{{link}}", response_timeout=_SECONDS_TO_LOAD)
-        async def page(link: str) -> None:
-            await build(site, link)
-
-    pages = {"table": table_page, "seat": seat_page, "join": join_page, "watch": watch_page}
-    for kind, build in pages.items():
-        add_page_of_a_table(kind, build)
+    @ui.page("/{kind}/{token}", response_timeout=_SECONDS_TO_LOAD)
+    async def table_page(kind: str, token: str) -> None:
+        if (table := await site.room.find(kind, token)) is None:
+            advice = "If it was, the table or the seat has been removed."
+            _dead_end("There is no table at this link", advice)
+        elif kind == "join":
+            JoinPage(table)
+        elif kind == "table":
+            ui.timer(0, TablePage(site, table).find_seat, once=True)
+        elif kind == "seat":
+            await TablePage(site, table).open_private_link(token)
+        else:
+            await TablePage(site, table).show_to(None)
 
     @app.exception_handler(404)
     async def missing(request: Request, _: Exception) -> Response:
         with Client(ui.page(""), request=request) as client:
-            dead_end("There is no such page", "Check that the whole link was copied.")
+            _dead_end("There is no such page")
         return client.build_response(request, 404)
+
+
+def _dead_end(title: str, advice: str = "") -> None:
+    ui.context.client.status_code = 404
+    start_page("ono99")
+    with html.main().classes("panel narrow"):
+        html.h2(title)
+        html.p(f"Check that the whole link was copied. {advice}")
+        link("Start a game", "/", kind="primary")

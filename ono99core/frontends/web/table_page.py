@@ -17,11 +17,10 @@ from .frame import (
     Felt,
     LinkList,
     Site,
+    ask_for_list,
     button,
     call_script,
     link,
-    no_such_table,
-    own_keys,
     rulebook,
     sheet,
     showing_errors,
@@ -34,42 +33,6 @@ from .table import PAUSES_A_MOMENT, REMOVED, Table, Watcher
 
 # What a second click on the same button runs into. The table already shows why.
 _HARMLESS = ("stale_move", "not_playing", "not_in")
-
-
-def table_address(record: TableRecord) -> str:
-    return f"/table/{mark_of(record.invitation)}"
-
-
-async def table_page(site: Site, public_id: str) -> None:
-    """Its address holds no secret. The seat is that of the first key here that the browser has."""
-    if (table := await site.room.find("table", public_id)) is None:
-        no_such_table()
-        return
-    page = TablePage(site, table)
-
-    async def find_seat() -> None:
-        keys = await own_keys()
-        await page.show_to(next((k for k in keys if table.record.seat_of(k) is not None), None))
-
-    ui.timer(0, find_seat, once=True)
-
-
-async def seat_page(site: Site, key: str) -> None:
-    """A seat's private link. The key leaves the address bar before anything is drawn."""
-    if table := await site.room.find("seat", key):
-        state = json.dumps([{"seat": key}, "", table_address(table.record)])
-        ui.add_head_html(f"<script>history.replaceState(...{state})</script>")
-        await TablePage(site, table).show_to(key)
-    else:
-        no_such_table()
-
-
-async def watch_page(site: Site, public_id: str) -> None:
-    """The first release's links to watch have the invitation in place of the id."""
-    if table := await site.room.find("table", public_id) or await site.room.find("join", public_id):
-        await TablePage(site, table).show_to(None)
-    else:
-        no_such_table()
 
 
 class Links:
@@ -115,10 +78,9 @@ class TablePage:
         self._table, self._client = table, ui.context.client
         self._rules = table.record.game.rules
         self._links = Links(table.record.invitation, self._client.request, site.shared_address)
-        self._watcher = Watcher(self._draw_soon, is_connected=False)
-        self._knows_its_viewer = self._is_stale = False
-        self._drawing: asyncio.Task[None] | None = None
-        self._game_shown = self._game_to_give_up = table.record.game_number
+        # Nothing is drawn until the page knows its viewer.
+        self._watcher = Watcher(lambda: None, is_connected=False)
+        self._game_shown = table.record.game_number
         with start_page(self._rules.name, "felt", "hand", "links"):
             self._add_way_to_draft()
             self._add_rulebook()
@@ -130,17 +92,26 @@ class TablePage:
         self._client.on_disconnect(self._on_disconnect)
         self._client.on_delete(self._on_disconnect)
 
+    async def find_seat(self) -> None:
+        """The seat is that of the browser's first key for this table."""
+        await self.show_to(self._table.record.key_among(await ask_for_list("ownKeys")))
+
+    async def open_private_link(self, key: str) -> None:
+        """The key leaves the address bar before anything is drawn."""
+        state = json.dumps([{"seat": key}, "", self._table.record.address])
+        ui.add_head_html(f"<script>history.replaceState(...{state})</script>")
+        await self.show_to(key)
+
     async def show_to(self, key: str | None) -> None:
         if self._client.is_deleted:
             return
         if key:
             call_script("seats", "keep", key)
-        self._watcher.key, self._knows_its_viewer = key, True
-        self._draw_soon()
+        self._watcher.key, self._watcher.on_change = key, self._draw_soon
         if self._client.has_socket_connection:
             self._table.watch(self._watcher)
-        if self._drawing:
-            await self._drawing
+        else:
+            await self._draw()  # The page arrives with its table.
 
     def _on_connect(self) -> None:
         self._watcher.is_connected = True
@@ -183,12 +154,10 @@ class TablePage:
         self._opener("Share", "qr_code_2", dialog)
 
     def _add_give_up(self) -> None:
-        def note_game() -> None:
-            self._game_to_give_up = self._game_shown
-
         async def forfeit() -> None:
-            self._give_up_dialog.close()
-            await self._move(Move(FORFEIT, target=self._seat), self._game_to_give_up, None)
+            if self._give_up_dialog.value:  # Or it was for a game that is no longer shown.
+                self._give_up_dialog.close()
+                await self._move(Move(FORFEIT, target=self._seat), self._game_shown, None)
 
         with sheet("Give up this game?", "small") as self._give_up_dialog:
             html.p("You will be out, and the others will play on.")
@@ -197,7 +166,7 @@ class TablePage:
                 keep.props("autofocus tabindex=0")
                 button("Give up", kind="primary", on_click=forfeit)
         self._give_up = self._opener("Give up", "flag", self._give_up_dialog)
-        self._give_up.on("click", note_game, []).set_visibility(False)
+        self._give_up.set_visibility(False)
 
     def _opener(self, label: str, icon: str, dialog: ui.dialog) -> ui.element:
         """When the dialog closes, the focus goes back to the game and not to this button."""
@@ -252,19 +221,14 @@ class TablePage:
     # To the browser
 
     def _draw_soon(self) -> None:
-        self._is_stale = True
-        if self._knows_its_viewer and (self._drawing is None or self._drawing.done()):
-            self._drawing = background_tasks.create(self._keep_drawing())
-
-    async def _keep_drawing(self) -> None:
         """One scene at a time, however fast the table changes."""
+        background_tasks.create_lazy(self._draw(), name=f"draw {self._client.id}")
+
+    async def _draw(self) -> None:
         table = self._table
-        while self._is_stale:
-            self._is_stale = False
-            seen = Viewpoint(table.record, self._seat, table.absent, table.is_hurried)
-            scene = await asyncio.to_thread(self._scene, seen)
-            if self._client.is_deleted:
-                return
+        seen = Viewpoint(table.record, self._seat, table.absent, table.is_hurried)
+        scene = await asyncio.to_thread(self._scene, seen)
+        if not self._client.is_deleted:
             self._felt.show(scene | {"trouble": REMOVED if table.is_closed else table.trouble})
             self._fit_bar(seen.record, seen.seat)
 

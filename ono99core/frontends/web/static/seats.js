@@ -34,7 +34,7 @@ function keysBut(key) {
   return list(SEATS).filter((each) => each !== key);
 }
 
-// Back must not lead to a seat that has been forgotten since.
+// First this tab's, and then the latest first. Back must not lead to a seat that has been forgotten.
 export function ownKeys() {
   const { seat, wasStored } = history.state ?? {};
   return seat && (!wasStored || list(SEATS).includes(seat)) ? [seat, ...keysBut(seat)] : keysBut();
