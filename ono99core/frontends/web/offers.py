@@ -39,8 +39,10 @@ class Viewpoint:
         return scene | {
             "gameNumber": record.game_number,
             "lastResult": self._last_result(),
-            "actions": list(self._actions(self.seat)) if self.seat is not None else [],
+            "actions": list(self._actions()) if self.seat is not None else [],
             "forOthers": list(self._actions_for_others()) if self.seat is not None else [],
+            "hasStandIn": own.bot,
+            "isOwnTurn": self.seat is not None and scene["turn"] == self.seat and not own.bot,
             "saysTotal": own.says_total,
             "lastSum": last and {"text": last.verdict, "isRight": last.is_right},
             "sums": summary(own.sums) if last and record.is_finished else [],
@@ -89,7 +91,7 @@ class Viewpoint:
             scene = {**paused(scene, "The game was stopped."), "ending": ending}
         if record.is_finished:
             return {**scene, "prompt": self._who_plays_again() or scene["prompt"]}
-        if self.seat is not None and record.seats[self.seat].bot:
+        if self._own.bot:
             return {**paused(scene, "A bot is playing for you."), "turn": scene["turn"]}
         return scene
 
@@ -108,15 +110,15 @@ class Viewpoint:
         winners = listed([names[seat] for seat in result.winners]) if result.winners else "nobody"
         return f"Last game: {winners} won, after {length_of_game(result.rounds, result.moves)}."
 
-    def _actions(self, own: int) -> Iterator[dict[str, Any]]:
+    def _actions(self) -> Iterator[dict[str, Any]]:
         record = self.record
         if record.is_finished:
-            if record.seats[own].ready:
+            if self._own.ready:
                 yield _action("deal", "Deal now, with bots for the rest")
             else:
                 yield _action("again", "Play again", is_primary=True)
             return
-        if record.seats[own].bot:
+        if self._own.bot:
             yield _action("back", "Take your seat back", "event_seat", is_primary=True)
         if record.free_seats:
             yield _action("bots", "Fill with bots", "smart_toy")

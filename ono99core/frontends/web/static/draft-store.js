@@ -1,6 +1,8 @@
 // The drafts that this browser keeps. Each has a key of its own in localStorage, so that one tab
 // never writes over another's draft. Its value is the JSON of {format: 1, text, changed}.
 
+import { read, write } from "/static/storage.js";
+
 const PREFIX = "ono99.drafts.";
 // Release 1.0 kept one bare text under this key: each tab its own, and the browser the latest.
 const SINGLE_DRAFT = "ono99.draft";
@@ -11,12 +13,8 @@ export function newId() {
 
 // Null if there is no such draft, or if this browser's storage is off.
 export function find(id) {
-  try {
-    const { text, changed } = JSON.parse(localStorage.getItem(PREFIX + id));
-    return typeof text === "string" ? { id, text, changed } : null;
-  } catch {
-    return null;
-  }
+  const { text, changed } = read(PREFIX + id) ?? {};
+  return typeof text === "string" ? { id, text, changed } : null;
 }
 
 // The latest first.
@@ -31,12 +29,7 @@ export function all() {
 
 // Whether the browser took it.
 export function keep({ id, text, changed = Date.now() }) {
-  try {
-    localStorage.setItem(PREFIX + id, JSON.stringify({ format: 1, text, changed }));
-    return true;
-  } catch {
-    return false;
-  }
+  return write(PREFIX + id, { format: 1, text, changed });
 }
 
 export function remove(id) {

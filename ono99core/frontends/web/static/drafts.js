@@ -67,22 +67,20 @@ export default {
     },
     download() {
       const { text } = current();
-      const href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
-      Object.assign(document.createElement("a"), { href, download: store.fileNameOf(text) }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      Quasar.exportFile(store.fileNameOf(text), text, "application/yaml");
     },
   },
   template: `
     <div class="draft-tools">
-      <button type="button" class="button tool" @click="list"><i class="material-icons" aria-hidden="true">history_edu</i><span>Drafts</span></button>
-      <button type="button" class="button tool" @click="$refs.picker.click()"><i class="material-icons" aria-hidden="true">folder_open</i><span>Open</span></button>
-      <button type="button" class="button tool" @click="download"><i class="material-icons" aria-hidden="true">download</i><span>Download</span></button>
+      <button type="button" class="button tool" @click="list"><q-icon name="history_edu" /><span>Drafts</span></button>
+      <button type="button" class="button tool" @click="$refs.picker.click()"><q-icon name="folder_open" /><span>Open</span></button>
+      <button type="button" class="button tool" @click="download"><q-icon name="download" /><span>Download</span></button>
       <input ref="picker" type="file" multiple hidden @change="openFiles($event.target.files)">
       <q-dialog v-model="isOpen" aria-label="Your drafts">
         <section class="sheet">
           <header>
             <h2>Your drafts</h2>
-            <button type="button" class="button icon" title="Close" @click="isOpen = false"><i class="material-icons" aria-hidden="true">close</i><span>Close</span></button>
+            <button type="button" class="button icon" title="Close" @click="isOpen = false"><q-icon name="close" /><span>Close</span></button>
           </header>
           <div class="sheet-body" tabindex="0">
             <p class="muted">Only this browser has them, each under its <code>name</code>. Download one to keep it elsewhere.</p>

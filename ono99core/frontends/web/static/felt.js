@@ -48,27 +48,19 @@ export default {
       const { actions, forOthers, ending } = this.scene;
       return !ending && actions.length + forOthers.length > 0;
     },
-    hasStandIn() {
-      const { seat, seats } = this.scene;
-      return ["stand-in", "offered"].includes(seats[seat]?.kind);
-    },
     isCovered() {
       return Boolean(this.moment || this.scene.ending);
     },
     // Others' turns go unannounced: the log tells what they do.
     announcement() {
-      const { prompt, total, turn } = this.scene;
+      const { prompt, total, turn, isOwnTurn } = this.scene;
       if (turn === null) return prompt;
-      return this.isOwnTurn ? `${prompt} The total is ${total}.` : "";
-    },
-    isOwnTurn() {
-      const { turn, seat } = this.scene;
-      return turn !== null && turn === seat && !this.hasStandIn;
+      return isOwnTurn ? `${prompt} The total is ${total}.` : "";
     },
     // The last result stays in sight until its reader has had a turn in the new game.
     showsLastResult() {
-      const { lastResult, ending, moveNumber, seats } = this.scene;
-      return lastResult && !ending && (moveNumber < seats.length || this.hasStandIn);
+      const { lastResult, ending, moveNumber, seats, hasStandIn } = this.scene;
+      return lastResult && !ending && (moveNumber < seats.length || hasStandIn);
     },
     // When this changes, there is something else to do next.
     stage() {
@@ -94,9 +86,6 @@ export default {
   },
   mounted() {
     if (!this.isStill) window.addEventListener("keydown", this.onKey);
-  },
-  unmounted() {
-    window.removeEventListener("keydown", this.onKey);
   },
   methods: {
     sideOf(number) {
@@ -152,7 +141,7 @@ export default {
         <p v-if="showsLastResult" class="last-result">{{ scene.lastResult }}</p>
         <p v-if="scene.seat === null" class="watching"><i class="material-icons" aria-hidden="true">visibility</i>You are watching.{{ scene.isWaiting ? " To play, ask for the invitation link." : "" }}</p>
         <p v-if="scene.saysTotal" class="said" :class="{ right: scene.lastSum?.isRight }" aria-live="polite">{{ scene.lastSum?.text }}</p>
-        <p class="prompt" :class="{ own: isOwnTurn }">{{ scene.prompt }}</p>
+        <p class="prompt" :class="{ own: scene.isOwnTurn }">{{ scene.prompt }}</p>
         <p class="unseen" role="status">{{ announcement }}</p>
         <SharedLink v-if="scene.invitation" :link="scene.invitation" class="invitation" />
         <Actions v-if="offersMore" :actions="scene.actions" :for-others="scene.forOthers" @act="act" />

@@ -35,15 +35,14 @@ export default {
     <div class="buttons actions-offered">
       <button v-for="action in inSight" :key="action.name" type="button" class="button"
         :class="{ primary: action.isPrimary }" :aria-disabled="isResting" @click="act(action, $event)">
-        <i v-if="action.icon" class="material-icons" aria-hidden="true">{{ action.icon }}</i>{{ action.label }}</button>
+        <q-icon v-if="action.icon" :name="action.icon" />{{ action.label }}</button>
       <button v-if="forOthers.length > 1" type="button" class="button" @click="$refs.others.showModal()">
-        <i class="material-icons" aria-hidden="true">smart_toy</i>{{ forOthers.length }} players are away…</button>
+        <q-icon name="smart_toy" />{{ forOthers.length }} players are away…</button>
       <dialog v-if="forOthers.length > 1" ref="others" class="question" aria-label="Players who are away">
         <div class="sheet">
           <header>
             <h2>Players who are away</h2>
-            <button type="button" class="button icon" aria-label="Close" @click="$refs.others.close()">
-              <i class="material-icons" aria-hidden="true">close</i></button>
+            <button type="button" class="button icon" aria-label="Close" @click="$refs.others.close()"><q-icon name="close" /></button>
           </header>
           <div class="sheet-body">
             <button v-for="action in forOthers" :key="action.name" type="button" class="button"

@@ -151,8 +151,7 @@ export default {
             <Card :face="card.face" />
             <h2 id="question">{{ heading }}
               <small v-if="asks !== 'total'" class="muted">The total is {{ scene.total }}.</small></h2>
-            <button type="button" class="button icon" aria-label="Cancel" @click="$refs.question.close()">
-              <i class="material-icons" aria-hidden="true">close</i></button>
+            <button type="button" class="button icon" aria-label="Cancel" @click="$refs.question.close()"><q-icon name="close" /></button>
           </header>
           <template v-if="asks === 'total'">
             <p class="task">The total is <b>{{ scene.total }}</b>. You play <b>{{ card.face.name }}</b><template v-if="option.choice"> as <b>{{ option.choice }}</b></template>.

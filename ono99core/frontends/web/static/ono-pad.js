@@ -25,7 +25,7 @@ export default {
       <button type="submit" class="button primary" :aria-disabled="total === null">Say it</button>
       <button v-for="key in KEYS" :key="key" type="button" class="button" tabindex="-1" :aria-label="NAMES[key]"
         @mousedown.prevent @click="press(key)">
-        <i v-if="key === 'Backspace'" class="material-icons" aria-hidden="true">backspace</i><template v-else>{{ key === "-" ? "−" : key }}</template>
+        <q-icon v-if="key === 'Backspace'" name="backspace" /><template v-else>{{ key === "-" ? "−" : key }}</template>
       </button>
     </form>`,
 };

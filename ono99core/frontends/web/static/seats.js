@@ -2,28 +2,12 @@
 // player's name, and a mark for each seat that it has left, which opens nothing. A tab's own key
 // is in its history's state, which is not copied with its address.
 
+import { read, write } from "/static/storage.js";
+
 const SEATS = "ono99.seats";
 const FORMER = "ono99.former-seats";
 const MOST_FORMER = 200;
 const NAME = "ono99.name";
-
-function read(name) {
-  try {
-    return JSON.parse(localStorage.getItem(name));
-  } catch {
-    return null;
-  }
-}
-
-// False if storage is off or full.
-function write(name, value) {
-  try {
-    localStorage.setItem(name, JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 function list(name) {
   const items = read(name);

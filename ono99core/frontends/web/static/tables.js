@@ -47,7 +47,7 @@ export default {
             <small><b :class="{ own: row.isOwnTurn }">{{ row.stage }}</b> · {{ ago(row.secondsAgo) }}</small>
           </a>
           <button type="button" class="button icon" title="Remove" :aria-label="'Remove ' + row.game + ' ' + row.company" @click="ask(row)">
-            <i class="material-icons" aria-hidden="true">delete</i></button>
+            <q-icon name="delete" /></button>
           <div v-if="keyToRemove === row.key" class="buttons" role="group" :aria-label="row.warning">
             <p>{{ row.warning }}</p>
             <button type="button" class="button keep" @click="answer($event)">Keep</button>
