@@ -1,5 +1,6 @@
 """`ono99 play`."""
 
+import json
 from pathlib import Path
 
 import click
@@ -49,8 +50,8 @@ def command(
     from ..terminal import Session, Sitting, has_own_notes, is_a_web_table, read_save
 
     if resume:
-        game, saved = read_save(resume)
-        _check_agrees(game, saved["setup"]["seed"], rules, players, seed)
+        game = read_save(resume)
+        _check_agrees(game, rules, players, seed)
         if is_a_web_table(game) or (say_total and not has_own_notes(game)):
             click.echo("This save has another program's notes, so you play on in a copy of it.")
             game.notes, resume = {}, None
@@ -72,9 +73,8 @@ def command(
         raise SystemExit(UNDECIDED)
 
 
-def _check_agrees(
-    game: Game, its_seed: object, rules: str | None, players: int | None, seed: str | None
-) -> None:
+def _check_agrees(game: Game, rules: str | None, players: int | None, seed: str | None) -> None:
+    its_seed = json.loads(game.to_json())["setup"]["seed"]
     differs = {
         "RULES": rules is not None and read_rules(rules) != game.rules,
         "--players": players not in (None, game.players),

@@ -29,7 +29,7 @@ def command(file: Path, seat: int | None, all_hands: bool, as_json: bool) -> Non
 
     if all_hands and seat is not None:
         raise click.UsageError("give --seat or --all-hands, not both")
-    game, _ = read_save(file)
+    game = read_save(file)
     game.view(seat)  # Refuses a wrong seat before anything is printed.
     is_witness = isinstance(game.notes, dict) and "witness" in game.notes
     viewer = REFEREE if seat is None and (all_hands or game.over or is_witness) else seat

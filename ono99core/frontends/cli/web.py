@@ -29,13 +29,7 @@ from .seconds import Seconds
     metavar="FOLDER",
     help="Where tables are kept.  [default: a folder of your user's]",
 )
-@click.option(
-    "--pace",
-    type=Seconds(0, 60),
-    default=1.2,
-    metavar="SECONDS",
-    help="The pause before a bot moves.",
-)
+@click.option("--pace", type=Seconds(0, 60), default=1.2, help="The pause before a bot moves.")
 @click.option(
     "--max-tables",
     type=click.IntRange(1),
@@ -47,7 +41,6 @@ from .seconds import Seconds
     "--time-limit",
     type=Seconds(3, 86_400),
     default=60,
-    metavar="SECONDS",
     help="When a job from the editor is stopped.",
 )
 def command(

@@ -35,12 +35,11 @@ _TEXT_SIZES = {50: 11, 110: 9.5, 200: 8, 320: 7, 440: 6.2}
 def printable_page(rules: Ruleset) -> str:
     """Every card at poker size, any tokens and score sheet, and the rulebook, for A4 or Letter."""
     cards = [html for card in rules.cards for html in [_card(rules, card)] * card.count]
-    tokens, scores = _tokens_needed(rules), "score" in live_effects(rules)
+    tokens, tallies = _tokens_needed(rules), []
     if tokens > _MOST_TOKENS:
         tokens, tallies = 0, ["Tokens"]
-    else:
-        tallies = []
-    tallies += ["Points"] * scores
+    if "score" in live_effects(rules):
+        tallies.append("Points")
     contents = [f"{len(cards)} cards", *[f"{tokens} tokens"] * bool(tokens)]
     contents += [*(f"a sheet for {each.lower()}" for each in tallies), "the rulebook"]
     parts = [

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from filelock import SoftFileLock, Timeout
 
@@ -19,13 +18,12 @@ _UNNAMED = Path("ono99-game.json")
 _SECONDS_TO_WAIT = 5
 
 
-def read_save(path: Path) -> tuple[Game, dict[str, Any]]:
-    """The game, and the save as JSON data."""
+def read_save(path: Path) -> Game:
     data = _read(path)
     if len(data) > _LARGEST:
         raise SaveError("not_a_save", f"{path}: this is not a saved game: it is over 64 MB")
     try:
-        return Game.from_json(data), json.loads(data)
+        return Game.from_json(data)
     except SaveError as error:
         raise SaveError(error.code, f"{path}: {error}", **error.params) from None
 
@@ -93,7 +91,7 @@ class SaveFile:
 
     def _make_room(self, path: Path) -> None:
         try:
-            other, _ = read_save(path)
+            other = read_save(path)
             if is_a_web_table(other):
                 raise SaveError("web_table", f"{path} is a table of 'ono99 web'")
         except SaveError as error:
@@ -121,7 +119,7 @@ def _lock_for(path: Path) -> Path:
 
 def _game_in(path: Path) -> Game | None:
     try:
-        return read_save(path)[0]
+        return read_save(path)
     except SaveError:
         return None
 
