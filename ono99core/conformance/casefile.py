@@ -19,6 +19,24 @@ _LARGEST_FILE = 64 * 2**20
 _STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<number>[-0-9NI][\w.+-]*)')
 _THE_REST = "..."
 
+# Each with the feature that it needs. `moves` is no method of the protocol, but a `play` for each.
+METHODS = {
+    "hello": None,
+    "check": "yaml",
+    "setup": None,
+    "new_game": "shuffles",
+    "load": "saves",
+    "play": None,
+    "moves": None,
+    "forfeit": "forfeits",
+    "legal_moves": "legal_moves",
+    "view": "views",
+    "events": "events",
+    "save": "saves",
+}
+STARTS_GAME, MAKES_MOVE = ("setup", "new_game", "load"), ("play", "moves", "forfeit")
+RETURNS_STATE = (*STARTS_GAME, *MAKES_MOVE)
+
 
 class Written(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
@@ -117,35 +135,6 @@ def checked(form: type[Form], data: object) -> Form:
         raise bad_case(explain_invalid(error, "key", keys)) from None
 
 
-class Method(NamedTuple):
-    feature: str | None = None
-    takes_ruleset: bool = False
-    starts_game: bool = False
-    needs_game: bool = False
-    is_move: bool = False
-
-    @property
-    def returns_state(self) -> bool:
-        return self.starts_game or self.is_move
-
-
-# `moves` is no method of the protocol: the runner makes a `play` of each.
-METHODS = {
-    "hello": Method(),
-    "check": Method("yaml", takes_ruleset=True),
-    "setup": Method(takes_ruleset=True, starts_game=True),
-    "new_game": Method("shuffles", takes_ruleset=True, starts_game=True),
-    "load": Method("saves", starts_game=True),
-    "play": Method(needs_game=True, is_move=True),
-    "moves": Method(needs_game=True, is_move=True),
-    "forfeit": Method("forfeits", needs_game=True, is_move=True),
-    "legal_moves": Method("legal_moves", needs_game=True),
-    "view": Method("views", needs_game=True),
-    "events": Method("events", needs_game=True),
-    "save": Method("saves", needs_game=True),
-}
-
-
 class Step(NamedTuple):
     """One request with its params complete, and the `checks` of what comes back."""
 
@@ -195,22 +184,21 @@ def _check_expectations(written: WrittenStep, method: str) -> None:
         raise bad_case("'error' cannot go with 'absent'; split the step")
     if written.or_stuck and method != "play":
         raise bad_case("'or_stuck' goes only with 'play'")
-    if METHODS[method].returns_state:
+    if method in RETURNS_STATE:
         for key in written.expect.keys() - set(EXPECTABLE):
             raise bad_case(f"a state has no field {quote(key)}{suggest(key, EXPECTABLE)}")
 
 
 def _needs(written: WrittenStep, method: str, params: Json) -> Iterator[str]:
-    kind = METHODS[method]
-    if kind.feature:
-        yield kind.feature
+    if feature := METHODS[method]:
+        yield feature
     if method == "setup" and params.keys() & {"seed", "shuffles", "starters"}:
         yield "shuffles"
-    if kind.starts_game and "starters" in params:
+    if method in STARTS_GAME and "starters" in params:
         yield from ("format_2", "format_3")
-    if written.error is not None and not kind.is_move and method not in ("check", "load"):
+    if written.error is not None and method not in (*MAKES_MOVE, "check", "load"):
         yield "errors"
-    states: list[Any] = [params.get("position"), written.expect] if kind.returns_state else []
+    states = [params.get("position"), written.expect] if method in RETURNS_STATE else []
     for feature, fields in (("full_state", FULL_STATE), ("format_2", FORMAT_2)):
         if any(isinstance(state, dict) and state.keys() & set(fields) for state in states):
             yield feature

@@ -2,20 +2,21 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..common import OnoError, data_folder, printable, quote, suggest
 from ..protocol import FEATURES
 from ..rules import RulesError, Ruleset, load_rules, parse_rules, rules_from_dict, shipped_rulesets
 from . import clauses as spec
 from .casefile import (
-    METHODS,
+    RETURNS_STATE,
+    STARTS_GAME,
     Step,
     WrittenCase,
     bad_case,
@@ -66,14 +67,11 @@ class Subject:
         """The features with which a program can read its JSON."""
         return frozenset(f"format_{number}" for number in range(2, self.resolved["format"] + 1))
 
-    def as_param(self, known: Collection[str], any_ruleset: bool) -> str | Json | None:
-        """The form in which to send it to a program that knows those games, if there is one."""
-        if self.is_yaml or (isinstance(self.source, str) and self.source in known):
-            assert not isinstance(self.source, Path)
-            return self.source
-        if any_ruleset:
-            return self.resolved
-        return self.name if self.is_named and self.name in known else None
+    @property
+    def as_json(self) -> str | Json:
+        """A shipped name or YAML text as it is, and any other resolved."""
+        is_kept = isinstance(self.source, str) or self.is_yaml
+        return cast(str | Json, self.source) if is_kept else self.resolved
 
     def changed(self, changes: Json | None) -> "Subject":
         """With those keys in place of its own, except that `cards` are added."""
@@ -165,7 +163,7 @@ class Case:
             "recorded": self.recorded,
             "basic": self.basic,
             "needs": sorted(self.needs),
-            "ruleset": self._subject.as_param([self.ruleset], any_ruleset=True),
+            "ruleset": self._subject.as_json,
             "steps": [step.to_dict() for step in self._steps],
         }
 
@@ -273,7 +271,7 @@ def _case(file: str, written: WrittenCase, subject: Subject) -> Case:
     needs = {*written.needs, *(need for step in steps for need in step.needs)}
     if subject.is_yaml:
         needs.add("yaml")
-    starts = any(METHODS[step.method].returns_state and not step.checks.error for step in steps)
+    starts = any(step.method in RETURNS_STATE and not step.checks.error for step in steps)
     # Reading the ruleset also tells a fault in it now, and not in the middle of a run.
     if starts or not subject.is_yaml:
         needs |= subject.formats
@@ -302,7 +300,7 @@ def _steps(written: WrittenCase, subject: Subject) -> list[Step]:
 
 def _check_order(step: Step, earlier: list[Step], number: int) -> None:
     done = {each.method for each in earlier if each.checks.error is None}
-    if METHODS[step.method].needs_game and not any(METHODS[each].starts_game for each in done):
+    if step.method not in ("hello", "check", *STARTS_GAME) and done.isdisjoint(STARTS_GAME):
         raise bad_case("no game has started; give the case a 'position'")
     if step.method == "load" and not step.params and "save" not in done:
         raise bad_case("there is nothing to load; put a 'save' step before it")

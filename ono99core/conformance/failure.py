@@ -1,7 +1,7 @@
 """How a case came out, and how that is shown."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, Literal
@@ -32,14 +32,14 @@ class Failure(Exception):
     """
 
     message: str
-    position: Any
-    requests: tuple[Request, ...]
-    differences: tuple[Difference, ...]
-    symptoms: tuple[str, ...]
-    excuses: tuple[str, ...]
-    could_be_ruling: bool
-    dealt: bool
-    outcome: Outcome | None
+    differences: Sequence[Difference] = ()
+    symptoms: Sequence[str] = ()
+    excuses: Sequence[str] = ()
+    could_be_ruling: bool = True
+    position: Any = None
+    requests: Sequence[Request] = ()
+    dealt: bool = False
+    outcome: Outcome | None = None
 
     @property
     def request(self) -> str:
@@ -177,7 +177,7 @@ def _position_lines(position: Any) -> list[str]:
     return lines
 
 
-def _side_by_side(differences: tuple[Difference, ...]) -> Iterator[str]:
+def _side_by_side(differences: Sequence[Difference]) -> Iterator[str]:
     if not differences:
         return
     rows = [("", "expected", "got")]

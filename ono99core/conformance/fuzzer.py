@@ -9,13 +9,12 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, cycle, islice
 from typing import Any
 
 from ..common import OnoError, counted
 from ..engine import REFEREE, Game, Move, SetupError
 from ..play import Playout
-from ..protocol import FEATURES
 from ..rules import STUCK, rules_from_dict, shipped_rulesets
 from . import clauses as spec
 from .casefile import read_step
@@ -31,9 +30,9 @@ from .recorder import (
     play_request,
     set_up_request,
 )
-from .session import NoGreeting, OutOfTime, Session
+from .session import Call, NoGreeting, OutOfTime, Session
 from .states import Json
-from .trial import Call
+from .trial import Trial, attempt
 
 NO_GAME = "The fuzzer has no game that the program's 'hello' lists."
 _LONGEST_GAME = 300
@@ -88,9 +87,9 @@ class Fuzzed:
         session = self._session
         session.deadline, before = math.inf, session.requests
         try:
-            subjects = self._subjects(list(map(subject_of, rules)))
+            playable = self._playable(list(map(subject_of, rules)))
             session.deadline = time.monotonic() + seconds
-            for subject in islice(subjects, most_games):
+            for subject in islice(self._in_turn(playable, generates=not rules), most_games):
                 self.games += 1
                 walk = _Walk(session, subject, self._rng)
                 if (failure := walk.run()) and self._known_moves.isdisjoint(failure.excuses):
@@ -104,24 +103,19 @@ class Fuzzed:
             self.requests = session.requests - before
         self.problem = self.problem or (session.chatter if self.games else NO_GAME)
 
-    def _subjects(self, given: list[Subject]) -> Iterator[Subject]:
+    def _playable(self, given: list[Subject]) -> list[Subject]:
         """Greets the program now, so that the time that it takes to start is not counted."""
-        session, features = self._session, self._session.hello.features
-        listed = [name for name in shipped_rulesets() if name in session.hello.rulesets]
-        games = shipped_rulesets() if "any_ruleset" in features else listed
-        named = [
-            subject
-            for subject in given or map(Subject, games)
-            if not session.lack(subject, subject.formats, basic=True)
-        ]
+        session = self._session
+        session.greet()
+        takes_any = "any_ruleset" in session.features
+        shipped = [Subject(g) for g in shipped_rulesets() if takes_any or g in session.games]
+        return [s for s in given or shipped if not session.lack(s, s.formats, basic=True)]
 
-        def in_turn() -> Iterator[Subject]:
-            for index in count() if named else ():
-                yield named[index % len(named)]
-                if "any_ruleset" in features and not given:
-                    yield from (_generated(features, self._rng) for _ in range(4))
-
-        return in_turn()
+    def _in_turn(self, named: list[Subject], generates: bool) -> Iterator[Subject]:
+        for subject in cycle(named):
+            yield subject
+            if generates and "any_ruleset" in self._session.features:
+                yield from (_generated(self._session.features, self._rng) for _ in range(4))
 
     def _shorten(self, walk: "_Walk", failure: Failure) -> None:
         """Keeps the shortest case that the program is seen to fail, within a limit of time."""
@@ -138,7 +132,7 @@ class Fuzzed:
     def _first_to_fail(self, drafts: Iterator[_Draft], features: frozenset[str]) -> _Draft | None:
         for draft in drafts:
             with suppress(OnoError):  # It makes no case: it loads what was never saved, say.
-                failure = self._session.attempt(case := _case(*draft, features))
+                failure = attempt(self._session, case := _case(*draft, features))
                 if failure and self._known_moves.isdisjoint(failure.excuses):
                     self._keep(case, failure)
                     return draft
@@ -189,12 +183,12 @@ class _Walk:
     def __init__(self, session: Session, subject: Subject, rng: random.Random) -> None:
         self._session, self.subject, self._rng = session, subject, rng
         self._rules = rules = subject.rules
-        features = {f for f in FEATURES if f in session.hello.features and session.reads(subject)}
+        features = set(session.features if subject.formats.issubset(session.features) else ())
         if session.known.ignored(after_deal=True):  # These would show the same house choices again.
             features -= {"shuffles", "events", "saves", "full_state"}
         self.features = frozenset(features)
         self._recorder = Recorder(rules, features)
-        self._trial = session.trial(subject, basic=True)
+        self._trial = Trial(session, subject, basic=True)
         self._slips = rng.choice((0.02, 0.1, 0.5))
         self.sent: list[Request] = []  # Since the set-up.
         self.is_repeatable = True  # Not after a shuffle of the program's own.
@@ -212,7 +206,7 @@ class _Walk:
             self.sent.append(request)
             step = read_step(self._recorder.step(request), lambda: self._rules)
             if failure := self._trial.run([step]):
-                return self._session.with_its_log(self._trial, failure)
+                return failure
         return None
 
     def later_starts(self) -> Iterator[list[Request]]:

@@ -83,6 +83,10 @@ class KnownDifferences:
         names = {name for name, _, when in parts if when in times}
         return names | {"starter"} if "turn" in names else names
 
+    def excuses_a_move(self, excuses: Iterable[str]) -> bool:
+        """Whether one of these is an ignored kind of move. An ignored field is never seen."""
+        return any(word.startswith("move:") and word in self.ignore for word in excuses)
+
     def check(self, cases: Iterable[Case], games: Collection[str] = ()) -> None:
         """Refuses a word that is no clause, nor a name of one of these cases or games."""
         every = list(cases)

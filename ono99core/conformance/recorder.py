@@ -30,6 +30,13 @@ class Request(NamedTuple):
     method: str
     params: Json
 
+    @property
+    def move(self) -> Move:
+        """That of a `play` or a `forfeit`."""
+        if self.method == "forfeit":
+            return Move(FORFEIT, None, self.params["seat"])
+        return Move(self.params["card"], self.params.get("choice"), self.params.get("target"))
+
 
 def play_request(seat: int | None, move: Move) -> Request:
     parts = {"seat": seat, "card": move.card, "choice": move.choice, "target": move.target}
@@ -124,11 +131,12 @@ class Recorder:
         method, params = request
         self.shuffled = False
         try:
-            return {method: params, "expect": self._answer(method, params)}
+            return {method: params, "expect": self._answer(request)}
         except IllegalMove as error:
             return {method: params, "error": error.code}
 
-    def _answer(self, method: str, params: Json) -> Json:
+    def _answer(self, request: Request) -> Json:
+        method, params = request
         match method:
             case "setup":
                 return self.start(Game.at(self._rules, params["position"], params.get("seed", 0)))
@@ -138,11 +146,8 @@ class Recorder:
                 if self._saved is None:
                     raise bad_case("there is nothing to load")
                 return self.start(self._saved.copy())
-            case "play":
-                move = Move(params["card"], params.get("choice"), params.get("target"))
-                return self._move(move, params["seat"])
-            case "forfeit":
-                return self._move(Move(FORFEIT, None, params["seat"]), params["seat"])
+            case "play" | "forfeit":
+                return self._move(request.move, params["seat"])
             case "legal_moves":
                 return {"moves": list(map(str, self.game.legal_moves()))}
             case "view":

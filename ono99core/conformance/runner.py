@@ -9,13 +9,13 @@ from pathlib import Path
 from ..common import quote
 from ..rules import shipped_rulesets
 from .cases import Case, is_meant_by, load_cases
-from .failure import Result
+from .failure import Failure, Result
 from .fuzzer import NO_GAME, Fuzzed
 from .generate import generate_cases
 from .known import KnownDifferences
 from .report import Report
-from .session import NoGreeting, OutOfTime, Session
-from .trial import Call
+from .session import Call, NoGreeting, OutOfTime, Session
+from .trial import attempt
 
 TIME_LIMIT = 300.0
 _MOST_HANGS = 3
@@ -57,35 +57,28 @@ class Run:
         self._hangs = self._breakdowns = 0
         self._problems: list[str] = []
         self._untested: list[str] = []
-        self.games: list[str] = []  # Those that the program lists.
-        self._features: set[str] = set()
         self.fuzzed: Fuzzed | None = None
 
-    def greet(self) -> bool:
-        """Says whether the program answered."""
-        if not self._problems:
-            try:
-                games, features = (
-                    [name for name in names if isinstance(name, str)]
-                    for names in self._session.hello
-                )
-                self.games, self._features = list(dict.fromkeys(games)), set(features)
-            except NoGreeting as error:
-                self._problems.append(str(error))
-        return not self._problems
+    def greet(self) -> list[str]:
+        """Returns the games that the program lists, which are none if it does not answer."""
+        try:
+            if not self._problems:
+                self._session.greet()
+        except NoGreeting as error:
+            self._problems.append(str(error))
+        return self._session.games
 
     def games_without(self, cases: Iterable[Case]) -> list[str]:
         """The shipped games that the program lists, and that these cases would not test enough.
 
         For a program with its rules in code, only cases for the three basic methods are enough.
         """
-        if not self.greet():
-            return []
-        usable = self._features if "any_ruleset" in self._features else set()
+        games, features = self.greet(), self._session.features
+        usable = set(features if "any_ruleset" in features else ())
         tested = {
             case.rules_source for case in cases if case.tests_its_game and case.needs <= usable
         }
-        return [game for game in self.games if game in shipped_rulesets() and game not in tested]
+        return [game for game in games if game in shipped_rulesets() and game not in tested]
 
     def judge(self, cases: Sequence[Case], time_limit: float) -> Iterator[Result]:
         self._cases = cases
@@ -121,16 +114,38 @@ class Run:
         return bool(self._problems or self._untested)
 
     def _judge(self, case: Case) -> Result:
-        known = self._session.known
+        session, known = self._session, self._session.known
         for word in known.skip:
             if is_meant_by(case, word):
                 return Result(case, "skipped", reason=f"told to skip {quote(word)}")
-        result = self._session.judge(case)
-        if result.verdict != "skipped":
-            self._count_breakdown()
-        if result.failure and any(is_meant_by(case, word) for word in known.expect_failure):
-            return replace(result, verdict="expected")
+        session.greet()
+        if reason := session.lack(case._subject, case.needs, case.basic):
+            return Result(case, "skipped", reason=reason)
+        session.breakdown, start = None, time.monotonic()
+        failure = attempt(session, case)
+        result = Result(case, "passed", failure, seconds=time.monotonic() - start)
+        if failure:
+            is_expected = any(is_meant_by(case, word) for word in known.expect_failure)
+            if is_expected or known.excuses_a_move(failure.excuses):
+                result = replace(result, verdict="expected")
+            elif case.rulings and failure.could_be_ruling:
+                result = replace(result, verdict="differs")
+            else:
+                result = self._looked_into(replace(result, verdict="failed"))
+        self._count_breakdown()
         return result
+
+    def _looked_into(self, result: Result) -> Result:
+        """Runs the case again with what could be a house choice ignored: a bug may lie behind."""
+        excuses: dict[str, Failure] = {}
+        failure = result.failure
+        while failure and not self._session.known.excuses_a_move(failure.excuses):
+            if not (words := [word for word in failure.excuses if word not in excuses]):
+                return replace(result, failure=failure)
+            excuses.update(dict.fromkeys(words, failure))
+            is_of_a_move = words[0].startswith("move:")
+            failure = None if is_of_a_move else attempt(self._session, result.case, *excuses)
+        return replace(result, excuses=excuses)
 
     def _count_breakdown(self) -> None:
         error = self._session.breakdown
@@ -161,14 +176,14 @@ class Run:
         # Cases that were chosen say what is to be tested, unless none of their games could be.
         if not self._is_whole and (played or not any(case.tests_its_game for case in self._cases)):
             return
-        for game in self.games:
+        for game in self._session.games:
             if game not in played and game not in self._session.known.skip:
                 rules = game if game in shipped_rulesets() else f"{game}.yaml"
                 yield (
                     f"The program lists the game {quote(game)}, and no case tested it. To make its "
                     f"cases, add --rules {rules}. To leave it out, add --skip {game}."
                 )
-        if ran and not (played or self.games or "any_ruleset" in self._features):
+        if ran and not (played or self._session.games or "any_ruleset" in self._session.features):
             yield "No case played a game, for the program's 'hello' lists none."
 
     def _stale(self) -> Iterator[str]:

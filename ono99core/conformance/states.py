@@ -162,14 +162,14 @@ def _eliminated_but_playing(state: Json) -> Iterator[Difference]:
 def state_differences(expect: Json, state: Json) -> Iterator[Difference]:
     for field, expected in expect.items():
         got = _measure(field, expected, state)
-        if field == "hands" and _are_lists_alike(expected, got):
+        are_lists = isinstance(expected, list) and isinstance(got, list)
+        if field == "hands" and are_lists and len(expected) == len(got):
             for seat, (wanted, held) in enumerate(zip(expected, got, strict=True)):
                 if wanted is not None:
                     yield from _in_any_order(wanted, held, f"hands[{seat}]")
         else:
-            yield from (_in_any_order if field in _SEAT_LISTS else differences)(
-                expected, got, field
-            )
+            compare = _in_any_order if field in _SEAT_LISTS else differences
+            yield from compare(expected, got, field)
 
 
 def _measure(field: str, expected: Any, state: Json) -> Any:
@@ -197,31 +197,22 @@ def _in_any_order(expected: Any, got: Any, field: str) -> Iterator[Difference]:
         yield Difference(field, shown(expected), shown(got), Difference("item", lacking, extra))
 
 
-def _are_lists_alike(expected: Any, got: Any) -> bool:
-    return isinstance(expected, list) and isinstance(got, list) and len(expected) == len(got)
-
-
 def differences(expected: Any, got: Any, field: str = "") -> Iterator[Difference]:
     """Only the fields that are expected are looked at, at any depth."""
-    if expected == got and repr(expected) == repr(got):
+    if expected == got and repr(expected) == repr(got):  # `==` takes true for 1.
         return
     if isinstance(expected, dict) and isinstance(got, dict):
         for key, value in expected.items():
             yield from differences(value, got.get(key, _MISSING), f"{field}.{key}".lstrip("."))
-    elif _are_lists_alike(expected, got) and any(isinstance(item, dict) for item in expected):
-        for index, (wanted, item) in enumerate(zip(expected, got, strict=True)):
-            yield from differences(wanted, item, f"{field}[{index}]")
-    elif not _is_same(expected, got):
-        first = _first_difference(expected, got, field)
-        yield Difference(field or "result", shown(expected), shown(got), first)
-
-
-def _first_difference(expected: Any, got: Any, field: str) -> Difference | None:
-    if isinstance(expected, list) and isinstance(got, list):
-        for index, pair in enumerate(zip_longest(expected, got, fillvalue=_MISSING)):
-            if inner := next(differences(*pair, f"{field}[{index}]"), None):
-                return inner.first or inner
-    return None
+    elif isinstance(expected, list) and isinstance(items := as_list(got), list):
+        pairs = enumerate(zip_longest(expected, items, fillvalue=_MISSING))
+        inner = (each for index, pair in pairs for each in differences(*pair, f"{field}[{index}]"))
+        if len(expected) == len(items) and any(isinstance(item, dict) for item in expected):
+            yield from inner
+        elif first := next(inner, None):
+            yield Difference(field or "result", shown(expected), shown(got), first.first or first)
+    else:
+        yield Difference(field or "result", shown(expected), shown(got))
 
 
 def unwanted(paths: list[str], result: Any) -> Iterator[Difference]:
@@ -233,10 +224,3 @@ def unwanted(paths: list[str], result: Any) -> Iterator[Difference]:
             value = parts.get(key, _MISSING) if isinstance(parts, dict) else _MISSING
         if value is not _MISSING:
             yield Difference(path, shown(_MISSING), shown(value))
-
-
-def _is_same(expected: Any, got: Any) -> bool:
-    if repr(expected) == repr(got):  # Unlike `==`, this tells true from 1.
-        return True
-    got = as_list(got)
-    return _are_lists_alike(expected, got) and all(map(_is_same, expected, got))

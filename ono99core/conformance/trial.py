@@ -1,20 +1,22 @@
 """One case on one program: sends each step, and stops at the first that goes wrong."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 from ..common import OnoError, read_integer
-from ..engine import Game, Move, Outcome
+from ..engine import Game, Outcome
 from ..protocol import ILLEGAL_MOVE, REFUSED, RpcError
-from ..rules import FORFEIT, STUCK
-from .casefile import METHODS, Step
-from .cases import Subject
+from ..rules import STUCK
+from .casefile import MAKES_MOVE, RETURNS_STATE, STARTS_GAME, Step
+from .cases import Case, Subject
 from .failure import Failure
 from .known import AFTER_DEAL, MOVES, KnownDifferences
 from .program import ProgramError
 from .recorder import Request
+from .session import Session
 from .states import (
     STATE,
     Difference,
@@ -27,8 +29,6 @@ from .states import (
     with_lists,
     without,
 )
-
-Call = Callable[[str, Json], Any]
 
 _MOST_DIFFERENCES = 20
 _OUTLAST_A_DEAL = ("tokens", "points", "players_in", "over", "winners")
@@ -50,67 +50,53 @@ class _Twin(NamedTuple):
     outcome: Outcome | None = None
 
 
-class Trial:
-    """`ruleset` is the subject as the program is sent it. `state` is the last that it gave."""
+def attempt(session: Session, case: Case, *also_ignored: str) -> Failure | None:
+    return Trial(session, case._subject, case.basic, *also_ignored).run(case._steps)
 
-    def __init__(
-        self,
-        subject: Subject,
-        call: Call,
-        ruleset: str | Json,
-        gives_reasons: bool,
-        known: KnownDifferences,
-    ) -> None:
-        self._subject, self._call, self._ruleset = subject, call, ruleset
-        self._gives_reasons = gives_reasons
+
+class Trial:
+    """`state` is the last that the program gave."""
+
+    def __init__(self, session: Session, subject: Subject, basic: bool, *also_ignored: str) -> None:
+        session.greet()
+        self._session, self._subject = session, subject
+        self._ruleset = session.as_param(subject, basic)
+        known = session.known + KnownDifferences(also_ignored)
         self._always, self._after_deal = known.ignored(False), known.ignored(True)
-        self._ignored = self._always  # In the step under way.
+        self._ignored = self._always  # Or the other, once a move has dealt.
         self._results: list[Any] = []
         self._save: Any = None
         self.state: Json = {}
         self._requests: list[Request] = []
         self._position: Any = None  # In which the latest request was sent.
-        self.breakdown: ProgramError | None = None
 
     def run(self, steps: Iterable[Step]) -> Failure | None:
         """It ends early at a deal where the program makes a choice of its own."""
+        self._ignored = self._always
         try:
-            for step in steps:
-                self._ignored = self._always
-                check = self._refusal if step.checks.error else self._result
-                self._results.append(check(step))
-                if self._ignored != self._always:
-                    break
-        except _OwnChoice:
-            pass
+            with suppress(_OwnChoice):
+                for step in steps:
+                    check = self._refusal if step.checks.error else self._result
+                    self._results.append(check(step))
         except Failure as failure:
-            return failure.with_traceback(None)
+            return self._in_context(failure)
         except ProgramError as error:
-            self.breakdown = error
             symptom = f"the program breaks down at '{self._requests[-1].method}'"
-            return self._mismatch(str(error), [], [symptom], could_be_ruling=False)
+            return self._in_context(Failure(str(error), [], [symptom], could_be_ruling=False))
         return None
 
-    def _mismatch(
-        self,
-        message: str,
-        found: Sequence[Difference],
-        symptoms: Sequence[str] = (),
-        *,
-        excuses: Iterable[str] = (),
-        could_be_ruling: bool = True,
-    ) -> Failure:
-        _, dealt, outcome = self._twin()
-        method = self._requests[-1].method
-        symptoms = symptoms or [f"'{each.source}' is wrong in '{method}'" for each in found]
-        return Failure(
-            message,
-            self._position,
-            tuple(self._requests),
-            tuple(found[:_MOST_DIFFERENCES]),
+    def _in_context(self, failure: Failure) -> Failure:
+        (_, dealt, outcome), program = self._twin(), self._session.program
+        method, found = self._requests[-1].method, failure.differences
+        symptoms = failure.symptoms or [f"'{each.source}' is wrong in '{method}'" for each in found]
+        return replace(
+            failure,
+            message=failure.message + (program.fresh_stderr() if program else ""),
+            differences=tuple(found[:_MOST_DIFFERENCES]),
             symptoms=tuple(dict.fromkeys(symptoms)),
-            excuses=tuple(dict.fromkeys(excuses)),
-            could_be_ruling=could_be_ruling,
+            excuses=tuple(dict.fromkeys(failure.excuses)),
+            position=self._position,
+            requests=tuple(self._requests),
             dealt=dealt,
             outcome=outcome,
         )
@@ -120,20 +106,20 @@ class Trial:
             result = self._carry_out(step)
         except RpcError as error:
             raise self._unexpected(error) from None
-        is_state = METHODS[step.method].returns_state
+        is_state = step.method in RETURNS_STATE
         if is_state:
             self._check_state(result, step.checks.expect)
         ignored = self._ignored if is_state or step.method == "view" else ()
         expect = {} if is_state else without(ignored, step.checks.expect)
         if expect and (found := list(differences(expect, result))):
-            raise self._mismatch(_NOT_AS_EXPECTED, found)
+            raise Failure(_NOT_AS_EXPECTED, found)
         if found := list(unwanted(step.checks.absent, result)):
-            raise self._mismatch("the result has fields that it must not have", found)
+            raise Failure("the result has fields that it must not have", found)
         result = without(ignored, result)
         if step.checks.same_as:
             earlier = self._results[step.checks.same_as - 1]
             if found := list(differences(earlier, result)) or list(differences(result, earlier)):
-                raise self._mismatch("the result must be the same as an earlier one", found)
+                raise Failure("the result must be the same as an earlier one", found)
         return result
 
     def _carry_out(self, step: Step) -> Any:
@@ -141,8 +127,6 @@ class Trial:
             *earlier, last = step.params["moves"]
             for move in earlier:
                 self._check_state(self._send("play", self._as_params(move)), {})
-                if self._ignored != self._always:
-                    raise _OwnChoice
             return self._send("play", self._as_params(last))
         try:
             return self._send(step.method, step.params)
@@ -156,7 +140,7 @@ class Trial:
     def _as_params(self, move: str) -> Json:
         if self.state.get("over"):
             message = f"the game ended before the move {shown(move)}"
-            raise self._mismatch(message, [], ["'over' is wrong"])
+            raise Failure(message, [], ["'over' is wrong"])
         rest, _, target = move.partition("@")
         card, _, choice = rest.partition(":")
         parts = {key: text for key, text in (("choice", choice), ("target", target)) if text}
@@ -164,17 +148,20 @@ class Trial:
         return {"seat": self.state.get("turn"), "card": card, **parts, **numbers}
 
     def _send(self, method: str, params: Json) -> Any:
-        kind = METHODS[method]
-        if kind.starts_game:
+        if self._ignored != self._always:
+            raise _OwnChoice
+        if method in STARTS_GAME:
             self._requests.clear()
         self._requests.append(Request(method, params))
-        self._position = params.get("position") if kind.starts_game else self.state or None
-        if kind.takes_ruleset:
+        self._position = params.get("position") if method in STARTS_GAME else self.state or None
+        if method in ("check", "setup", "new_game"):
             params = {"ruleset": self._ruleset, **params}
-        result = self._call(method, params or ({"save": self._save} if method == "load" else {}))
+        elif method == "load" and not params:
+            params = {"save": self._save}
+        result = self._session.ask(method, params)
         if method == "save":
             self._save = result
-        return with_lists(result) if kind.returns_state else result
+        return with_lists(result) if method in RETURNS_STATE else result
 
     # Errors
 
@@ -184,31 +171,32 @@ class Trial:
         if is_refusal and outcome and outcome.bust:
             move = STUCK if params.get("card") == STUCK else "bust"
         symptom = "a legal move is refused" if is_refusal else f"'{method}' gets error {error.code}"
-        return self._mismatch(
+        return Failure(
             "it answered with an error",
             [Difference("answer", "a result", _told(error))],
             [symptom],
             excuses=[f"move:{move}"] if move else [],
             # A program may refuse a position that its own rulings never lead to.
-            could_be_ruling=is_refusal or METHODS[method].starts_game,
+            could_be_ruling=is_refusal or method in STARTS_GAME,
         )
 
     def _refusal(self, step: Step) -> Json:
-        is_move, reason = METHODS[step.method].is_move, step.checks.error
+        is_move, reason = step.method in MAKES_MOVE, step.checks.error
         code = ILLEGAL_MOVE if is_move else REFUSED
-        wanted = f"error {code}" + (f" ({reason})" if self._gives_reasons else "")
+        gives_reasons = "errors" in self._session.features
+        wanted = f"error {code}" + (f" ({reason})" if gives_reasons else "")
         try:
             self._send(step.method, step.params)
         except RpcError as error:
-            if error.code == code and (not self._gives_reasons or _reasons(error) == [reason]):
+            if error.code == code and (not gives_reasons or _reasons(error) == [reason]):
                 return error.to_dict()
-            raise self._mismatch(
+            raise Failure(
                 "it was refused with the wrong code",
                 [Difference("answer", wanted, _told(error))],
                 [f"'{step.method}' is refused with the wrong code"],
                 could_be_ruling=error.code == code,
             ) from None
-        raise self._mismatch(
+        raise Failure(
             "it should have been refused",
             [Difference("answer", wanted, "a result")],
             [f"'{step.method}' accepts what it must refuse as {reason}"],
@@ -233,13 +221,13 @@ class Trial:
         words = [] if unexplained else list(filter(None, excuses.values()))
         if not fault:
             words = [f"move:{STUCK}"] if _went_past_stuck(twin, state) else words
-            raise self._mismatch(_NOT_AS_EXPECTED, wrong, symptoms, excuses=words)
+            raise Failure(_NOT_AS_EXPECTED, wrong, symptoms, excuses=words)
         # The wrong fields come first: they often show the bug that made the state impossible.
         fields = {each.field for each in wrong}
         wrong += [each for each in fault.differences if each.field not in fields]
         words = (words or fault.left_out) if fault.left_out and not unexplained else []
         symptoms.append(fault.message)
-        raise self._mismatch(fault.message, wrong, symptoms, excuses=words, could_be_ruling=False)
+        raise Failure(fault.message, wrong, symptoms, excuses=words, could_be_ruling=False)
 
     def _implied(self, state: Json) -> Json:
         """What follows from the request, and from the program's own shuffle, in any case."""
@@ -264,22 +252,18 @@ class Trial:
 
     def _twin(self, order: list[Any] | None = None) -> _Twin:
         """A program need not count rounds or tell of a bust, so this engine makes the move too."""
-        (_, first), (method, params) = self._requests[0], self._requests[-1]
-        if method not in ("setup", "play", "forfeit"):
+        first, latest = self._requests[0].params, self._requests[-1]
+        if latest.method not in ("setup", "play", "forfeit"):
             return _Twin()
         try:
             position = without({"over", "winners", *self._always}, self._position)
             position = {"round": first.get("position", {}).get("round"), **position}
             game = Game.at(self._subject.rules, position, seed=0, shuffles=[order])
-            if method == "setup":
+            if latest.method == "setup":
                 return _Twin(game)
-            before, outcome = game.round, None
-            if method == "forfeit":
-                move = Move(FORFEIT, None, params["seat"])
-            else:
-                move = Move(params["card"], params.get("choice"), params.get("target"))
-                outcome = game.preview(move)
-            game.play(move, params["seat"])
+            before = game.round
+            outcome = game.preview(latest.move) if latest.method == "play" else None
+            game.play(latest.move, latest.params["seat"])
         except (OnoError, TypeError, KeyError, AttributeError):
             return _Twin()
         return _Twin(game, game.round != before, outcome)

@@ -153,10 +153,10 @@ def command(
         interrupt = None
         try:
             with started or nullcontext():
-                run.greet()
+                games = run.greet()
                 for game in run.games_without(cases) if is_shipped else ():
                     cases += make_cases(game)
-                _judge(run, cases if run.has_stopped else chosen(cases, run.games), time_limit)
+                _judge(run, cases if run.has_stopped else chosen(cases, games), time_limit)
                 if fuzzing and not run.has_stopped:
                     with spinner("Fuzzing"):
                         run.fuzz(fuzzing, run.sources if rulesets or not is_shipped else [], seed)
