@@ -18,7 +18,7 @@ from ...rules import (
     variables_read,
     walk_effects,
 )
-from .edges import Edge, Values, deciding_links, edges, links
+from .edges import Values, deciding_links, links
 from .goals import REFUSALS, Goal, actions_in, goal_of, live_actions, mark_of_effect
 
 _CARDS, _BRANCHES, _EDGES = "cards and choices", "branches", "edges of comparisons"
@@ -37,11 +37,9 @@ class _Condition:
         self._tree = condition.tree
         rule = f"{place}: {verb} {condition}"
         self._ways = {True: f"{rule}, true", False: f"{rule}, false"}
-        self._edges: dict[tuple[int, int], list[Edge]] = {
-            (id(node), index): [
-                edge._replace(words=f"{place}: {edge.words}") for edge in edges((node, index))
-            ]
-            for node, index in links(self._tree)
+        self._edges = {
+            link: [edge._replace(words=f"{place}: {text} {edge.words}") for edge in edges]
+            for link, text, edges in links(self._tree)
         }
         ways = [bool(condition.evaluate({}))] if not condition.variables else self._ways
         self.goals = [goal_of(self._ways[way], _BRANCHES, clause) for way in ways]
@@ -50,8 +48,8 @@ class _Condition:
 
     def marks(self, values: Values) -> Iterator[str]:
         yield self._ways[bool(self._tree.evaluate(values))]
-        for node, index in deciding_links(self._tree, values):
-            yield from (edge.words for edge in self._edges[id(node), index] if edge.is_met(values))
+        for link in deciding_links(self._tree, values):
+            yield from (edge.words for edge in self._edges[link] if edge.is_met(values))
 
 
 class CardGoals:

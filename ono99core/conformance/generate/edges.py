@@ -18,8 +18,8 @@ from ...rules import (
 )
 
 Values = Mapping[str, Any]
-# One comparison of a chain, by its place in it, or a `lands on` or `jumps over`.
-Link = tuple[Node, int]
+# A `lands on` or `jumps over`, or one comparison of a chain: its node's id, and its place there.
+Link = tuple[int, int]
 
 _MOST_LISTED = 30
 _GAPS = {-1: "one less", 0: "equal", 1: "one more"}
@@ -32,19 +32,24 @@ class Edge(NamedTuple):
     required: bool = True
 
 
-def links(node: Node) -> Iterator[Link]:
-    for each in node.walk():
-        if isinstance(each, Crossing):
-            yield each, 0
-        elif isinstance(each, Comparison):
-            yield from ((each, index) for index in range(len(each.operators)))
+def links(tree: Node) -> Iterator[tuple[Link, str, Iterator[Edge]]]:
+    """Each with its text and its edges."""
+    for node in tree.walk():
+        if isinstance(node, Crossing):
+            numbers = list(node.numbers) if node.step is None else f"multiples of {node.step}"
+            yield (id(node), 0), f"total {node.verb} {numbers}", _of_crossing(node)
+        elif isinstance(node, Comparison):
+            for index, symbol in enumerate(node.operators):
+                left, right = node.operands[index : index + 2]
+                text = f"{_text(left)} {symbol} {_text(right)}"
+                yield (id(node), index), text, _of_comparison(left, symbol, right)
 
 
 def deciding_links(node: Node, values: Values) -> Iterator[Link]:
     """Those whose other answer would change the whole condition's."""
     match node:
         case Crossing():
-            yield node, 0
+            yield id(node), 0
         case Prefix():
             yield from deciding_links(node.operands[0], values)
         case Logic():
@@ -56,7 +61,7 @@ def deciding_links(node: Node, values: Values) -> Iterator[Link]:
             sides = [operand.evaluate(values) for operand in node.operands]
             answers = [COMPARISONS[op](*sides[i : i + 2]) for i, op in enumerate(node.operators)]
             for index in _deciding(answers):
-                yield node, index
+                yield id(node), index
                 for operand in node.operands[index : index + 2]:
                     yield from deciding_links(operand, values)
 
@@ -64,21 +69,6 @@ def deciding_links(node: Node, values: Values) -> Iterator[Link]:
 def _deciding(leave_it_open: list[bool]) -> list[int]:
     settle = [index for index, is_open in enumerate(leave_it_open) if not is_open]
     return [] if len(settle) > 1 else settle or list(range(len(leave_it_open)))
-
-
-def edges(link: Link) -> Iterator[Edge]:
-    node, index = link
-    if isinstance(node, Crossing):
-        numbers = list(node.numbers) if node.step is None else f"multiples of {node.step}"
-        text, found = f"total {node.verb} {numbers}", _of_crossing(node)
-    else:
-        assert isinstance(node, Comparison)
-        symbol, (left, right) = node.operators[index], node.operands[index : index + 2]
-        text = f"{_text(left)} {symbol} {_text(right)}"
-        found = (
-            _of_list(left, right) if isinstance(right, Options) else _of_pair(left, symbol, right)
-        )
-    return (edge._replace(words=f"{text} {edge.words}") for edge in found)
 
 
 def _is_off_by(gap: int, left: Node, right: Node) -> Callable[[Values], bool]:
@@ -89,7 +79,10 @@ def _is_off_by(gap: int, left: Node, right: Node) -> Callable[[Values], bool]:
     return is_met
 
 
-def _of_pair(left: Node, symbol: str, right: Node) -> Iterator[Edge]:
+def _of_comparison(left: Node, symbol: str, right: Node) -> Iterator[Edge]:
+    if isinstance(right, Options):
+        yield from _of_list(left, right)
+        return
     for gap, words in _GAPS.items():
         yield Edge(f"when {words}", _is_off_by(gap, left, right), gap in _EDGES[symbol])
     if symbol in ("==", "!="):

@@ -5,12 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...engine import Move, Outcome, View
-from ...rules import (
-    STUCK,
-    Ruleset,
-    Touch,
-    may_be_stuck,
-)
+from ...rules import STUCK, Ruleset, Touch, may_be_stuck
 from .goals import AFTER_ANOTHER, Goal, actions_in, goal_of, live_actions, mark_of_effect
 
 _TURNS, _TOKENS = "seats, turns and rounds", "token steps"
