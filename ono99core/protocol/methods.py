@@ -25,10 +25,11 @@ FEATURES = (
     *("yaml", "views", "events", "saves", "errors", "format_2", "format_3"),
 )
 MOST_GAMES = 10_000
+LONGEST_NAME = 200
 _UNSET = object()  # Null is a value that notes may have.
 
 Json = dict[str, Any]
-Name = Annotated[str, Field(max_length=200)]
+Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ from ..common import OnoError, listed, quote, suggest
 from ..common.languages import Catalogue, find_catalogue
 from ..engine import Game
 from .errors import INVALID_PARAMS, METHOD_NOT_FOUND, RpcError
-from .methods import METHODS, WITHOUT_A_GAME, Client, Json, Name
+from .methods import LONGEST_NAME, METHODS, WITHOUT_A_GAME, Client, Json
 from .refusals import refusal
 from .wire import with_integers
 
@@ -45,13 +45,18 @@ class Server:
         if not isinstance(params or {}, Mapping):
             raise RpcError(INVALID_PARAMS, "give 'params' by name, as an object")
         given, language = with_integers(dict(params or {})), None
-        shared = ("language",) if method in WITHOUT_A_GAME else ("game", "language")
+        key = "" if method in WITHOUT_A_GAME else given.pop("game", "")
+        if not isinstance(key, str) or len(key) > LONGEST_NAME:
+            message = f"'game' must be a string of at most {LONGEST_NAME} characters"
+            raise RpcError(INVALID_PARAMS, message)
         try:
-            key, code = _checking(_shared)(**{k: given.pop(k) for k in shared if k in given})
-            language = None if code is None else find_catalogue(code, self._catalogues)
-            result: Json = _checking(METHODS[method])(Client(self._games, key, language), **given)
-            return result
+            if (code := given.pop("language", None)) is not None:
+                if not isinstance(code, str):
+                    raise RpcError(INVALID_PARAMS, "'language' must be a string")
+                language = find_catalogue(code, self._catalogues)
+            return _checking(method)(Client(self._games, key, language), **given)
         except ValidationError as error:
+            shared = ["language"] if method in WITHOUT_A_GAME else ["game", "language"]
             known = [*signature(METHODS[method]).parameters, *shared][1:]
             fault = explain_invalid(error, "param", known)
             advice = "; send a seed past 2^53 as a string" if fault.startswith("'seed'") else ""
@@ -60,13 +65,10 @@ class Server:
             raise refusal(error, language) from error
 
 
-def _shared(game: Name = "", language: str | None = None) -> tuple[str, str | None]:
-    return game, language
-
-
 @cache
-def _checking(function: Callable[..., Any]) -> Callable[..., Any]:
-    return validate_call(config=ConfigDict(strict=True, arbitrary_types_allowed=True))(function)
+def _checking(method: str) -> Callable[..., Json]:
+    config = ConfigDict(strict=True, arbitrary_types_allowed=True)
+    return validate_call(config=config)(METHODS[method])
 
 
 def explain_invalid(error: ValidationError, noun: str, known: Collection[str]) -> str:
