@@ -64,11 +64,9 @@ class Draft:
     async def read(self) -> Text:
         return text_from(await call_script("draft", "read"))
 
-    async def edit(self, text: Text, yaml: str, line: int) -> None:
+    def edit(self, text: Text, yaml: str, line: int) -> None:
         """Changes the text to `yaml`, and leaves the cursor at the end of that line."""
-        if await call_script("draft", "edit", text.revision, yaml, line) is not True:
-            message = "The text changed meanwhile; press that again."
-            ui.notify(message, type="negative", position="top")
+        call_script("draft", "edit", text.revision, yaml, line)
 
     def say(self, status: str, tone: str = "bad") -> None:
         self._status.set_text(status)

@@ -22,6 +22,7 @@ from .work import Checked
 
 _FIRST_NAME = "House rules"
 _FIRST_PARENT = "classic"
+_SHOW_RESULTS = "document.querySelector('.results').scrollIntoView({block: 'nearest'})"
 
 
 class Editor:
@@ -175,7 +176,7 @@ class Editor:
     async def _add(self, kind: Kind, name: str) -> None:
         with showing_errors():
             text = await self._valid_text()
-            await self._draft.edit(text, *await self._short_job(work.add, text.yaml, kind, name))
+            self._draft.edit(text, *await self._short_job(work.add, text.yaml, kind, name))
 
     def _inputs(self, trial: str, text: Text) -> tuple[object, ...]:
         # A part of the time limit, so that what is not settled in time is reported as such.
@@ -188,9 +189,7 @@ class Editor:
         with showing_errors():
             inputs = self._inputs(name, await self._valid_text())
             self._tabs.set_value(name)
-            ui.run_javascript(
-                "document.querySelector('.results').scrollIntoView({block:'nearest'})"
-            )
+            ui.run_javascript(_SHOW_RESULTS)
             await self._panels[name].run(self._site.long_jobs, inputs)
 
     async def _print(self) -> None:

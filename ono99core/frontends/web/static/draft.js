@@ -173,12 +173,11 @@ export function markVerdicts(checkedRevision, marks) {
   document.body.classList.add("has-verdicts");
 }
 
-// Whether the text was still at that revision. The cursor goes to the end of line `number`.
+// The cursor goes to the end of line `number`.
 export function edit(editedRevision, text, number) {
-  if (editedRevision !== revision) return false;
+  if (editedRevision !== revision) return complain("The text changed meanwhile; press that again.");
   view.dispatch({ changes: changeTo(text), annotations: CM.isolateHistory.of("full") });
   goTo(number, Infinity);
-  return true;
 }
 
 export function goTo(number, column) {
