@@ -40,12 +40,14 @@ def _is_invisible(character: str) -> bool:
     return unicodedata.category(character) == "Cf" or bool(_BLANK.match(character))
 
 
-def ordinary(character: str) -> str:
-    """What a plain keyboard has for it, which may be nothing; or else the character itself."""
-    if character.isascii():
-        return character
-    if character in _MARKS:
-        return _MARKS[character]
+def ordinary(text: str) -> str:
+    """Each character as a plain keyboard has it, which may be as nothing, or else as it is."""
+    return text if text.isascii() else "".join(map(_ordinary, text))
+
+
+def _ordinary(character: str) -> str:
+    if character.isascii() or character in _MARKS:
+        return _MARKS.get(character, character)
     if _is_invisible(character):
         return ""
     if character.isspace():
@@ -63,7 +65,7 @@ def loosely(text: str) -> str:
     Beyond `fold`, it passes over width, the script of digits and punctuation, invisible marks and
     quotes round the whole. Two cards may share a key, so try `fold` first.
     """
-    spaced = " ".join("".join(map(ordinary, text)).split())
+    spaced = " ".join(ordinary(text).split())
     if len(spaced) > 2 and spaced[0] == spaced[-1] and spaced[0] in "'\"":
         spaced = spaced[1:-1]
     return fold(spaced.translate(_GREEK)).translate(_CYRILLIC)

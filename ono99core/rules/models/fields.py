@@ -13,7 +13,8 @@ from pydantic import (
 )
 from pydantic_core import core_schema
 
-from ...common import UNPRINTABLE, fold, plain, quote, read_integer
+from ...common import fold, plain, quote, read_integer
+from ...common.text import UNPRINTABLE
 from ..errors import Fault
 from . import limits
 from .expressions import Expression

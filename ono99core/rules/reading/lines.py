@@ -8,7 +8,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from ...common import COLONS, COMMAS, DASHES, DOUBLE_QUOTES, SINGLE_QUOTES, ordinary
+from ...common.text import DASHES
+from ...common.typed import COLONS, COMMAS, DOUBLE_QUOTES, SINGLE_QUOTES, ordinary
 from ..errors import LINE_END
 from ..models.effects import EFFECT_LISTS
 from ..models.outcome import EFFECTS

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from ...common import COMMAS, character_name, fold, loosely, odd_character, printable, quote
+from ...common import character_name, fold, loosely, odd_character, printable, quote
+from ...common.typed import COMMAS
 from ..errors import KeyPath, Problem
 from ..models.outcome import EFFECTS
 from .lines import PROSE_KEYS, in_quotes, indent_of, margin_of

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from difflib import get_close_matches
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from ...common import character_name, loosely, odd_character, quote
+from ...common import closest, offer, quote
 from ..errors import Fault, KeyPath, Problem
 from ..models.cards import Card, ChoiceRange
 from ..models.claims import Claim
@@ -34,7 +33,6 @@ SECTIONS: dict[str, tuple[type[Model], str]] = {
     "choices": (ChoiceRange, "{min: 0, max: 9}"),
     "if": (Branch, "{if: total > 50, then: [reverse]}"),
 }
-_MOST_OPTIONS_SHOWN = 24
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
@@ -49,11 +47,7 @@ def keys_of(section: str) -> list[str]:
 
 def meant_word(word: str, options: Collection[str]) -> str | None:
     """Only a slip of the keys counts: a word that is less like it would often be another rule."""
-    by_look = {loosely(option): option for option in options}
-    look = loosely(word[:100])
-    matches = [each for each in by_look if sorted(each) == sorted(look)]  # Letters swapped.
-    matches = get_close_matches(look, by_look, n=1, cutoff=0.8) or matches
-    return by_look[matches[0]] if matches else None
+    return closest(word, options, likeness=0.8)
 
 
 def explain(error: ValidationError, data: Any, start: Spot) -> Iterator[Problem]:
@@ -91,7 +85,7 @@ def locate(fault: Fault, data: Any, path: KeyPath, start: Spot) -> Problem:
         word, options = fault.near
         as_typed = typed_key if fault.at else typed if word == value else str(word)
         meant = meant_word(word, options)
-        advice = _advice(as_typed, meant, options)
+        advice = offer(as_typed, meant, options)
         parts = re.fullmatch(r"(\w+)[ :]+(.+)", word)
         if fault.code == "unknown_effect" and parts and parts[1] in EFFECTS:
             meant, advice = None, f"; an effect is written as in {quote(': '.join(parts.groups()))}"
@@ -110,20 +104,10 @@ def unknown_key(data: Any, path: KeyPath, start: Spot) -> Problem:
     place, section, meant = _place(data, path[:-1]), _section(path[:-1]), _meant_key(path)
     advice = None if meant else _where_it_belongs(str(path[-1]), value, section)
     message = f"unknown key {quote(typed)}" + (f" in {place}" if place else "")
-    message += f"; {advice}" if advice else _advice(typed, meant, keys_of(section))
+    message += f"; {advice}" if advice else offer(typed, meant, keys_of(section))
     fix = spot.rewriting(typed, meant) if meant else None
     params = {"key": typed, "options": keys_of(section), "suggestion": meant}
     return spot.problem("unknown_key", message, as_written(data, path), fix, **params)
-
-
-def _advice(typed: str, meant: str | None, options: Collection[str]) -> str:
-    if meant is None:
-        more = ", ..." if len(options) > _MOST_OPTIONS_SHOWN else ""
-        shown = ", ".join(list(options)[:_MOST_OPTIONS_SHOWN])
-        return f"; use one of: {shown}{more}" if options else ""
-    odd = odd_character(typed, meant) if loosely(typed) == loosely(meant) else None
-    difference = f" They differ by {character_name(odd)}" if odd else ""
-    return f"; did you mean {quote(meant)}?{difference}"
 
 
 def _where_it_belongs(key: str, value: Any, section: str) -> str | None:
@@ -154,7 +138,7 @@ def _missing_key(data: Any, path: KeyPath, start: Spot) -> Problem:
         name = data["cards"][path[1]]["name"]
         others = [card["name"] for card in data["cards"] if {"count", "effects"} <= card.keys()]
         if meant := meant_word(name, others):
-            message = f"{place} needs '{key}', as it is a new card{_advice(name, meant, ())}"
+            message = f"{place} needs '{key}', as it is a new card{offer(name, meant)}"
             fix = name.spot.rewriting(name.typed, meant)
     spot = follow(data, path, start).key_spot
     return spot.problem("missing_key", message, as_written(data, path), fix, key=key)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ...common import DOUBLE_QUOTES, SINGLE_QUOTES, fold, ordinary, plain, quote, read_integer
+from ...common import fold, ordinary, plain, quote, read_integer
+from ...common.typed import DOUBLE_QUOTES, SINGLE_QUOTES
 from ..errors import Problem
 from ..models.effects import EFFECT_LISTS
 from ..models.outcome import EFFECTS
@@ -139,12 +140,8 @@ class _Tidier:
             yield value.respelled(word if word in EFFECTS else value.lower())
 
 
-def _in_ordinary_characters(text: str) -> str:
-    return text if text.isascii() else "".join(map(ordinary, text))
-
-
 def _keyword(text: str) -> str:
-    return re.sub(r"[\s_-]+", "_", _in_ordinary_characters(text).strip().lower())
+    return re.sub(r"[\s_-]+", "_", ordinary(text).strip().lower())
 
 
 def _expression(text: Text) -> str:
@@ -165,7 +162,7 @@ def _list_item(key: str, item: Any) -> Any:
     """A name keeps its spelling, but a choice that is a number may be in any script's digits."""
     if not isinstance(item, Text):
         return {} if isinstance(item, Pairs) else item
-    digits = _in_ordinary_characters(item)
+    digits = ordinary(item)
     is_number = key == "choices" and not item.quoted and read_integer(digits) is not None
     return item.respelled(digits if is_number else plain(item))
 
