@@ -2,12 +2,12 @@
 
 import json
 import re
-import shlex
 import stat
 from collections.abc import Callable
 from pathlib import Path
 
 from ...common import closest, loosely, quote, suggest
+from ...common.files import for_a_shell
 from ..errors import LINE_END, Fault
 from ..models import limits
 from .lines import code_of
@@ -85,7 +85,7 @@ def check_kind(text: str, size: int, file: str) -> None:
             message = f"this is {kind}, not plain text; save it as plain text, in UTF-8"
             raise whole.error("bad_encoding", message)
     if re.match(r'(?s)\s*{.*"kind"\s*:\s*"ono99-save"', text):
-        name = "FILE" if file.startswith("<") else shlex.quote(file)
+        name = "FILE" if file.startswith("<") else for_a_shell(Path(file))
         message = f"this is a saved game, not a ruleset; to go on: ono99 play --resume {name}"
         raise whole.error("wrong_type", message)
     if size > limits.FILE_SIZE.most:

@@ -6,7 +6,8 @@ written in Python: the one in C reads some text otherwise, and Pyodide does not 
 """
 
 import re
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
 import yaml
 
@@ -102,13 +103,6 @@ class _Parser(yaml.BaseLoader):
         return self._seen[self.pointer + index]
 
 
-class _Anchored(NamedTuple):
-    value: Any
-    nodes: int
-    characters: int
-    height: int
-
-
 class _Composer:
     def __init__(self, source: Source, tab_width: int) -> None:
         def in_spaces(margin: re.Match[str]) -> str:
@@ -119,8 +113,8 @@ class _Composer:
         self._shifts = [len(new) - len(old) for new, old in zip(lines, typed, strict=True)]
         self._parser: Any = _Parser("\n".join(lines))
         self._spot = Spot(source)
-        self._anchors: dict[str, _Anchored | None] = {}
-        self._nodes = self._characters = self._deepest = 0
+        self._anchors: dict[str | None, Any] = {}
+        self._nodes = self._characters = 0
 
     def document(self) -> Any:
         """The one document in the text, or None."""
@@ -152,27 +146,19 @@ class _Composer:
             return self._alias(event.anchor or "", depth)
         if event.tag is not None and event.tag not in _STANDARD_TAGS:
             raise Fault("yaml_tag", f"'!' starts a tag, and rulesets have none; {_QUOTE_IT}")
-        if event.anchor is None:
-            return self._value(event, depth)
-        self._anchors[event.anchor] = None
-        nodes, characters, deepest = self._nodes, self._characters, self._deepest
-        self._deepest = depth
-        value = self._value(event, depth)
-        self._anchors[event.anchor] = _Anchored(
-            value, self._nodes - nodes, self._characters - characters, self._deepest - depth
-        )
-        self._deepest = max(deepest, self._deepest)
+        self._anchors[event.anchor] = None  # Until it is whole, an alias of it is a cycle.
+        self._anchors[event.anchor] = value = self._value(event, depth)
         return value
 
     def _value(self, event: Any, depth: int) -> Any:
         spot = self._spot
         if isinstance(event, yaml.ScalarEvent):
-            self._count(1, len(event.value), depth)
+            self._count(event.value, depth)
             value = event.value
             if event.style == '"':  # JSON writes an emoji as two escapes.
                 value = value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
             return Text(value, spot, bool(event.style), self._locate(event.end_mark))
-        self._count(1, 0, depth + 1)
+        self._count([], depth)
         children = []
         while not isinstance(child := self._parser.get_event(), yaml.CollectionEndEvent):
             children.append(self._node(child, depth + 1))
@@ -187,19 +173,22 @@ class _Composer:
         if name not in self._anchors:
             message = f"the alias '*{name[:60]}' has no anchor '&{name[:60]}' above it; add one, or"
             raise Fault("unknown_alias", f"{message} {_QUOTE_IT}")
-        anchored = self._anchors[name]
-        if anchored is None:
+        if self._anchors[name] is None:
             raise Fault("alias_cycle", f"the alias '*{name[:60]}' includes itself; remove it")
-        self._count(anchored.nodes, anchored.characters, depth + anchored.height)
-        return anchored.value
+        self._count(self._anchors[name], depth)
+        return self._anchors[name]
 
-    def _count(self, nodes: int, characters: int, depth: int) -> None:
-        self._nodes += nodes
-        self._characters += characters
-        self._deepest = max(self._deepest, depth)
+    def _count(self, value: Any, depth: int) -> None:
+        """Holds the value, and all that is in it so far, against the limits."""
+        self._nodes += 1
         limits.NODES.check(self._nodes)
-        limits.EXPANDED_SIZE.check(self._characters)
-        limits.NESTING.check(depth)
+        if isinstance(value, str):
+            self._characters += len(value)
+            limits.EXPANDED_SIZE.check(self._characters)
+            return
+        limits.NESTING.check(depth + 1)
+        for part in chain(*value.pairs) if isinstance(value, Pairs) else value:
+            self._count(part, depth + 1)
 
     def _locate(self, mark: Any) -> Spot:
         return Spot(self._spot.source, mark.line, max(0, mark.column - self._shifts[mark.line]))
