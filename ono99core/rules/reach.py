@@ -3,7 +3,7 @@
 It errs on one side only: what it rules out never happens, and what it allows may not.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..common import fold
@@ -21,6 +21,8 @@ _PASSES_BEFORE_WIDENING = 2
 # A ruleset with more characters of expressions to follow than this gets a single, coarser pass.
 _MOST_TEXT_IN_DETAIL = 10_000
 
+_Names = frozenset[str]
+
 
 class LiveAction(NamedTuple):
     """An action that may run and do something. `beside` names those sure to run if it does.
@@ -30,36 +32,21 @@ class LiveAction(NamedTuple):
 
     action: Action
     amount: Span
-    beside: frozenset[str]
+    beside: _Names
 
 
-class Reach(NamedTuple):
-    """`totals` are those between moves. `always_busts` names the cards that can do nothing else.
-
-    The last two are whether the floor may stop a total, and whether the limit may.
-    """
-
-    totals: Span
-    live: tuple[LiveAction, ...]
-    always_busts: tuple[str, ...]
-    goes_above: bool
-    goes_below: bool
-    gets_stuck: bool
-    held_to_floor: bool
-    held_to_limit: bool
-
-    @property
-    def can_bust(self) -> bool:
-        return self.goes_above or self.goes_below or self.gets_stuck
-
-
-def reach(rules: Ruleset) -> Reach:
+def reach(rules: Ruleset) -> "Reach":
     return rules.derived(_work_out)
 
 
 def live_effects(rules: Ruleset) -> frozenset[str]:
     """The names of the effects that may run, and do something."""
     return frozenset(live.action.name for live in reach(rules).live)
+
+
+def action_names(effects: Iterable[Effect]) -> _Names:
+    """Of the effects themselves, and not of those inside an `if`."""
+    return frozenset(effect.name for effect in effects if isinstance(effect, Action))
 
 
 def most_left_after_a_deal(rules: Ruleset) -> int:
@@ -73,12 +60,12 @@ def most_turned_up(rules: Ruleset) -> int:
     return left if rules.turn_up == "rest" else min(rules.turn_up, left)
 
 
-def _work_out(rules: Ruleset) -> Reach:
+def _work_out(rules: Ruleset) -> "Reach":
     total, passes = rules.total, 0
     if _text_to_follow(rules) > _MOST_TEXT_IN_DETAIL:
-        return _Pass(rules, Span(total.lowest, total.highest), in_detail=False).result()
+        return Reach(rules, Span(total.lowest, total.highest), in_detail=False)
     totals = Span(total.start, total.start)
-    while (found := _Pass(rules, totals, in_detail=True).result()).totals != totals:
+    while (found := Reach(rules, totals, in_detail=True)).totals != totals:
         least, most = found.totals
         if (passes := passes + 1) > _PASSES_BEFORE_WIDENING:
             # Zero is tried first, since a rulebook tells whether the total can be negative.
@@ -98,52 +85,50 @@ def _text_to_follow(rules: Ruleset) -> int:
     )
 
 
-class _Pass:
-    """Follows every move once, from all the given totals."""
+class Reach:
+    """What follows from making every move once, at all the given totals.
+
+    `totals` are those between moves. `always_busts` names the cards that can do nothing else.
+    `held_to_floor` and `held_to_limit` are whether that bound may stop a total.
+    """
 
     def __init__(self, rules: Ruleset, totals: Span, in_detail: bool) -> None:
-        self.rules, self.totals, self.in_detail = rules, totals, in_detail
-        self.bounds = Span(rules.total.lowest, rules.total.highest)
-        self.before: dict[str, Span | str] = {"total": totals}
+        self._rules, self._in_detail = rules, in_detail
+        self._bounds = Span(rules.total.lowest, rules.total.highest)
+        self._before: dict[str, Span | str] = {}
         for name, spec in VARIABLES.items():
             if spec.origin is Origin.SITUATION and spec.kind is int:
                 least, most = spec.bounds(rules)
-                self.before[name] = Span(least or 0, TOTAL_BOUND if most is None else most)
-        self.before["total_before"] = totals
-        self.reached: list[Span | None] = [totals]
-        self.attempted: list[Span | None] = []
+                self._before[name] = Span(least or 0, TOTAL_BOUND if most is None else most)
+        self._before["total"] = self._before["total_before"] = totals
+        self._attempted: list[Span] = []
+        self.totals = totals
         self.live: list[LiveAction] = []
         self.goes_above = self.goes_below = self.gets_stuck = False
         self.held_to_floor = self.held_to_limit = False
 
-    def result(self) -> Reach:
         self._turn_up()
-        always_busts = tuple(card.name for card in self.rules.cards if self._always_busts(card))
-        if not self.in_detail:
-            self._settle(self._run(self.rules.after_card, self.before, frozenset()))
-        if attempted := hull([*self.attempted, self.totals if self.gets_stuck else None]):
-            known = {**self.before, "attempted_total": attempted}
-            self._settle(self._run(self.rules.bust.effects, known, frozenset()))
-        return Reach(
-            totals=hull(self.reached) or self.totals,
-            live=tuple(self.live),
-            always_busts=always_busts,
-            goes_above=self.goes_above,
-            goes_below=self.goes_below,
-            gets_stuck=self.gets_stuck,
-            held_to_floor=self.held_to_floor and self.rules.total.floor is not None,
-            held_to_limit=self.held_to_limit,
-        )
+        self.always_busts = tuple(card.name for card in rules.cards if self._always_busts(card))
+        if not in_detail:
+            self._settle(self._run(rules.after_card, self._before))
+        if attempted := hull([*self._attempted, totals if self.gets_stuck else None]):
+            known = {**self._before, "attempted_total": attempted}
+            self._settle(self._run(rules.bust.effects, known))
+        self.held_to_floor &= rules.total.floor is not None
+
+    @property
+    def can_bust(self) -> bool:
+        return self.goes_above or self.goes_below or self.gets_stuck
 
     def _turn_up(self) -> None:
-        count, start = most_turned_up(self.rules), self.rules.total.start
-        is_few = count <= _MOST_TURNED_UP_APART * self.in_detail
+        count, start = most_turned_up(self._rules), self._rules.total.start
+        is_few = count <= _MOST_TURNED_UP_APART * self._in_detail
         totals = Span(start, start) if is_few else self.totals
         for _ in range(count if is_few else 1):
             before = {"total": totals, "total_before": totals}
             made = hull(
-                self._run(card.effects, {**next(self._choices(card)), **before}, frozenset())
-                for card in self.rules.cards
+                self._run(card.effects, {**next(self._choices(card)), **before})
+                for card in self._rules.cards
             )
             totals = self._settle(made or totals)
         self.live.clear()
@@ -157,26 +142,26 @@ class _Pass:
             allowed = assuming(test.tree, True, known) if test else known
             if allowed is None:
                 continue
-            made = self._run(card.effects, allowed, _unconditional(self.rules.after_card))
-            safe.append(made.within(*self.bounds))
+            made = self._run(card.effects, allowed, action_names(self._rules.after_card))
+            safe.append(made.within(*self._bounds))
             if safe[-1] is None:
                 del self.live[live_before:]
-            self.goes_above |= made.most > self.bounds.most
-            self.goes_below |= made.least < self.bounds.least
+            self.goes_above |= made.most > self._bounds.most
+            self.goes_below |= made.least < self._bounds.least
             if safe[-1] != made:
-                self.attempted.append(made)
+                self._attempted.append(made)
             if not test or assuming(test.tree, False, known) is None:
-                surely_legal |= self.rules.bust.voluntary or safe[-1] == made
+                surely_legal |= self._rules.bust.voluntary or safe[-1] == made
         self.gets_stuck |= not surely_legal
-        if (total := hull(safe)) and self.in_detail:
-            known = {**self.before, "card": fold(card.name), "total": total}
-            self._settle(self._run(self.rules.after_card, known, _unconditional(card.effects)))
+        if (total := hull(safe)) and self._in_detail:
+            known = {**self._before, "card": fold(card.name), "total": total}
+            self._settle(self._run(self._rules.after_card, known, action_names(card.effects)))
         return bool(safe) and total is None
 
     def _choices(self, card: Card) -> Iterator[Known]:
-        known = {**self.before, "card": fold(card.name)}
+        known = {**self._before, "card": fold(card.name)}
         values = [fold(c) if isinstance(c, str) else Span(c, c) for c in card.choices or ()]
-        if 0 < len(values) <= _MOST_CHOICES_APART and self.in_detail:
+        if 0 < len(values) <= _MOST_CHOICES_APART and self._in_detail:
             yield from ({**known, "choice": value} for value in values)
         elif numbers := hull(value for value in values if isinstance(value, Span)):
             yield {**known, "choice": numbers}
@@ -184,14 +169,15 @@ class _Pass:
             yield known
 
     def _settle(self, total: Span) -> Span:
-        self.held_to_floor |= total.least < self.bounds.least
-        self.held_to_limit |= total.most > self.bounds.most
-        self.reached.append(held := total.held_to(*self.bounds))
+        self.held_to_floor |= total.least < self._bounds.least
+        self.held_to_limit |= total.most > self._bounds.most
+        held = total.held_to(*self._bounds)
+        self.totals = hull([self.totals, held]) or held
         return held
 
-    def _run(self, effects: tuple[Effect, ...], known: Known, beside: frozenset[str]) -> Span:
+    def _run(self, effects: tuple[Effect, ...], known: Known, beside: _Names = frozenset()) -> Span:
         """The total that the effects leave."""
-        beside |= _unconditional(effects)
+        beside |= action_names(effects)
         total = known["total"]
         assert isinstance(total, Span)
         for effect in effects:
@@ -207,7 +193,7 @@ class _Pass:
             total = hull(ends) or total
         return total
 
-    def _apply(self, action: Action, known: Known, total: Span, beside: frozenset[str]) -> Span:
+    def _apply(self, action: Action, known: Known, total: Span, beside: _Names) -> Span:
         rule = action.spec.amount
         amount = (action.amount and span_of(action.amount.tree, known)) or Span(1, 1)
         if rule and action.field == "total":  # Each end of the total follows from the same ends.
@@ -215,10 +201,6 @@ class _Pass:
         elif rule and rule.least is not None and amount.held_to(rule.least, rule.most) == (0, 0):
             return total
         self.live.append(LiveAction(action, amount, beside))
-        stops = self.rules.total.below_floor == "stop"
-        self.held_to_floor |= stops and total.least < self.bounds.least
-        return total.held_to(self.bounds.least if stops else -TOTAL_BOUND, TOTAL_BOUND)
-
-
-def _unconditional(effects: tuple[Effect, ...]) -> frozenset[str]:
-    return frozenset(effect.name for effect in effects if isinstance(effect, Action))
+        stops = self._rules.total.below_floor == "stop"
+        self.held_to_floor |= stops and total.least < self._bounds.least
+        return total.held_to(self._bounds.least if stops else -TOTAL_BOUND, TOTAL_BOUND)

@@ -1,6 +1,5 @@
 """How a game of a ruleset can go: what decides which rules a rulebook must give."""
 
-from collections.abc import Iterable
 from functools import cached_property
 
 from ..models.declarations import Touch
@@ -70,11 +69,6 @@ class Course:
         if live.beside & {"end_game", "win"}:
             return 1
         return self.last_round if "end_round" in live.beside else None
-
-
-def action_names(effects: Iterable[Effect]) -> set[str]:
-    """Of the effects themselves, and not of those inside an `if`."""
-    return {effect.name for effect in effects if isinstance(effect, Action)}
 
 
 def _surely_refills(effects: tuple[Effect, ...], known: Known) -> bool:

@@ -80,9 +80,8 @@ class EffectWords:
             elif effect.say:
                 kept.append(effect)
             elif not effect.condition.variables:
-                kept += self.told(
-                    effect.then if effect.condition.evaluate({}) else effect.otherwise
-                )
+                holds = effect.condition.evaluate({})
+                kept += self.told(effect.then if holds else effect.otherwise)
             else:
                 then, otherwise = self.told(effect.then), self.told(effect.otherwise)
                 if then or otherwise:
@@ -111,11 +110,7 @@ class EffectWords:
                 yield subject + listed(phrases), False
             for each in group:
                 if isinstance(each, Branch):
-                    yield (
-                        (_ended(each.say), True)
-                        if each.say
-                        else (self._branch(each, subject), False)
-                    )
+                    yield _ended(each.say) or self._branch(each, subject), bool(each.say)
 
     def _branch(self, branch: Branch, subject: str) -> str:
         truth = bool(branch.then)
@@ -181,4 +176,4 @@ def _sentence(text: str) -> str:
 
 def _ended(text: str) -> str:
     """An author's sentence, with a full stop if it ends in a Latin letter or a digit."""
-    return f"{text}." if text[-1].isascii() and text[-1].isalnum() else text
+    return f"{text}." if text[-1:].isascii() and text[-1:].isalnum() else text

@@ -9,9 +9,9 @@ from ...common import listed, quote
 from ..models.declarations import Touch
 from ..models.effects import Action, Branch, Effect, count_naming, touches, walk_effects
 from ..models.ruleset import all_effects, variables_read
-from ..reach import most_left_after_a_deal, most_turned_up
+from ..reach import action_names, most_left_after_a_deal, most_turned_up
 from .conditions import condition, spelled
-from .course import Course, action_names
+from .course import Course
 from .effects import EffectWords
 
 Sentences = Iterator[str]
