@@ -54,16 +54,8 @@ from .models.ruleset import (
     variables_read,
 )
 from .models.schema import ruleset_schema
-from .models.settings import USUAL_PLAYERS, Points, Tokens
-from .models.variables import (
-    ON_THE_TABLE,
-    VARIABLES,
-    Origin,
-    Place,
-    Situation,
-    variables_in,
-)
+from .models.settings import USUAL_PLAYERS
+from .models.variables import ON_THE_TABLE, VARIABLES, Place, Situation, variables_in
 from .reach import live_effects
-from .reading.files import decode
 from .reading.shipped import shipped_groups, shipped_rulesets
 from .starter import starter_text

@@ -28,13 +28,10 @@ class Place(Flag):
 
 
 class Origin(Enum):
-    """What gives a variable its value."""
+    """What gives a variable its value: the game as it is before the move, or the move."""
 
-    SITUATION = "the game as it is before the move"
-    MOVE = "the card and the choice"
-    OUTCOME = "what the move does to the total, and what its effects ask for"
-    MOVER = "the mover's own tokens, or the deck"
-    TABLE = "the whole table, once the move is done"
+    SITUATION = auto()
+    MOVE = auto()
 
 
 class VariableSpec(NamedTuple):
@@ -61,11 +58,6 @@ def _between(least: int | None, most: int | None) -> _BoundsOf:
 
 def _players_from(least: int) -> _BoundsOf:
     return lambda rules: (least, rules.players.max)
-
-
-def _total_within_a_move(rules: Any) -> Bounds:
-    stops = rules.total.below_floor == "stop"
-    return rules.total.lowest if stops else -limits.TOTAL_BOUND, limits.TOTAL_BOUND
 
 
 def _tokens(rules: Any) -> Bounds:
@@ -216,69 +208,62 @@ _OF_THE_SITUATION: dict[str, VariableSpec] = {
 }
 
 
-def _claimed(origin: Origin, words: str, bounds: _BoundsOf | None = None) -> VariableSpec:
+def _claimed(words: str, bounds: _BoundsOf | None = None) -> VariableSpec:
     """A variable that only claims see: an integer if it has bounds, and else a truth value."""
     if bounds is None:
-        return VariableSpec(bool, origin, Place.CLAIM, words)
-    return VariableSpec(int, origin, Place.CLAIM, words, bounds)
+        return VariableSpec(bool, Origin.MOVE, Place.CLAIM, words)
+    return VariableSpec(int, Origin.MOVE, Place.CLAIM, words, bounds)
+
+
+def _moving_total(places: Place, words: str, since: int = 1) -> VariableSpec:
+    """Within a move, a total may be past the limit, and past a floor at which it does not stop."""
+    most = limits.TOTAL_BOUND
+
+    def bounds(rules: Any) -> Bounds:
+        return rules.total.lowest if rules.total.below_floor == "stop" else -most, most
+
+    return VariableSpec(int, Origin.MOVE, places, words, bounds, since=since, magnitude=most)
 
 
 def _asked_by(effect: EffectSpec) -> VariableSpec:
     if effect.amount is None:
-        return _claimed(Origin.OUTCOME, effect.claimed)
+        return _claimed(effect.claimed)
     # A card's effects and `after_card` may each be full of the same effect.
     times = 1 if effect.amount.combine is latest else 2 * limits.EFFECTS.most
     bounds = _between(min(effect.least or 0, 0) * times, effect.most * times)
-    return _claimed(Origin.OUTCOME, effect.claimed, bounds)
+    return _claimed(effect.claimed, bounds)
 
 
 VARIABLES: dict[str, VariableSpec] = {
-    "total": VariableSpec(
-        int,
-        Origin.OUTCOME,
-        _IN_A_MOVE,
-        "the total",
-        _total_within_a_move,
-        magnitude=limits.TOTAL_BOUND,
-    ),
+    "total": _moving_total(_IN_A_MOVE, "the total"),
     **_OF_THE_SITUATION,
     "card": VariableSpec(str, Origin.MOVE, _WITH_A_CARD, "the card"),
     # Its type is that of the card's choices, and only a card that has some puts it in scope.
     "choice": VariableSpec(object, Origin.MOVE, Place(0), "your choice"),
-    "attempted_total": VariableSpec(
-        int,
-        Origin.OUTCOME,
-        Place.BUST | Place.CLAIM,
-        "the total that the card would have made",
-        _total_within_a_move,
-        since=2,
-        magnitude=limits.TOTAL_BOUND,
+    "attempted_total": _moving_total(
+        Place.BUST | Place.CLAIM, "the total that the card would have made", since=2
     ),
-    "bust": _claimed(Origin.OUTCOME, "the move busts"),
+    "bust": _claimed("the move busts"),
     **{effect.field: _asked_by(effect) for effect in EFFECTS.values() if effect.claimed},
-    "deck_size": _claimed(
-        Origin.MOVER, "the number of cards in the deck", lambda r: (r.deck_size, r.deck_size)
-    ),
-    "tokens_before": _claimed(Origin.MOVER, "your tokens before the move", _tokens),
-    "tokens": _claimed(Origin.MOVER, "your tokens after the move", _tokens),
-    "eliminated": _claimed(Origin.MOVER, "you are out after the move"),
-    "game_over": _claimed(Origin.TABLE, "the game is now over"),
-    "new_round": _claimed(Origin.TABLE, "a new round was dealt"),
-    "winners": _claimed(Origin.TABLE, "the number of winners", _players_from(0)),
-    "players_in_after": _claimed(Origin.TABLE, "the number of players now in", _players_from(1)),
-    "direction_before": _claimed(Origin.TABLE, "the direction before the move", _between(-1, 1)),
-    "direction": _claimed(Origin.TABLE, "the direction now", _between(-1, 1)),
+    "deck_size": _claimed("the number of cards in the deck", lambda r: (r.deck_size, r.deck_size)),
+    "tokens_before": _claimed("your tokens before the move", _tokens),
+    "tokens": _claimed("your tokens after the move", _tokens),
+    "eliminated": _claimed("you are out after the move"),
+    "game_over": _claimed("the game is now over"),
+    "new_round": _claimed("a new round was dealt"),
+    "winners": _claimed("the number of winners", _players_from(0)),
+    "players_in_after": _claimed("the number of players now in", _players_from(1)),
+    "direction_before": _claimed("the direction before the move", _between(-1, 1)),
+    "direction": _claimed("the direction now", _between(-1, 1)),
     "next_player": _claimed(
-        Origin.TABLE, "the next player's place, clockwise", lambda r: (-1, r.players.max - 1)
+        "the next player's place, clockwise", lambda r: (-1, r.players.max - 1)
     ),
-    "next_owes": _claimed(
-        Origin.TABLE, "the number of cards that the next player owes", _between(0, _MOST)
-    ),
-    "tokens_in_play": _claimed(Origin.TABLE, "all the players' tokens together", _all_tokens),
-    "round": _claimed(Origin.TABLE, "the number of the round", _between(1, None)),
-    "busts": _claimed(Origin.TABLE, "the number of times you have bust", _between(0, None)),
-    "points_before": _claimed(Origin.TABLE, "your points before the move", _points),
-    "points": _claimed(Origin.TABLE, "your points after the move", _points),
+    "next_owes": _claimed("the number of cards that the next player owes", _between(0, _MOST)),
+    "tokens_in_play": _claimed("all the players' tokens together", _all_tokens),
+    "round": _claimed("the number of the round", _between(1, None)),
+    "busts": _claimed("the number of times you have bust", _between(0, None)),
+    "points_before": _claimed("your points before the move", _points),
+    "points": _claimed("your points after the move", _points),
 }
 
 
