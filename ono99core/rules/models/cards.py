@@ -1,9 +1,9 @@
 """A kind of card, and its choices."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, ModelWrapValidatorHandler, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, WithJsonSchema, model_validator
 
 from ...common import fold, quote
 from ..errors import Fault
@@ -22,12 +22,12 @@ from .fields import (
     integer,
     name,
     read_by,
-    word_among,
 )
 from .settings import check_order
 
 Choice = int | str
-COLORS = ("red", "orange", "yellow", "green", "blue", "purple", "black")
+Color = Literal["red", "orange", "yellow", "green", "blue", "purple", "black"]
+COLORS: tuple[str, ...] = get_args(Color)
 
 
 class ChoiceRange(Model):
@@ -55,17 +55,12 @@ def _read_choices(value: object) -> tuple[Choice, ...] | None:
     return choices
 
 
-def _read_color(value: object) -> str | None:
-    return None if value is None else word_among(value, COLORS)
-
-
 def check_distinct(what: str, names: Iterator[str]) -> None:
     seen = set()
     for each in names:
         if fold(each) in seen:
-            raise Fault(
-                f"repeated_{what}", f"the {what} {quote(each)} is there twice; keep one", name=each
-            )
+            message = f"the {what} {quote(each)} is there twice; keep one"
+            raise Fault(f"repeated_{what}", message, name=each)
         seen.add(fold(each))
 
 
@@ -77,7 +72,7 @@ class Card(Model):
         description="How many the deck holds; 0 removes the card."
     )
     description: Prose = Field(default="", description="A note on the card, for the rulebook.")
-    color: Annotated[str | None, read_by(_read_color, "color")] = Field(
+    color: Annotated[Color | None, WithJsonSchema({"use": "color"})] = Field(
         default=None,
         description="The card's colour at a table and in print. It is no part of play.",
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, PlainSerializer, TypeAdapter
 
@@ -13,7 +13,7 @@ from ..errors import HERE, Fault
 from . import limits
 from .declarations import WHO, EffectSpec, Touch
 from .expressions import Expression
-from .fields import Condition, Model, Prose, Since, amount, expected, read_by, word_among
+from .fields import Condition, Model, Prose, Since, amount, expected, read_by
 from .outcome import EFFECTS
 from .scopes import current_scope
 
@@ -84,18 +84,17 @@ def _read_action(item: dict[Any, Any]) -> Action:
         takers = listed([quote(each) for each in EFFECTS if EFFECTS[each].takes_who])
         raise Fault("bad_effect", f"'{name}' takes no 'who'; only {takers} do", at=("who",))
     number = _AMOUNT.validate_python({name: item[name]})[name]
-    _check_constant(name, number.constant)
+    constant, least, most = number.constant, spec.least, spec.most
+    if least is not None and constant is not None and not least <= constant <= most:
+        message = f"'{name}' takes a number from {least} to {most}, not {constant}"
+        raise Fault("out_of_range", message, least=least, most=most)
     if name == "others_lose":
         return Action("lose", number, "others")
-    return Action(name, number, _WHO.validate_python({"who": item.get("who", "mover")})["who"])
-
-
-def _read_who(value: object) -> str:
-    who = word_among(value, WHO)
+    who = _WHO.validate_python({"who": item.get("who", "mover")})["who"]
     if who == "chosen" and "card" not in current_scope().variables:
         message = "a move that busts names nobody, so 'who: chosen' cannot be used; try 'next'"
-        raise Fault("misplaced_effect", message, name="chosen")
-    return who
+        raise Fault("misplaced_effect", message, at=("who",), name="chosen")
+    return Action(name, number, who)
 
 
 def _spec(name: str) -> EffectSpec:
@@ -116,13 +115,6 @@ def _spec(name: str) -> EffectSpec:
     return spec
 
 
-def _check_constant(name: str, constant: int | None) -> None:
-    least, most = EFFECTS[name].least, EFFECTS[name].most
-    if least is not None and constant is not None and not least <= constant <= most:
-        message = f"'{name}' takes a number from {least} to {most}, not {constant}"
-        raise Fault("out_of_range", message, least=least, most=most)
-
-
 def write_effect(effect: Any) -> Any:
     """The effect as a resolved ruleset has it."""
     if isinstance(effect, Branch):
@@ -137,7 +129,8 @@ def write_effect(effect: Any) -> Any:
     return {effect.name: number} | ({} if effect.who == "mover" else {"who": effect.who})
 
 
-_WHO = TypeAdapter(dict[str, Annotated[str, read_by(_read_who, "who")]])
+# Each takes its value under its key, so that a fault in the value has that path.
+_WHO = TypeAdapter(dict[str, Literal[*WHO]])  # type: ignore[valid-type]
 _AMOUNT = TypeAdapter(dict[Any, Annotated[Expression, read_by(amount, "amount")]])
 _READ, _WRITE = read_by(_read_effect, "effect"), PlainSerializer(write_effect)
 _Effect = Annotated["Action | Branch", _READ, _WRITE]

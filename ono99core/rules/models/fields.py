@@ -1,16 +1,10 @@
 """The kinds of value in a ruleset. Each arrives as text from YAML, or typed from JSON."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    GetCoreSchemaHandler,
-    GetPydanticSchema,
-    PlainSerializer,
-)
+from pydantic import BaseModel, ConfigDict, GetPydanticSchema, PlainSerializer
 from pydantic_core import core_schema
 
 from ...common import fold, plain, quote, read_integer
@@ -19,7 +13,7 @@ from ..errors import Fault
 from . import limits
 from .expressions import Expression
 from .parser import parse_expression
-from .scopes import check_types
+from .scopes import require
 
 STUCK = "stuck"
 FORFEIT = "forfeit"
@@ -113,24 +107,6 @@ def integer_or(
     )
 
 
-def word_among(value: object, words: Collection[str]) -> str:
-    if not isinstance(value, str) or not value:
-        raise expected(" or ".join(map(quote, words)), value)
-    if value not in words:
-        raise Fault("unknown_word", f"unknown setting {quote(value)}", near=(value, words))
-    return str(value)
-
-
-def _among_its_words(source: Any, handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
-    return core_schema.no_info_before_validator_function(
-        lambda value: word_among(value, get_args(source)), handler(source)
-    )
-
-
-# Marks a field whose type is a `Literal` of words.
-ONE_OF_THESE = GetPydanticSchema(_among_its_words)
-
-
 def _truth(value: object) -> bool:
     if isinstance(value, str) and value.lower() in _TRUTHS:
         return _TRUTHS[value.lower()]
@@ -181,7 +157,7 @@ def _expression(value: object, wanted: type) -> Expression:
     if wanted is bool and text.lower() in _TRUTHS:
         text = str(_truth(text)).lower()
     expression = parse_expression(text)
-    check_types(expression, wanted)
+    require(expression.tree, wanted)
     return expression
 
 

@@ -14,7 +14,6 @@ from .expressions import (
     Comparison,
     Constant,
     Crossing,
-    Expression,
     Node,
     Operation,
     Options,
@@ -46,8 +45,6 @@ class Scope:
 
 
 _current: ContextVar[Scope] = ContextVar("scope")
-
-
 _OUTERMOST = Scope()
 
 
@@ -77,16 +74,13 @@ def check_word(variable: str, word: str, offset: int = 0) -> None:
         raise Fault(f"unknown_{what}", message, near=(word, known.values()), offset=offset)
 
 
-def check_types(expression: Expression, wanted: type) -> None:
-    _require(expression.tree, wanted)
-
-
 class _Typed(NamedTuple):
     kind: type
     magnitude: int = 0
 
 
-def _require(node: Node, wanted: type) -> int:
+def require(node: Node, wanted: type) -> int:
+    """Checks the types in it, and gives the furthest from zero that it could be."""
     kind, magnitude = _type_of(node)
     if kind not in (wanted, object):
         advice = "; compare it with something, as in 'total > 50'" if wanted is bool else ""
@@ -114,10 +108,10 @@ def _type_of(node: Node) -> _Typed:
             limits.NUMBER.check(max(map(abs, (node.step or 0, *node.numbers))))
             return _Typed(bool)
         case Operation(operators=("+" | "-",)):
-            return _Typed(int, _require(node.operands[0], int))
+            return _Typed(int, require(node.operands[0], int))
         case Operation():
             for operand in node.operands:
-                _require(operand, bool)
+                require(operand, bool)
             return _Typed(bool)
     return _Typed(list)
 
@@ -138,23 +132,21 @@ def _type_of_variable(node: Variable) -> _Typed:
         raise Fault("misplaced_variable", message, offset=node.offset, name=name)
     message = f"unknown variable {quote(name)}"
     if any(name in words for words in scope.words.values()):
-        message += f"; to mean the word, put it in quotes: {quote(name)}"
-        rewrite = (name, f"'{name}'")
-        raise Fault("unknown_variable", message, offset=node.offset, rewrite=rewrite, value=name)
-    if name in ("none", "null", "nothing") and "last_card" in scope.variables:
-        message += "; for no last card, write last_card == ''"
-        raise Fault(
-            "unknown_variable", message, offset=node.offset, rewrite=(name, "''"), value=name
-        )
-    raise Fault("unknown_variable", message, near=(name, scope.variables), offset=node.offset)
+        advice, meant = f"to mean the word, put it in quotes: {quote(name)}", f"'{name}'"
+    elif name in ("none", "null", "nothing") and "last_card" in scope.variables:
+        advice, meant = "for no last card, write last_card == ''", "''"
+    else:
+        raise Fault("unknown_variable", message, near=(name, scope.variables), offset=node.offset)
+    message += f"; {advice}"
+    raise Fault("unknown_variable", message, offset=node.offset, rewrite=(name, meant), value=name)
 
 
 def _magnitude(node: Arithmetic) -> int:
     """The furthest from zero that the result could be."""
-    magnitude = _require(node.operands[0], int)
+    magnitude = require(node.operands[0], int)
     left_is_constant = integer_constant(node.operands[0]) is not None
     for symbol, operand in zip(node.operators, node.operands[1:], strict=True):
-        right, constant = _require(operand, int), integer_constant(operand)
+        right, constant = require(operand, int), integer_constant(operand)
         if symbol in ("+", "-"):
             magnitude += right
         elif symbol == "*":

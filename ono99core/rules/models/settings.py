@@ -15,7 +15,6 @@ from ..errors import Fault
 from . import limits, scopes
 from .effects import Action, Effects
 from .fields import (
-    ONE_OF_THESE,
     Integer,
     Model,
     OptionalInteger,
@@ -64,7 +63,7 @@ class Total(Model):
     floor: OptionalInteger = Field(
         default=None, description="The lowest that the total goes, or none."
     )
-    below_floor: Annotated[Literal["stop", "bust"], ONE_OF_THESE, Since(2)] = Field(
+    below_floor: Annotated[Literal["stop", "bust"], Since(2)] = Field(
         default="stop", description="Whether the total stops at the floor, or busts below it."
     )
 
@@ -98,9 +97,8 @@ class Tokens(Model):
     max: OptionalInteger = Field(
         default=None, description="The most that a player can hold, or none."
     )
-    eliminated: Annotated[Literal["at_zero", "at_next_loss"], ONE_OF_THESE] = Field(
-        default="at_next_loss",
-        description="Out on losing the last token, or at the loss after.",
+    eliminated: Literal["at_zero", "at_next_loss"] = Field(
+        default="at_next_loss", description="Out on losing the last token, or at the loss after."
     )
 
     @model_validator(mode="after")
@@ -124,7 +122,7 @@ class Points(Model):
     rounds: _CountOrNone = Field(
         default=None, description="The game ends with the round of this number, or none."
     )
-    winner: Annotated[Literal["most", "fewest"], ONE_OF_THESE] = Field(
+    winner: Literal["most", "fewest"] = Field(
         default="most", description="Whether the most points win, or the fewest."
     )
 
@@ -176,9 +174,7 @@ class RuleSettings(Model):
         default=None, description="The cards that a hand is refilled to, or none for hand_size."
     )
     draw: Annotated[
-        Literal["after_card", "after_turn", "never"],
-        ONE_OF_THESE,
-        Since(2, ("never",), "unknown_word"),
+        Literal["after_card", "after_turn", "never"], Since(2, ("never",), "unknown_word")
     ] = Field(
         default="after_card",
         validate_default=True,
@@ -192,11 +188,9 @@ class RuleSettings(Model):
         Field(default=0, description="How many cards open the total, or rest for the whole stock.")
     )
     next_starter: Annotated[
-        Literal["rotate", "loser", "after_loser", "random"],
-        ONE_OF_THESE,
-        Since(3, ("random",), "unknown_word"),
+        Literal["rotate", "loser", "after_loser", "random"], Since(3, ("random",), "unknown_word")
     ] = Field(default="rotate", description="Who opens the next round.")
-    next_direction: Annotated[Literal["clockwise", "kept"], ONE_OF_THESE, Since(3)] = Field(
+    next_direction: Annotated[Literal["clockwise", "kept"], Since(3)] = Field(
         default="clockwise",
         description="Whether a new round goes clockwise, or as the last one left it.",
     )

@@ -146,6 +146,11 @@ def _missing_key(data: Any, path: KeyPath, start: Spot) -> Problem:
 
 def _shape(detail: ErrorDetails) -> Fault:
     path, value = detail["loc"], detail["input"]
+    if detail["type"] == "literal_error":
+        words = re.findall(r"'(\w+)'", wanted := detail["ctx"]["expected"])
+        if not isinstance(value, str) or not value:
+            return expected(wanted, value)
+        return Fault("unknown_word", f"unknown setting {quote(value)}", near=(value, words))
     example = SECTIONS[_section(path)][1]
     if detail["type"] == "model_type":
         return expected(f"keys and values, as in {example}", value)
