@@ -27,6 +27,13 @@ def test_new_writes_a_variant_whose_examples_all_work(ono99, parent):
     assert len(ono.parse_rules(text).deck) == len(ono.load_rules(parent).deck) + 3
 
 
+@pytest.mark.parametrize("typed", ["NEU", "\uff4e\uff45\uff55"])
+def test_new_knows_a_shipped_game_however_its_name_is_typed(ono99, typed):
+    ono99("new", "house.yaml", "--from", typed)
+    assert ono.load_rules("house.yaml").cards == ono.load_rules("neu").cards
+    assert ono99("new", typed).exit_code == 2
+
+
 def test_new_finds_a_parent_file_from_the_new_one(ono99):
     Path("sub").mkdir()
     ono99("new", "a: #b.yaml", "--from", "neu")

@@ -7,7 +7,7 @@ import click
 
 from ...common import OnoError
 from ...common.files import for_a_shell, write_file
-from ...rules import shipped_rulesets, starter_text
+from ...rules import shipped_path, starter_text
 from .output import read_rules
 
 
@@ -23,10 +23,10 @@ from .output import read_rules
 )
 def command(file: Path, parent: str) -> None:
     """Start a variant in a new FILE. Nothing is ever overwritten."""
-    if str(file).lower() in shipped_rulesets():
+    if shipped_path(str(file)):
         raise OnoError("bad_path", f"'{file}' is a shipped game's name; try '{file}.yaml'")
     rules = read_rules(parent)
-    if parent.lower() not in shipped_rulesets():
+    if not shipped_path(parent):
         relative = os.path.relpath(Path(parent).resolve(), file.parent.resolve())
         parent = f"./{Path(relative).as_posix()}"
     write_file(file, starter_text(parent, file.stem, rules), replaces=None)
