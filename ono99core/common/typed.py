@@ -46,8 +46,10 @@ def ordinary(text: str) -> str:
 
 
 def _ordinary(character: str) -> str:
-    if character.isascii() or character in _MARKS:
-        return _MARKS.get(character, character)
+    if character.isascii():
+        return character
+    if character in _MARKS:
+        return _MARKS[character]
     if _is_invisible(character):
         return ""
     if character.isspace():

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from .reading.problems import in_order
 from .reading.resolving import Resolver, Written, held_to_its_format, is_shipped, validate
 from .reading.shipped import shipped_path, shipped_rulesets
 from .reading.slips import with_slips
-from .reading.source import Pairs, Source, Spot, follow
+from .reading.source import NOWHERE, Pairs, Source, Spot, follow
 from .writing import to_yaml
 
 _TEXT = "<text>"
@@ -70,7 +71,7 @@ class Ruleset(ruleset.Ruleset):
 def load_rules(source: str | os.PathLike[str] = "classic") -> Ruleset:
     """The shipped ruleset of that name, or else the one in that file."""
     if not isinstance(source, str | os.PathLike):
-        raise Spot(Source("<ruleset>")).refuse(expected("a ruleset's name or path", source))
+        raise NOWHERE.refuse(expected("a ruleset's name or path", source))
     return load_through(shipped_path(source) or Path(source), read_file)
 
 
@@ -110,13 +111,13 @@ def make_rules(data: Mapping[str, Any]) -> Ruleset:
 
 def rules_from_dict(data: object, origin: str = "<resolved ruleset>") -> Ruleset:
     """The inverse of `Ruleset.to_dict`. Saves come this way, so nothing is tidied or doubted."""
-    start = Spot(Source(origin))
     try:
         check_resolved_size(data)
+        return validate(Ruleset, data, held_to_its_format(data) if isinstance(data, dict) else [])
     except Fault as fault:
-        raise start.refuse(fault) from None
-    problems = held_to_its_format(data, start) if isinstance(data, dict) else []
-    return validate(Ruleset, data, start, problems)
+        raise Spot(Source(origin)).refuse(fault) from None
+    except RulesError as error:
+        raise RulesError([replace(each, file=origin) for each in error.problems]) from None
 
 
 def parent_name(text: str) -> str | None:
@@ -133,7 +134,7 @@ def parent_of(source: str | os.PathLike[str]) -> str | Path | None:
 
 def line_of_claim(rules: Ruleset, index: int) -> int:
     """Where the claim's name stands in the text that the ruleset was read from, counted from 1."""
-    return follow(_written(rules).data, ("claims", index), Spot(Source(_TEXT))).spot.line + 1
+    return follow(_written(rules).data, ("claims", index)).spot.line + 1
 
 
 def _load(

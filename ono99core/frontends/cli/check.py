@@ -33,10 +33,8 @@ def command(context: click.Context, rules: tuple[str, ...], strict: bool, as_jso
         if as_json:
             print_json(ruleset.to_dict(), indent)
         else:
-            cards, claims = (
-                counted(len(ruleset.deck), "card"),
-                counted(len(ruleset.claims), "claim"),
-            )
+            cards = counted(ruleset.deck_size, "card")
+            claims = counted(len(ruleset.claims), "claim")
             warnings = counted(len(ruleset.warnings), "warning")
             warned = f", with {warnings}" if ruleset.warnings else ""
             click.echo(printable(f"{source}: ok ({ruleset.name}: {cards}, {claims}){warned}"))

@@ -86,16 +86,13 @@ def beyond_its_format(data: dict[str, Any]) -> Iterator[Fault]:
             yield Fault(newer[0].code, message, at=path, rewrite=rewrite, needs="format")
 
 
-def _rules_in(data: dict[str, Any]) -> Iterator[tuple[KeyPath, Any]]:
-    """Claims do not count, since an engine may pass over them."""
-    return _entries({key: data[key] for key in data if key != "claims"}, ())
-
-
-def _entries(data: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
+def _rules_in(data: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    """Each value at any depth. Claims do not count, since an engine may pass over them."""
     if isinstance(data, dict | list | tuple):
         for step, value in data.items() if isinstance(data, dict) else enumerate(data):
-            yield (*path, step), value
-            yield from _entries(value, (*path, step))
+            if path or step != "claims":
+                yield (*path, step), value
+                yield from _rules_in(value, (*path, step))
 
 
 def _novelties(path: KeyPath, value: Any) -> Iterator[_Novelty]:

@@ -24,9 +24,7 @@ from ..models.ruleset import Ruleset
 from ..models.settings import Total
 from ..reach import reach
 from .misreadings import misread
-from .source import Source, Spot, Text, as_written, follow, nearest
-
-_NOWHERE = Spot(Source("<ruleset>"))
+from .source import Text, as_written, follow, nearest
 
 
 def cards_that_always_bust(rules: Ruleset, data: Any) -> Iterator[Problem]:
@@ -36,7 +34,7 @@ def cards_that_always_bust(rules: Ruleset, data: Any) -> Iterator[Problem]:
     blamed: dict[KeyPath, list[str]] = {}
     for index, card in enumerate(data["cards"]):
         if (name := plain(card["name"])) in names:
-            path = nearest(data, [("cards", index, "effects"), *_bounds(rules)], _NOWHERE)
+            path = nearest(data, [("cards", index, "effects"), *_bounds(rules)])
             blamed.setdefault(path, []).append(name)
     bounds = f"the limit is {'none' if rules.total.limit is None else rules.total.limit}"
     if rules.total.below_floor == "bust":
@@ -47,7 +45,7 @@ def cards_that_always_bust(rules: Ruleset, data: Any) -> Iterator[Problem]:
             f"the {which} {listed([quote(each) for each in cards])} can never be played without "
             f"busting, as {bounds}; under 'cards', give {them} other effects, or a count of 0"
         )
-        spot = follow(data, path, _NOWHERE).key_spot
+        spot = follow(data, path).key_spot
         problem = spot.problem("always_busts", message, as_written(data, path), cards=cards)
         yield replace(problem, severity="warning")
 
@@ -64,10 +62,10 @@ def total_in_bust(rules: Ruleset, data: Any) -> Iterator[Problem]:
     for path, expression in _before_the_total_moves(rules.bust.effects, ("bust", "effects")):
         if not (expression.crossings or _looks_past_the_limit(expression.tree, rules.total)):
             continue
-        if follow(data, path, _NOWHERE).value is None:
+        if follow(data, path).value is None:
             path = (*path[:-1], "others_lose")
-        text, _, _, spot = follow(data, path, _NOWHERE)
-        is_typed = isinstance(text, Text) and nearest(data, [path, *_bounds(rules)], spot) == path
+        text, _, _, spot = follow(data, path)
+        is_typed = isinstance(text, Text) and nearest(data, [path, *_bounds(rules)]) == path
         if not isinstance(text, Text):
             text = Text(expression.text, spot)
         if expression.crossings:

@@ -16,7 +16,7 @@ from ..models.fields import Model, expected
 from ..models.outcome import EFFECTS
 from ..models.ruleset import Ruleset
 from ..models.settings import Bust, Players, Points, Tokens, Total
-from .source import Section, Spot, Text, as_written, follow, nearest
+from .source import Section, Text, as_written, follow, nearest
 
 # Past this many, more problems help nobody, and suggesting a word for each is slow.
 MOST_PROBLEMS = 500
@@ -50,29 +50,29 @@ def meant_word(word: str, options: Collection[str]) -> str | None:
     return closest(word, options, likeness=0.8)
 
 
-def explain(error: ValidationError, data: Any, start: Spot) -> Iterator[Problem]:
+def explain(error: ValidationError, data: Any) -> Iterator[Problem]:
     details = error.errors(include_url=False)[:MOST_PROBLEMS]
     unknown = [
         each["loc"] for each in details if each["type"] in ("extra_forbidden", "invalid_key")
     ]
-    yield from (unknown_key(data, path, start) for path in unknown)
+    yield from (unknown_key(data, path) for path in unknown)
     # A key that is misspelt is not reported as missing too.
     misspelt = {(*path[:-1], _meant_key(path)) for path in unknown}
     for detail in details:
         path, fault = detail["loc"], detail.get("ctx", {}).get("error")
         if detail["type"] == "missing":
-            yield from () if path in misspelt else [_missing_key(data, path, start)]
+            yield from () if path in misspelt else [_missing_key(data, path)]
         elif path not in unknown:
-            yield locate(fault if isinstance(fault, Fault) else _shape(detail), data, path, start)
+            yield locate(fault if isinstance(fault, Fault) else _shape(detail), data, path)
 
 
-def locate(fault: Fault, data: Any, path: KeyPath, start: Spot) -> Problem:
+def locate(fault: Fault, data: Any, path: KeyPath) -> Problem:
     """The problem that a fault is, if it was found in the value at that path."""
     place = "" if len(path) == 1 and path in fault.blame else _place(data, path)
     path = (*path, *fault.at)
-    if blamed := [each or path for each in fault.blame if _has(data, each, start)]:
-        path = nearest(data, blamed, start)
-    value, typed_key, spot, value_spot = follow(data, path, start)
+    if blamed := [each or path for each in fault.blame if _has(data, each)]:
+        path = nearest(data, blamed)
+    value, typed_key, spot, value_spot = follow(data, path)
     if isinstance(value, Text) and value and not (fault.blame or fault.at):
         spot = value_spot._replace(column=value_spot.column + fault.offset + value.quoted)
     typed = getattr(value, "typed", value)
@@ -99,8 +99,8 @@ def locate(fault: Fault, data: Any, path: KeyPath, start: Spot) -> Problem:
     return spot.problem(fault.code, message, as_written(data, path), fix, **params)
 
 
-def unknown_key(data: Any, path: KeyPath, start: Spot) -> Problem:
-    value, typed, spot, _ = follow(data, path, start)
+def unknown_key(data: Any, path: KeyPath) -> Problem:
+    value, typed, spot, _ = follow(data, path)
     place, section, meant = _place(data, path[:-1]), _section(path[:-1]), _meant_key(path)
     advice = None if meant else _where_it_belongs(str(path[-1]), value, section)
     message = f"unknown key {quote(typed)}" + (f" in {place}" if place else "")
@@ -128,7 +128,7 @@ def _where_it_belongs(key: str, value: Any, section: str) -> str | None:
     return None
 
 
-def _missing_key(data: Any, path: KeyPath, start: Spot) -> Problem:
+def _missing_key(data: Any, path: KeyPath) -> Problem:
     key, place, section = path[-1], _place(data, path[:-1]), _section(path[:-1])
     owner = f"an 'if' in {place}" if section == "if" else place
     message, fix = f"{owner} needs '{key}', as in {SECTIONS[section][1]}", None
@@ -140,7 +140,7 @@ def _missing_key(data: Any, path: KeyPath, start: Spot) -> Problem:
         if meant := meant_word(name, others):
             message = f"{place} needs '{key}', as it is a new card{offer(name, meant)}"
             fix = name.spot.rewriting(name.typed, meant)
-    spot = follow(data, path, start).key_spot
+    spot = follow(data, path).key_spot
     return spot.problem("missing_key", message, as_written(data, path), fix, key=key)
 
 
@@ -179,6 +179,6 @@ def _place(data: Any, path: KeyPath) -> str:
     return quote(".".join(keys)) if keys else ""
 
 
-def _has(data: Any, path: KeyPath, start: Spot) -> bool:
-    holder = follow(data, path[:-1], start).value
+def _has(data: Any, path: KeyPath) -> bool:
+    holder = follow(data, path[:-1]).value
     return not path or (isinstance(holder, dict) and path[-1] in holder)

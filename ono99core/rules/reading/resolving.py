@@ -67,11 +67,11 @@ class Resolver:
             self._problems += islice(look_alike_cards(data["cards"]), MOST_PROBLEMS)
         warnings: tuple[Problem, ...] = ()
         try:
-            rules = validate(model, data, data.spot, self._problems)
+            rules = validate(model, data, self._problems)
         except RulesError as error:
             if not (warnings := _leave_out_misfit_claims(data, error.problems)):
                 raise
-            rules = validate(model, data, data.spot, self._problems)
+            rules = validate(model, data, self._problems)
         if misread := [each for each in total_in_bust(rules, data) if each.severity == "error"]:
             raise RulesError(misread)
         parent_file = self._chain[1] if len(self._chain) > 1 else None
@@ -91,8 +91,8 @@ class Resolver:
         try:
             check_format(data.get("format", 1))
         except Fault as fault:  # Nothing else in a file of an unknown format can be judged.
-            raise RulesError([locate(fault, data, ("format",), data.spot)]) from None
-        self._problems += held_to_its_format(data, data.spot)
+            raise RulesError([locate(fault, data, ("format",))]) from None
+        self._problems += held_to_its_format(data)
         self._problems += islice(misreadings(data), MOST_PROBLEMS)
         return data
 
@@ -109,7 +109,7 @@ class Resolver:
             # Or all that the parent would have given would be reported as missing.
             for key in islice(own, MOST_PROBLEMS):
                 if meant_word(key, ["extends"]):
-                    raise RulesError([unknown_key(own, (str(key),), own.spot)])
+                    raise RulesError([unknown_key(own, (str(key),))])
         return lay_over(parent or {}, own, self._problems)
 
     def _parent(self, name: Any, child: Path | None) -> dict[str, Any]:
@@ -143,19 +143,19 @@ def _shipped_file(path: Path, data: bytes) -> Section:
     return tidy(read_yaml(source_of(decode(data, str(path)), str(path), OLDEST)), [])
 
 
-def held_to_its_format(data: dict[str, Any], start: Spot) -> list[Problem]:
+def held_to_its_format(data: dict[str, Any]) -> list[Problem]:
     """What one file, or one resolved ruleset, uses that its own `format` does not have."""
-    declared = follow(data, ("format",), start).spot
+    declared = follow(data, ("format",)).spot
     problems = []
     for fault in islice(beyond_its_format(data), MOST_PROBLEMS):
         assert fault.rewrite is not None
         fix = declared.rewriting(*fault.rewrite)
         fix = fix and replace(fix, label=f"Write format: {fault.rewrite[1]}")
-        problems.append(replace(locate(fault, data, (), start), fix=fix))
+        problems.append(replace(locate(fault, data, ()), fix=fix))
     return problems
 
 
-def validate(model: type[_R], data: Any, start: Spot, problems: list[Problem]) -> _R:
+def validate(model: type[_R], data: Any, problems: list[Problem]) -> _R:
     """The ruleset, unless it or what came before it has problems."""
 
     def place(problem: Problem) -> tuple[object, ...]:
@@ -166,7 +166,7 @@ def validate(model: type[_R], data: Any, start: Spot, problems: list[Problem]) -
     except ValidationError as error:
         # A card that is not a mapping, or is misnamed, has been reported, and lacks keys as well.
         reported = {place(each) for each in problems}
-        fresh = [each for each in explain(error, data, start) if place(each) not in reported]
+        fresh = [each for each in explain(error, data) if place(each) not in reported]
         raise RulesError(in_order(problems + fresh)) from None
     if problems:
         raise RulesError(in_order(problems))

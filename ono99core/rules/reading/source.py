@@ -112,6 +112,8 @@ class Section(dict[str, Any]):
         self.spot = spot
 
 
+# Where all of a resolved ruleset stands, since its data has no places.
+NOWHERE = Spot(Source("<ruleset>"))
 _EXTENDED = Spot(Source("<parent>", generation=OLDEST))
 
 
@@ -124,8 +126,8 @@ class Found(NamedTuple):
     spot: Spot
 
 
-def follow(data: Any, path: KeyPath, start: Spot) -> Found:
-    key_spot = spot = getattr(data, "spot", start)
+def follow(data: Any, path: KeyPath) -> Found:
+    key_spot = spot = getattr(data, "spot", NOWHERE)
     key: Any = ""
     for key in path:
         if isinstance(data, Section) and key in data:
@@ -140,9 +142,9 @@ def follow(data: Any, path: KeyPath, start: Spot) -> Found:
     return Found(data, str(getattr(key, "typed", key)), key_spot, spot)
 
 
-def nearest(data: Any, paths: Iterable[KeyPath], start: Spot) -> KeyPath:
+def nearest(data: Any, paths: Iterable[KeyPath]) -> KeyPath:
     """Of several keys at fault, the one to mend is in the file that is nearest to the author."""
-    return min(paths, key=lambda path: follow(data, path, start).key_spot.source.generation)
+    return min(paths, key=lambda path: follow(data, path).key_spot.source.generation)
 
 
 def as_written(data: Any, path: KeyPath) -> KeyPath:

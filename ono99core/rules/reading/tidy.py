@@ -10,10 +10,11 @@ from ..errors import Problem
 from ..models.effects import EFFECT_LISTS
 from ..models.outcome import EFFECTS
 from .lines import INVISIBLE, PROSE_KEYS
+from .problems import SECTIONS
 from .source import Items, Pairs, Section, Text
 
-_EXAMPLES = {"cards": "{count: 4, effects: [add: 5]}", "claims": "{never: total < 0}"}
-_SECTIONS = ("players", "total", "tokens", "bust", "cards", "claims")
+_NAMED = ("cards", "claims")
+_EMPTY_IF_NONE = ("players", "total", "tokens", "bust", *_NAMED)
 _CONDITIONS = ("playable_if", "when", "always", "never", "possible")
 # Elsewhere, a value that was left off is not taken for `none`: it would change the game.
 _NONE_IF_BLANK = ("floor", "max", "choices", "points", "same", *_CONDITIONS)
@@ -43,9 +44,9 @@ class _Tidier:
             if key == "claims" and _is_none(value):
                 section[key] = None
             elif not key.startswith("x_"):
-                is_empty = key in _SECTIONS and (_is_none(value) or value == "")
+                is_empty = key in _EMPTY_IF_NONE and (_is_none(value) or value == "")
                 given = Pairs(key.spot) if is_empty else value
-                section[key] = (self._named if key in _EXAMPLES else self._value)(key, given)
+                section[key] = (self._named if key in _NAMED else self._value)(key, given)
         return section
 
     def _section(self, mapping: Pairs, is_effect: bool = False) -> Section:
@@ -102,7 +103,7 @@ class _Tidier:
         elif _is_none(value):
             entry = Section(name.spot, [("count", 0)]) if key == "cards" else Dropped(name.spot)
         else:
-            message = f"the {what} {quote(name)} needs its keys, as in {_EXAMPLES[key]}"
+            message = f"the {what} {quote(name)} needs its keys, as in {SECTIONS[key][1]}"
             message += ", or 'none' to remove it"
             self._problems.append(name.spot.problem("wrong_type", message, (key, str(name))))
         if "name" in entry:
