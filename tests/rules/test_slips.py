@@ -70,6 +70,8 @@ def test_a_slip_is_one_problem_whose_fix_gives_what_was_meant(typed, meant, line
         (FROG.replace("4,", "4"), 3, "lacks a comma"),
         (FROG.replace("  frog", "  - frog"), 2, "no dash"),
         ("name: Rule 1: win", 2, "double quotes"),
+        ("claims:\n  a:\n    never bust", 3, "line 4 is not 'key: value'"),
+        ("cards:\n  hold:\n    count:] 2", 3, "line 4 is not 'key: value'"),
         ("players: 3-6", 2, "{min: 2, max: 8}"),
         ("claims:\n  a: {never: total in [1, 2]}", 3, "quote any value with [ ]"),
     ],

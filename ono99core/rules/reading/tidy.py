@@ -105,6 +105,8 @@ class _Tidier:
         else:
             message = f"the {what} {quote(name)} needs its keys, as in {SECTIONS[key][1]}"
             message += ", or 'none' to remove it"
+            if value.spot.line > name.spot.line:
+                message += f"; line {value.spot.line + 1} is not 'key: value'"
             self._problems.append(name.spot.problem("wrong_type", message, (key, str(name))))
         if "name" in entry:
             message = f"a {what} takes its name from its key; use 'description' for more"
