@@ -7,7 +7,7 @@ import shutil
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +16,7 @@ from ...common import OnoError, printable
 from ...common.document import Block, Tone, as_text
 from ...common.files import file_error, is_disk_full
 from ...rules import RulesError, Ruleset, load_rules
+from ..signals import on_stop_signals
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -116,8 +117,7 @@ class Terminated(KeyboardInterrupt):
     """The signal in `args` came, inside `stopping_on_sigterm`."""
 
 
-@contextmanager
-def stopping_on_sigterm() -> Iterator[None]:
+def stopping_on_sigterm() -> AbstractContextManager[None]:
     """Makes SIGTERM and a closed terminal act as Ctrl-C does, so that a long command can end its
     processes and report what it finished.
     """
@@ -125,9 +125,4 @@ def stopping_on_sigterm() -> Iterator[None]:
     def stop(number: int, _: object) -> None:
         raise Terminated(number)
 
-    with ExitStack() as restore:
-        for number in signal.Signals:
-            # Under nohup, SIGHUP is ignored, and must stay so.
-            if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
-                restore.callback(signal.signal, number, signal.signal(number, stop))
-        yield
+    return on_stop_signals(stop)

@@ -4,11 +4,10 @@ import io
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from random import Random
-from types import FrameType
 from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
@@ -19,6 +18,7 @@ from ...engine import AnyEvent, Game, SaveError
 from ...simulate import Bot
 from ..news import by_move, tell
 from ..practice import Sum, summary
+from ..signals import on_stop_signals
 from .prompts import Prompt, Quit
 from .savefile import SaveFile
 from .screens import open_screen
@@ -80,10 +80,10 @@ class Session:
             sys.stdin.reconfigure(errors="replace")
         has_winner, held_back = False, []
         # No signal may cut the first or the last save short.
-        with _stop_signals(lambda number, _: held_back.append(number)):
+        with on_stop_signals(lambda number, _: held_back.append(number)):
             self._save.keep()
             try:
-                with _stop_signals(signal.default_int_handler):
+                with on_stop_signals(signal.default_int_handler):
                     if held_back:
                         raise KeyboardInterrupt
                     has_winner = self._play_on()
@@ -167,15 +167,3 @@ class Session:
         """Says it if it can: a terminal that has been closed must not stop a save."""
         with suppress(OSError):
             self._screen.say(printable(text), important=True)
-
-
-@contextmanager
-def _stop_signals(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
-    """Handles Ctrl-C, a closed terminal and a request to stop alike."""
-    names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
-    with ExitStack() as undo:
-        for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
-            if signal.getsignal(number) not in (signal.SIG_IGN, None):  # As under nohup.
-                with suppress(ValueError):  # Only the main thread has signals.
-                    undo.callback(signal.signal, number, signal.signal(number, handler))
-        yield
