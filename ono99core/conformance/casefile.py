@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..common import OnoError, fold, quote, suggest
-from ..engine import Game
+from ..engine import FIELDS_OF_FORMAT_2, Game
 from ..protocol import explain_invalid
 from ..rules import Ruleset
-from .states import EXPECTABLE, FORMAT_2, FULL_STATE, Json
+from .states import EXPECTABLE, FULL_STATE, Json
 
 _LARGEST_FILE = 64 * 2**20
 _STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<number>[-0-9NI][\w.+-]*)')
@@ -199,7 +199,7 @@ def _needs(written: WrittenStep, method: str, params: Json) -> Iterator[str]:
     if written.error is not None and method not in (*MAKES_MOVE, "check", "load"):
         yield "errors"
     states = [params.get("position"), written.expect] if method in RETURNS_STATE else []
-    for feature, fields in (("full_state", FULL_STATE), ("format_2", FORMAT_2)):
+    for feature, fields in (("full_state", FULL_STATE), ("format_2", FIELDS_OF_FORMAT_2)):
         if any(isinstance(state, dict) and state.keys() & set(fields) for state in states):
             yield feature
 

@@ -12,7 +12,15 @@ from typing import Any, cast
 
 from ..common import OnoError, data_folder, printable, quote, suggest
 from ..protocol import FEATURES
-from ..rules import RulesError, Ruleset, load_rules, parse_rules, rules_from_dict, shipped_rulesets
+from ..rules import (
+    RulesError,
+    Ruleset,
+    load_rules,
+    parse_rules,
+    rules_from_dict,
+    rules_of_play,
+    shipped_rulesets,
+)
 from . import clauses as spec
 from .casefile import (
     RETURNS_STATE,
@@ -60,7 +68,7 @@ class Subject:
 
     @cached_property
     def resolved(self) -> Json:
-        return rules_of_play(self.rules)
+        return rules_of_play(self.rules, is_named=True)
 
     @property
     def formats(self) -> frozenset[str]:
@@ -84,13 +92,6 @@ class Subject:
         if not (isinstance(cards[0], list) and isinstance(cards[1], list)):
             raise bad_case("'cards' must be a list, in the ruleset and in 'changes'")
         return Subject({**base, **changes, "cards": cards[0] + cards[1]})
-
-
-def rules_of_play(rules: Ruleset) -> Json:
-    """The resolved ruleset less its claims and colours, which are no part of play."""
-    data = rules.to_dict()
-    cards = [{key: card[key] for key in card if key != "color"} for card in data["cards"]]
-    return {**data, "cards": cards, "claims": []}
 
 
 def subject_of(rules: str | os.PathLike[str]) -> Subject:

@@ -15,10 +15,10 @@ from typing import Any
 from ..common import OnoError, counted
 from ..engine import REFEREE, Game, Move, SetupError
 from ..play import Playout
-from ..rules import STUCK, rules_from_dict, shipped_rulesets
+from ..rules import STUCK, rules_from_dict, rules_of_play, shipped_rulesets
 from . import clauses as spec
 from .casefile import read_step
-from .cases import FUZZED, Case, Subject, recorded_case, rules_of_play, subject_of
+from .cases import FUZZED, Case, Subject, recorded_case, subject_of
 from .failure import Failure, Result
 from .known import KnownDifferences
 from .recorder import (
@@ -168,7 +168,7 @@ def _generated(features: Sequence[str], rng: random.Random) -> Subject:
     from ..verify.strategies import pick_ruleset  # It takes a moment to import.
 
     newest = next(number for number in count(1) if f"format_{number + 1}" not in features)
-    data = rules_of_play(pick_ruleset(rng.randint, format=newest))
+    data = rules_of_play(pick_ruleset(rng.randint, format=newest), is_named=True)
     return _inline(data, as_text="yaml" in features and rng.random() < 0.3)
 
 

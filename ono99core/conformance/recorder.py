@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..engine import REFEREE, Event, Game, IllegalMove, Move
+from ..engine import FIELDS_OF_FORMAT_2, REFEREE, Event, Game, IllegalMove, Move
 from ..rules import (
     FORFEIT,
     STUCK,
@@ -19,7 +19,7 @@ from ..rules import (
     variables_read,
 )
 from .casefile import bad_case
-from .states import FORMAT_2, FULL_STATE, Json, without
+from .states import FULL_STATE, Json, without
 
 _ALWAYS = ("total", "turn", "direction", "owed", "tokens", "players_in", "hands")
 _NO_SUCH_CARD = "no card of this game, for its name is too long to be one"
@@ -121,7 +121,7 @@ class Recorder:
         self._fields = [
             *_ALWAYS,
             *(FULL_STATE if "full_state" in features else ()),
-            *(FORMAT_2 if "format_2" in features else rules.derived(_fields_in_use)),
+            *(FIELDS_OF_FORMAT_2 if "format_2" in features else rules.derived(_fields_in_use)),
         ]
         self._saved: Game | None = None
         self.events_seen = 0
@@ -238,4 +238,6 @@ def _fields_in_use(rules: Ruleset) -> list[str]:
         "sitting_out": Touch.PRESENCE in touched_by(rules),
         "previous": any(action.who == "previous" for action in actions),
     }
-    return [field for field in FORMAT_2 if used.get(field, field in variables_read(rules))]
+    return [
+        field for field in FIELDS_OF_FORMAT_2 if used.get(field, field in variables_read(rules))
+    ]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
+from ..engine import FIELDS_OF_FORMAT_2
 from ..rules import Ruleset
 
 Json = dict[str, Any]
@@ -40,8 +41,7 @@ _SHAPES: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 _ONCE_OVER = ("over", "winners", "players_in")
 FULL_STATE = ("round", "starter", "played", "skip", "force", "picked")
-FORMAT_2 = ("points", "sitting_out", "previous", "last_card", "cards_laid")
-STATE = (*_SHAPES, *FULL_STATE, *FORMAT_2)
+STATE = (*_SHAPES, *FULL_STATE, *FIELDS_OF_FORMAT_2)
 _SEAT_LISTS = ("players_in", "winners", "sitting_out")
 _LISTS = (*_SEAT_LISTS, "hands", "stock", "discards", "tokens", "points")
 # What a case may expect besides the fields, with the field that each is read from.

@@ -40,7 +40,7 @@ from .kernel import (
 from .move_cache import MoveCache, Option
 from .moves import LegalMove, Move
 from .narrator import outcome_phrase
-from .position import position_fields
+from .position import FIELDS_OF_FORMAT_2, position_fields
 from .records import SEAT_STATE, TABLE_STATE
 from .saves import is_save
 from .sentences import describe, is_free_pass

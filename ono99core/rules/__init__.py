@@ -50,6 +50,7 @@ from .models.ruleset import (
     constants_compared,
     hands_stay_full,
     may_be_stuck,
+    rules_of_play,
     touched_by,
     variables_read,
 )

@@ -17,7 +17,7 @@ from typing import Any, Literal
 from ..common import OnoError, quote, suggest
 from ..engine import Game
 from ..play import BOTS
-from ..rules import USUAL_PLAYERS, Ruleset, load_rules
+from ..rules import USUAL_PLAYERS, Ruleset, load_rules, rules_of_play
 from .roster import bot_name, get_bot
 
 BotSpec = str | Callable[..., str]
@@ -85,8 +85,7 @@ class Plan:
         The rules are in them, so that runs of different rules are independent, as the tests of
         their differences assume.
         """
-        rules = self.rules.to_dict() | {"name": "", "description": "", "claims": []}
-        text = json.dumps([self.seed, self.players, rules], sort_keys=True)
+        text = json.dumps([self.seed, self.players, rules_of_play(self.rules)], sort_keys=True)
         return int.from_bytes(shake_128(text.encode()).digest(8), "big")
 
 

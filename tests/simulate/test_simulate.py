@@ -98,6 +98,13 @@ def test_a_seed_gives_the_same_figures_wherever_the_games_are_played(monkeypatch
     assert simulate(CLASSIC, **options | {"seed": "y"}).moves != alone.moves
 
 
+def test_what_is_no_part_of_play_changes_no_figure():
+    claims = {"any": {"always": "total <= 99"}}
+    red = CLASSIC.extend({"name": "Red", "cards": {"hold": {"color": "red"}}, "claims": claims})
+    plain, painted = compare([CLASSIC, red], games=30, seed=1).runs
+    assert painted.game_length == plain.game_length
+
+
 def test_a_run_with_no_seed_says_which_it_used():
     run = simulate(CLASSIC, games=3)
     assert simulate(CLASSIC, games=3, seed=run.seed) == run

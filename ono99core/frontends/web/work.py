@@ -13,7 +13,7 @@ from ...common import fold, listed, quote
 from ...common.compiled import why_not_compiled
 from ...common.document import Block, Code, Heading, Paragraph
 from ...common.files import for_a_shell
-from ...rules import Claim, line_of_claim, parent_name, shipped_rulesets
+from ...rules import Claim, line_of_claim, parent_name, rules_of_play, shipped_rulesets
 from ...simulate import Report, compare, get_bot
 from ..balance import balance_document
 from ..changes import answer, changes_document, title
@@ -68,7 +68,7 @@ def check(text: str) -> Checked | tuple[Problem, ...]:
 
 
 def _play_of(rules: Ruleset) -> str:
-    return json.dumps({**rules.to_dict(), "name": None, "description": None, "claims": None})
+    return json.dumps(rules_of_play(rules))
 
 
 def add(text: str, kind: Kind, name: str) -> tuple[str, int]:

@@ -196,6 +196,14 @@ def _hash_of_fields(rules: Ruleset) -> int:
     return hash(tuple(value for _, value in rules))
 
 
+def rules_of_play(rules: Ruleset, is_named: bool = False) -> dict[str, Any]:
+    """The resolved ruleset less its claims, colours and title, which are no part of play."""
+    data = rules.to_dict()
+    cards = [{key: card[key] for key in card if key != "color"} for card in data["cards"]]
+    title = {} if is_named else {"name": "", "description": ""}
+    return {**data, **title, "cards": cards, "claims": []}
+
+
 def all_effects(rules: Ruleset) -> Iterator[Effect]:
     """Every effect that the ruleset holds, wherever it stands."""
     for effects in (*(card.effects for card in rules.cards), rules.after_card, rules.bust.effects):
