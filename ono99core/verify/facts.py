@@ -1,7 +1,7 @@
 """What can be said of one move. A question about it is asked alike of real moves and of symbols."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..common import fold
 from ..engine import Game, Move, Outcome, Played, Situation, table_of
@@ -18,53 +18,44 @@ ASKED_FIELDS = tuple(field for field in Outcome._fields if field != "format")
 EFFECTIVE_FIELDS = tuple(field for field in ASKED_FIELDS if field != "attempted_total")
 
 
-class TableFacts(NamedTuple):
-    """The variables of a claim that rest on what the table did."""
+class NotedFacts(dict[str, Any]):
+    """Notes which facts are `read`, in order."""
 
-    tokens_before: int
-    tokens: int
-    eliminated: bool
-    game_over: bool
-    new_round: bool
-    winners: int
-    players_in_after: int
-    direction_before: int
-    direction: int
-    next_player: int
-    next_owes: int
-    tokens_in_play: int
-    round: int
-    busts: int
-    points_before: int
-    points: int
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts)
+        self.read: dict[str, None] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        self.read[name] = None
+        return super().__getitem__(name)
 
 
-def table_facts(before: Standing, after: Standing, busts: int) -> TableFacts:
-    """The prover runs this on symbols too. `busts` counts the move itself."""
+def facts_of_the_table(before: Standing, after: Standing, busts: int) -> dict[str, Any]:
+    """The prover runs this on symbols too. `busts` are the mover's, with this move."""
     mover, seats = before.turn, len(before.is_in)
     next_player, place = 0 if after.turn == mover else -1, 0
     for seat in [(mover + step) % seats for step in range(1, seats)]:
         place += after.is_in[seat]
         if seat == after.turn:
             next_player = place
-    return TableFacts(
-        tokens_before=before.tokens[mover],
-        tokens=after.tokens[mover],
-        eliminated=not after.is_in[mover],
-        game_over=after.over,
-        new_round=after.round != before.round,
-        winners=sum(after.has_won),
-        players_in_after=sum(after.is_in),
-        direction_before=before.direction,
-        direction=after.direction,
-        next_player=next_player,
-        next_owes=after.owed,
-        tokens_in_play=sum(after.tokens),
-        round=before.round,
-        busts=busts,
-        points_before=before.points[mover],
-        points=after.points[mover],
-    )
+    return {
+        "tokens_before": before.tokens[mover],
+        "tokens": after.tokens[mover],
+        "eliminated": not after.is_in[mover],
+        "game_over": after.over,
+        "new_round": after.round != before.round,
+        "winners": sum(after.has_won),
+        "players_in_after": sum(after.is_in),
+        "direction_before": before.direction,
+        "direction": after.direction,
+        "next_player": next_player,
+        "next_owes": after.owed,
+        "tokens_in_play": sum(after.tokens),
+        "round": before.round,
+        "busts": busts,
+        "points_before": before.points[mover],
+        "points": after.points[mover],
+    }
 
 
 def facts_of_the_card(
@@ -87,8 +78,8 @@ def observe(game: Game, move: Move, busts: int) -> Facts:
     situation = table.situation(game.hands[before.turn].count(move.card))
     facts = facts_of_the_card(game.rules, fold(move.card), move.choice, situation, outcome)
     game.play(move)
-    after = table_facts(before, standing_in(game), busts + outcome.bust)
-    return {**facts, **after._asdict(), "before": before}
+    after = facts_of_the_table(before, standing_in(game), busts + outcome.bust)
+    return {**facts, **after, "before": before}
 
 
 def last_facts(game: Game) -> Facts:

@@ -1,6 +1,7 @@
 """How a game stands: all that everyone at the table can see, in numbers."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from ..engine import NOBODY, Game, Table, table_of
 
@@ -36,6 +37,11 @@ class Standing(NamedTuple):
     tokens: tuple[int, ...]
     points: tuple[int, ...]
     held: tuple[int, ...]
+
+    def numbers(self, fields: Iterable[str]) -> Iterator[Any]:
+        """Those of these fields, with one for each seat where they go by seat."""
+        for name in fields:
+            yield from getattr(self, name) if name in BY_SEAT else [getattr(self, name)]
 
 
 def standing_of(table: Table) -> Standing:

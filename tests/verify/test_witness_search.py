@@ -102,13 +102,9 @@ def test_the_usual_effort_reaches_any_total_near_the_deal():
     assert [game.rewind(game.move_number - 1).total for game in games] == [57, 94, 98]
 
 
-def test_a_question_may_ask_for_seats_and_a_reshuffle():
-    goals = [having(seat=4, players=5, target=1), having(reshuffled=True)]
-    picked, reshuffled = find_games(load_rules("neu"), goals)
-    assert (picked.players, picked.rewind(picked.move_number - 1).turn) == (5, 4)
-    assert picked.moves[-1] == "shot@1"
-    assert len(reshuffled.discards) == 1
-    assert reshuffled.rewind(reshuffled.move_number - 1).stock == ()
+def test_a_witness_names_the_player_that_it_needs():
+    (game,) = find_games(load_rules("neu"), [having(card="shot", cards_laid=0, next_player=4)])
+    assert (game.players, game.moves) == (5, ("shot@4",))
 
 
 def test_any_card_may_be_turned_up():
@@ -185,7 +181,7 @@ def test_a_game_from_elsewhere_is_shortened_and_brought_to_the_smallest_table():
 
 def test_a_witness_fixes_the_random_starters_that_it_needs():
     rules = variant("next_starter: random")
-    (game,) = find_games(rules, [having(round=9, seat=0, cards_laid=0)])
+    (game,) = find_games(rules, [having(round=9, cards_laid=0)])
     assert last_move(game)["round"] == 9
     assert Game.from_json(game.to_json()).view(None).starter == game.view(None).starter
 

@@ -1,7 +1,6 @@
 """Holds the table against the referee, for every state at once."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
 from ...engine import NO_CARD, NOBODY, Move, position_fields
@@ -19,8 +18,8 @@ class Agreement:
 
     def __init__(self, steps: Steps) -> None:
         self._steps, self._solver = steps, steps.solver
-        self._expected: list[tuple[Step, Standing, list[Any]]] = []
-        self._proved: dict[int, list[Any]] = {0: [], 1: []}
+        # Each step, with what the referee expects, that it never fails, and what is proved so far.
+        self._expected: list[tuple[Step, Standing, Any, list[Any]]] = []
         for step, statement, move in (
             (steps.move, after_move, steps.laid),
             (steps.forfeit, after_forfeit, steps.forfeiter),
@@ -29,29 +28,24 @@ class Agreement:
             arguments = (steps.rules, steps.before.standing, move, steps.luck)
             standing = interpreter.run(statement, *arguments)
             never_fails = self._solver.truth(-self._solver.either(*interpreter.failures))
-            self._expected.append((step, standing, [never_fails]))
+            self._expected.append((step, standing, never_fails, []))
 
     def doubt(self, check: Check) -> Scene | None:
         """Where the check might fail, or None if it is proved that it holds after every step."""
         steps, solver = self._steps, self._solver
-        for number, (step, expected, to_prove) in enumerate(self._expected):
-            after, proved = step.after.standing, self._proved[number]
-            pairs = [pair for name in check.fields for pair in _pairs(name, after, expected)]
+        for step, expected, never_fails, proved in self._expected:
+            after = step.after.standing
+            pairs = zip(after.numbers(check.fields), expected.numbers(check.fields), strict=True)
             claims = [one == other for one, other in pairs]
             if check.sound:
                 claims.append(steps.run(check.sound, steps.rules, steps.before.standing, after))
             if check.fields:
-                claims += to_prove
+                claims.append(never_fails)
             with solver.assuming(*proved):
                 if model := solver.counterexample(claims):
                     return scene(steps, step, model)
             proved += claims if check.fields else []
         return None
-
-
-def _pairs(name: str, one: Standing, other: Standing) -> Iterator[tuple[Any, Any]]:
-    values = getattr(one, name), getattr(other, name)
-    return zip(*values, strict=True) if name in BY_SEAT else iter([values])
 
 
 def scene(steps: Steps, step: Step, model: Model) -> Scene:

@@ -6,21 +6,16 @@ held before. Any guess is safe: a poor one only proves less.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import gcd, inf
-from typing import Any, Protocol
+from operator import itemgetter
+from typing import Any
 
 from ...engine import NOBODY
-from .steps import State, Step, Steps
+from ..facts import NotedFacts
+from .steps import State, Steps
 from .symbols import Solver, Term
 from .terms import pick
 
 _SMALL_MODULI = range(2, 13)
-
-
-class Region(Protocol):
-    def add(self, values: Sequence[int], may_widen: bool) -> bool:
-        """Grows to hold these values, and says whether it had to."""
-
-    def holds(self, solver: Solver, values: Sequence[Any]) -> Term: ...
 
 
 class Span:
@@ -41,6 +36,7 @@ class Span:
         return self._exact_steps >= 0 and len(self.values) <= 4 * self._exact_steps + 64
 
     def add(self, values: Sequence[int], may_widen: bool) -> bool:
+        """Grows to hold the value, and says whether it had to."""
         (value,) = values
         low, high = self.ends or (value, value)
         is_below, is_above = low is not None and value < low, high is not None and value > high
@@ -114,20 +110,19 @@ def _sum(row: Sequence[int], values: Sequence[Any]) -> Any:
 
 # The numbers of a state by name, with those of one of the players who are in.
 Reading = Mapping[str, Any]
-Quantity = Callable[[Reading], Any]
+# One of those numbers by its name, or a function of them.
+Quantity = str | Callable[[Reading], Any]
 
-OF_A_SEAT = frozenset({"tokens", "points", "held", "busts", "is_mover"})
+_OF_EACH_SEAT = ("is_in", "sitting_out", "tokens", "points", "held")
+OF_A_SEAT = frozenset({*_OF_EACH_SEAT, "busts", "is_mover"})
 
 
 def reading(state: State, seat: Any) -> Reading:
     standing = state.standing
-    by_seat = {
-        name: getattr(standing, name)
-        for name in ("is_in", "sitting_out", "tokens", "points", "held")
-    }
     return {
         **standing._asdict(),
-        **{name: pick(values, seat) for name, values in (by_seat | {"busts": state.busts}).items()},
+        **{name: pick(getattr(standing, name), seat) for name in _OF_EACH_SEAT},
+        "busts": pick(state.busts, seat),
         "is_mover": standing.turn == seat,
         "has_picked": standing.picked != NOBODY,
         "players_in": sum(standing.is_in),
@@ -141,19 +136,18 @@ def reading(state: State, seat: Any) -> Reading:
 class Guess:
     """For each value of the `keys`, a region that holds the `quantities`.
 
-    If it is `of_each_player`, it is about every player who is in.
+    If it reads a number of one player, it is about every player who is in.
     """
 
     def __init__(
         self,
         quantities: Sequence[Quantity],
-        new_region: Callable[[], Region],
+        new_region: Callable[[], Span | Equations],
         keys: Sequence[Quantity] = (),
-        of_each_player: bool = False,
     ) -> None:
-        self._parts, self._keys, self._new_region = (*keys, *quantities), len(keys), new_region
-        self.of_each_player = of_each_player
-        self.regions: dict[tuple[int, ...], Region] = {}
+        self._parts = [itemgetter(p) if isinstance(p, str) else p for p in (*keys, *quantities)]
+        self._keys, self._new_region = len(keys), new_region
+        self.regions: dict[tuple[int, ...], Span | Equations] = {}
 
     def read(self, values: Reading) -> list[Any]:
         return [part(values) for part in self._parts]
@@ -198,7 +192,12 @@ class Induction:
                 guess.add(guess.read(values), may_widen=False)
         for state in starts if len(known) < len(starts) else ():
             self._grow(guesses, state, is_start=True)
-        return self._close(guesses)
+        steps = [self._steps.move, self._steps.forfeit]
+        self._grow(guesses, steps[0].after)
+        # Each pass ends with nothing left to add, so one that adds nothing closes both steps.
+        while self._grow(guesses, steps[1].after):
+            steps.reverse()
+        return self._solver.all(*map(self._holds_before, guesses))
 
     def narrow(self, guesses: Sequence[Guess], holds: Term) -> Term:
         """An end that moved out to a threshold may have gone further than any step leads."""
@@ -220,17 +219,10 @@ class Induction:
                 span.ends[side], is_narrowed = sign * (known if least is None else least), True
         return self.prove(guesses) if is_narrowed else holds
 
-    def _close(self, guesses: Sequence[Guess]) -> Term:
-        steps: list[Step] = [self._steps.move, self._steps.forfeit]
-        self._grow(guesses, steps[0].after)
-        # Each pass ends with nothing left to add, so one that adds nothing closes both steps.
-        while self._grow(guesses, steps[1].after):
-            steps.reverse()
-        return self._solver.all(*map(self._holds_before, guesses))
-
     def _holds_before(self, guess: Guess) -> Term:
-        solver = self._solver
-        seats = self._before if guess.of_each_player else self._before[:1]
+        solver, noted = self._solver, NotedFacts(self._before[0])
+        guess.read(noted)
+        seats = self._before[:1] if OF_A_SEAT.isdisjoint(noted.read) else self._before
         holds = (solver.any(s["is_in"] == 0, guess.holds(solver, guess.read(s))) for s in seats)
         return solver.all(*holds)
 

@@ -298,6 +298,10 @@ class Interpreter(Paths):
                 )
             case ast.Tuple(items) | ast.List(items):
                 return tuple(self._values(items))
+            case ast.Dict(keys, items) if all(isinstance(key, ast.Constant) for key in keys):
+                return dict(
+                    zip(self._values([*filter(None, keys)]), self._values(items), strict=True)
+                )
             case ast.Subscript(items, index):
                 return self._item(self._value(items), self._value(index))
             case ast.ListComp(item, [source]) | ast.GeneratorExp(item, [source]):

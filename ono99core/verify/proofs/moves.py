@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from ...common import fold
@@ -18,6 +19,7 @@ _CARDS_TURNED_UP_ONE_BY_ONE = 8
 # Whether a move is legal, and each field of its outcome.
 _Summary = dict[str, Any]
 _SUMMARY_FIELDS = ("legal", *ASKED_FIELDS)
+_asked = attrgetter(*ASKED_FIELDS)
 
 
 class Moves:
@@ -166,10 +168,6 @@ class Moves:
     def _choosing(self, term: Term, choice: Choice | None) -> Term:
         self.solver.budget.check()
         return self.solver.substitute(term, self.choice, self.number(choice))
-
-
-def _asked(outcome: Outcome) -> list[Any]:
-    return [getattr(outcome, field) for field in ASKED_FIELDS]
 
 
 def _turned_up(rules: Ruleset, card: Card, situation: Situation) -> list[int]:

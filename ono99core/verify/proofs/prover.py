@@ -11,10 +11,10 @@ from typing import Any
 
 from ...rules import VARIABLES, Card, Choice, Expression, Ruleset, Touch, touched_by
 from ..budget import Budget, OutOfTime
-from ..facts import Facts, Question, TableFacts, facts_of_the_card, spread
+from ..facts import Facts, NotedFacts, Question, facts_of_the_card, spread
 from ..playtests.expected import Check
 from ..playtests.playtest import Scene
-from ..standing import BY_SEAT, from_the_mover
+from ..standing import Standing, from_the_mover
 from .agreement import Agreement, scene
 from .guesses import Subject, first_guesses
 from .induction import Induction, Reading, Span, reading
@@ -36,18 +36,6 @@ _LEAVE_THE_DISCARDS_ALONE = (
 ) | (Touch.DRAWING | Touch.DISCARDING | Touch.SWAPPING | Touch.PRESENCE)
 # The facts about one other player, each with the variable that is the same for the mover.
 _OF_A_RIVAL = {f"rival_{name}": name for name in ("tokens_before", "tokens", "eliminated")}
-
-
-class _NotedFacts(dict[str, Any]):
-    """Notes which facts a question reads, so that Z3 is told the meaning of no others."""
-
-    def __init__(self, facts: Facts) -> None:
-        super().__init__(facts)
-        self.read: dict[str, None] = {}
-
-    def __getitem__(self, name: str) -> Any:
-        self.read[name] = None
-        return super().__getitem__(name)
 
 
 class Prover:
@@ -72,10 +60,11 @@ class Prover:
         self._seconds_in_vain = 0.0
         self._meanings: dict[str, Any] = {}
         self._deeper: dict[tuple[str, ...], list[Term]] = {}
-        self.facts: Facts = {
-            **facts_of_the_card(rules, moves.card, moves.choice, moves.situation, moves.outcome),
-            **{name: self._any_value(name) for name in (*TableFacts._fields, *_OF_A_RIVAL)},
-        }
+        facts = facts_of_the_card(rules, moves.card, moves.choice, moves.situation, moves.outcome)
+        for name in (*VARIABLES, *_OF_A_RIVAL):
+            if name not in facts:
+                facts[name] = solver.symbol(name, *_range_of(_OF_A_RIVAL.get(name, name), rules))
+        self.facts: Facts = facts
 
     def within(self, budget: Budget, effort: float | None = None) -> AbstractContextManager[None]:
         """Puts the questions inside the block under another deadline.
@@ -111,7 +100,7 @@ class Prover:
 
         What the question reads is kept as near to a first move's as a few tries can bring it.
         """
-        solver, facts = self._solver, _NotedFacts(self.facts)
+        solver, facts = self._solver, NotedFacts(self.facts)
         with solver.assuming(self._holds(question, facts)):
             if (model := solver.example()) is None:
                 return None
@@ -134,14 +123,13 @@ class Prover:
         """Whether it is proved that whoever holds the card may play it, with any choice."""
         return self._solver.example(self._moves.is_illegal(card)) is None
 
-    def admits(self, moves: Sequence[Facts]) -> bool:
-        """Whether the formula covers a sample of these real moves, as it must."""
-        return self._admits_all(moves, self._meanings)
+    def admits(self, moves: Sequence[Facts], meanings: Facts | None = None) -> bool:
+        """Whether the formula covers a sample of these real moves, as it must.
 
-    def _admits_all(self, moves: Sequence[Facts], meanings: Facts) -> bool:
-        with self._solver.assuming(
-            *(self.facts[name] == value for name, value in meanings.items())
-        ):
+        `meanings` are those of the table's facts, while it is being learnt.
+        """
+        meanings = meanings or self._meanings
+        with self._solver.assuming(*(self.facts[name] == meanings[name] for name in meanings)):
             sample = spread(moves, _MOVES_HELD_AGAINST_THE_FORMULA)
             return all(self._admits(facts, at_the_table=bool(meanings)) for facts in sample)
 
@@ -150,14 +138,9 @@ class Prover:
         known = {**facts, **{name: number(facts[name]) for name in ("card", "choice", "last_card")}}
         equal = [value == known[name] for name, value in self.facts.items() if name in known]
         if at_the_table and "before" in facts:
-            real = from_the_mover(facts["before"], self._steps.seats)._asdict()
-            for name, value in self._steps.before.standing._asdict().items():
-                pairs = (
-                    zip(value, real[name], strict=True)
-                    if name in BY_SEAT
-                    else [(value, real[name])]
-                )
-                equal += [symbol == number for symbol, number in pairs]
+            real = from_the_mover(facts["before"], self._steps.seats)
+            sides = (side.numbers(Standing._fields) for side in (self._steps.before.standing, real))
+            equal += [symbol == value for symbol, value in zip(*sides, strict=True)]
         return self._solver.example(*equal) is not None
 
     def unlike(self, card: Card, other: Card, when: Question) -> Facts | None:
@@ -206,10 +189,8 @@ class Prover:
     def _unrelated_facts(self) -> Facts:
         facts = {}
         for name, spec in VARIABLES.items():
-            low, high = spec.bounds(self.rules) if spec.kind is not bool else (0, 1)
-            if name == "total":
-                low, high = VARIABLES["total_before"].bounds(self.rules)
-            elif name in ("deck_size", "copies", "held", "attempted_total"):
+            low, high = _range_of("total_before" if name == "total" else name, self.rules)
+            if name in ("deck_size", "copies", "held", "attempted_total"):
                 low, high = (None if name == "attempted_total" else 0), None
             facts[name] = self._solver.symbol(name, low, high)
             if spec.kind in (str, object):
@@ -244,15 +225,12 @@ class Prover:
         solver = self._solver
         self._steps = steps = Steps(self._moves)
         self._induction = Induction(steps)
-        rival, before, after = (
-            solver.symbol("rival", 1, steps.seats - 1),
-            steps.before,
-            steps.move.after,
-        )
+        before, after = steps.before.standing, steps.move.after.standing
+        rival = solver.symbol("rival", 1, steps.seats - 1)
         meanings = steps.facts() | {
-            "rival_tokens_before": pick(before.standing.tokens, rival),
-            "rival_tokens": pick(after.standing.tokens, rival),
-            "rival_eliminated": pick(after.standing.is_in, rival) == 0,
+            "rival_tokens_before": pick(before.tokens, rival),
+            "rival_tokens": pick(after.tokens, rival),
+            "rival_eliminated": pick(after.is_in, rival) == 0,
         }
         with solver.assuming(steps.is_well_formed):
             guesses = first_guesses(steps)
@@ -263,8 +241,8 @@ class Prover:
                     self.obstacle = "it might fail, or leave a position that makes no sense"
                     self.table_fault = scene(steps, step, model)
                     return
-            solver.assume(is_in := pick(before.standing.is_in, rival))
-            if not self._admits_all(self._real_moves, meanings):
+            solver.assume(is_in := pick(before.is_in, rival))
+            if not self.admits(self._real_moves, meanings):
                 self.obstacle = "its formula rules out a real move"
                 return
         solver.assume(steps.is_well_formed, holds, is_in)
@@ -297,25 +275,19 @@ class Prover:
         if touched_by(self.rules) not in _LEAVE_THE_DISCARDS_ALONE:
             return
         moves, solver, before = self._moves, self._solver, self._steps.before
+        is_laid = moves.is_card(None) == 0
         yield solver.condition(sum(before.laid) <= before.standing.discards)
         for number, (card, laid) in enumerate(zip(self.rules.cards, before.laid, strict=True)):
             yield solver.any(moves.card != number, moves.situation.copies + laid <= card.count)
-            yield solver.any(
-                moves.is_card(None) == 0, moves.stuck_hand[number] + laid <= card.count
-            )
+            yield solver.any(is_laid, moves.stuck_hand[number] + laid <= card.count)
             if self.rules.reshuffle != "all":
                 yield solver.any(before.standing.last_card != number, laid >= 1)
 
     # Between terms and facts
 
-    def _any_value(self, name: str) -> Any:
-        spec = VARIABLES[_OF_A_RIVAL.get(name, name)]
-        return self._solver.symbol(
-            name, *((0, 1) if spec.kind is bool else spec.bounds(self.rules))
-        )
-
-    def _holds(self, question: Question, facts: _NotedFacts | None = None) -> Term:
-        facts = facts or _NotedFacts(self.facts)
+    def _holds(self, question: Question, facts: NotedFacts | None = None) -> Term:
+        """Z3 is told the meaning of only those facts that the question reads."""
+        facts = facts or NotedFacts(self.facts)
         (answer,) = self._solver.results(lambda: [bool(question(facts))])
         read = (name for name in facts.read if name in self._meanings)
         return self._solver.all(answer, *(self.facts[n] == self._meanings[n] for n in read))
@@ -331,3 +303,8 @@ class Prover:
             is_word = any(isinstance(choice, str) for choice in choices)
             facts["choice"] = words[facts["choice"]] if is_word else facts["choice"]
         return facts | {name: words[facts[name]] for name in ("card", "last_card")}
+
+
+def _range_of(variable: str, rules: Ruleset) -> tuple[int | None, int | None]:
+    spec = VARIABLES[variable]
+    return (0, 1) if spec.kind is bool else spec.bounds(rules)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from ...engine import NO_CARD, NOBODY, Dealer, Pile, Play, Seat, Settings, Table
 from ...rules import MOST_PER_EFFECT, VARIABLES, Ruleset, Touch, fields_touching, hands_stay_full
-from ..facts import table_facts
+from ..facts import facts_of_the_table
 from ..playtests.expected import Laid, Luck
 from ..standing import Standing, from_the_mover, standing_of
 from .interpreter import Interpreter
@@ -172,7 +172,7 @@ class Steps:
         )
         is_in, outcome = self.before.standing.is_in, moves.outcome
         self.is_well_formed = solver.all(
-            *self._well_formed(self.interpreter(), self._table),
+            *self.run(_well_formed, self._table, *self._limits),
             *self._added_seats_are_empty(),
             pick(is_in, self.forfeiter),
             self.run(_is_a_target, self._table, self.laid.target, outcome.names_player),
@@ -191,12 +191,12 @@ class Steps:
     def facts(self) -> dict[str, Any]:
         """The variables of a claim that the table gives a value."""
         before, after = self.before, self.move.after
-        facts = self.run(table_facts, before.standing, after.standing, after.busts[0])
+        facts = self.run(facts_of_the_table, before.standing, after.standing, after.busts[0])
         winners = (
             self.solver.choose(self.solver.literal(seat < self._players), has_won, 0)
             for seat, has_won in enumerate(after.standing.has_won)
         )
-        return {**facts._asdict(), "winners": sum(winners)}
+        return {**facts, "winners": sum(winners)}
 
     def _added_seats_are_empty(self) -> Iterator[Term]:
         now = self.before.standing
@@ -278,7 +278,7 @@ class Steps:
         # Z3 is slow to count seats in a state that may or may not have been dealt afresh.
         for case, ending in interpreter.endings((table, "round"), (table, "over")):
             goes_on = solver.both(case, solver.literal(ending.run(_goes_on, table)))
-            holds = [*self._well_formed(ending, table), *self._in_range(ending)]
+            holds = [*ending.run(_well_formed, table, *self._limits), *self._in_range(ending)]
             breaches = [*(-solver.literal(each) for each in holds), *ending.failures]
             faults += [solver.both(goes_on, breach) for breach in breaches]
         shuffled = solver.literal(interpreter.run(getattr, table.dealer, "shuffles"))
@@ -286,9 +286,6 @@ class Steps:
         return Step(
             after, [solver.spell(fault) for fault in dict.fromkeys(faults) if fault != FALSE]
         )
-
-    def _well_formed(self, interpreter: Interpreter, table: Table) -> list[Any]:
-        return list(interpreter.run(_well_formed, table, *self._limits))
 
     def _in_range(self, interpreter: Interpreter) -> list[Any]:
         """That whatever a step assigned is among the values that the step was tried on."""

@@ -7,9 +7,9 @@ from ...engine import Option, Table
 from ...play import Playout, Watcher
 from ...rules import Ruleset
 from ..budget import Budget
-from ..facts import Facts
+from ..facts import Facts, facts_of_the_table
 from ..standing import standing_of
-from .goals import Goal, Goals, facts_of_the_table
+from .goals import Goal, Goals
 
 LONGEST_GAME = 5_000
 
@@ -63,20 +63,20 @@ class _Watcher(Watcher):
 
     def before(self, table: Table, option: Option, target: int) -> None:
         copies = table.mover.hand.to_list().count(option.card) if self._minds_copies else 1
-        lead = self._goals.lead(table, option, target, copies)
+        lead = self._goals.lead(table, option, copies)
         if self._minds_busts:
             self._busts[table.mover.number] += option.move.outcome_at(table.total).bust
         if lead.goals:
             self._lead, self._wanting = lead, [g for g in lead.goals if g in self._goals.open]
             if self._wanting:
-                self._before, self._shuffles = standing_of(table), table.dealer.shuffles
+                self._before = standing_of(table)
 
     def after(self, table: Table) -> bool:
         if not self._wanting:
             return False
-        goals, before, shuffled = self._goals, self._before, table.dealer.shuffles > self._shuffles
+        goals, before = self._goals, self._before
         goals.budget.spend(1 / 8)
-        facts = facts_of_the_table(before, table, self._busts[before.turn], shuffled)
+        facts = facts_of_the_table(before, standing_of(table), self._busts[before.turn])
         wanting, self._wanting = self._wanting, []
         if met := goals.met(wanting, self._lead, facts):
             goals.offer(self._playout.game(), met)

@@ -2,19 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any
 
 from ...engine import Dealer, Pile
 
 # Named cards are numbers below this. A *blank* is a number that tells a shuffle and a place in it.
 _FIRST_BLANK = 256
-
-
-class _Note(NamedTuple):
-    """A shuffle of these cards, or a blank and the card that it became."""
-
-    earlier: "_Note | None"
-    fact: dict[int, int] | tuple[int, int]
 
 
 def is_blank(card: int) -> bool:
@@ -35,7 +28,9 @@ class OpenDealer(Dealer):
         # For each shuffle that still has blanks, how many of each card they hide. Copies share
         # these dicts, so they are replaced and never changed.
         self.hidden: dict[int, dict[int, int]] = {}
-        self._notes: _Note | None = None
+        # The cards of each shuffle, and the names given as (earlier names, blank, card).
+        self._shuffled: tuple[dict[int, int], ...] = ()
+        self._named: tuple[Any, int, int] | None = None
         # The seats that were picked to start, by the number of the shuffle that followed.
         self.starters: dict[int, int] = {}
 
@@ -61,7 +56,7 @@ class OpenDealer(Dealer):
         cards = [self.name(c, max(self.could_be(c))) if is_blank(c) else c for c in stock.cards]
         counts = dict(Counter(sorted(cards)))
         self.hidden = {**self.hidden, self.shuffles: counts}
-        self._notes = _Note(self._notes, counts)
+        self._shuffled += (counts,)
         top = _FIRST_BLANK + self.shuffles * self._deck_size
         stock.set_cards(range(top + stock.size - 1, top - 1, -1))
         super().shuffle(stock)
@@ -92,22 +87,18 @@ class OpenDealer(Dealer):
             del left[card]
         if not left:
             del self.hidden[shuffle]
-        self._notes = _Note(self._notes, (blank, card))
+        self._named = (self._named, blank, card)
         return card
 
     def orders(self) -> Iterator[list[int]]:
         """For each shuffle, the cards to stack on top so that every named one is in its place."""
-        shuffled: list[dict[int, int]] = []
-        named: list[dict[int, int]] = [{} for _ in range(self.shuffles)]
-        note = self._notes
-        while note:
-            note, fact = note
-            if isinstance(fact, dict):
-                shuffled.append(fact)
-            else:
-                shuffle, place = divmod(fact[0] - _FIRST_BLANK, self._deck_size)
-                named[shuffle][place] = fact[1]
-        for cards, places in zip(reversed(shuffled), named, strict=True):
+        named: list[dict[int, int]] = [{} for _ in self._shuffled]
+        history = self._named
+        while history:
+            history, blank, card = history
+            shuffle, place = divmod(blank - _FIRST_BLANK, self._deck_size)
+            named[shuffle][place] = card
+        for cards, places in zip(self._shuffled, named, strict=True):
             others = (Counter(cards) - Counter(places.values())).elements()
             depth = max(places, default=-1) + 1
             yield [places[place] if place in places else next(others) for place in range(depth)]

@@ -7,11 +7,10 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ...common import fold
-from ...engine import NO_CARD, NOBODY, Game, Option, Reshuffled, Situation, Table
+from ...engine import NO_CARD, Game, Option, Situation, Table
 from ...rules import Ruleset, variables_read
 from ..budget import Budget
-from ..facts import Facts, Question, facts_of_the_card, last_facts, table_facts
-from ..standing import Standing, standing_of
+from ..facts import Facts, Question, facts_of_the_card, last_facts
 
 _MOST_REMEMBERED = 50_000
 _SETTING_UP_A_GAME = 10
@@ -21,9 +20,7 @@ _SETTING_UP_A_GAME = 10
 class Goal:
     """A move to look for. `reads` names the facts that the question reads, which steers the search.
 
-    Beside the facts of a claim, a question may read `seat`, the mover's; `players`, the number of
-    seats; `target`, the seat that the move names, or None; and `reshuffled`. `candidate` is a move
-    that the prover could not rule out, for the search to head for.
+    `candidate` is a move that the prover could not rule out, for the search to head for.
     """
 
     question: Question
@@ -71,21 +68,20 @@ class Goals:
         lengths = (g.witness.move_number if g.witness else inf for g in goals if g in self.open)
         return max(lengths, default=0)
 
-    def lead(self, table: Table, option: Option, target: int, copies: int) -> Lead:
+    def lead(self, table: Table, option: Option, copies: int) -> Lead:
         """What can be told of a move before it is made."""
-        key = option, target, copies, self._situation(table)
+        key = option, copies, self._situation(table)
         if (lead := self._leads.get(key)) is None:
             if len(self._leads) == _MOST_REMEMBERED:
                 self._leads.clear()
-            lead = self._leads[key] = self._ask(table, option, target, copies)
+            lead = self._leads[key] = self._ask(table, option, copies)
         return lead
 
-    def _ask(self, table: Table, option: Option, target: int, copies: int) -> Lead:
+    def _ask(self, table: Table, option: Option, copies: int) -> Lead:
         self.budget.spend((2 + len(self.open)) / 16)
         move, situation = option.move, table.situation(0 if option.card == NO_CARD else copies)
         asked = (fold(move.card), move.choice, situation, move.outcome_at(table.total))
         facts = _FactsOfTheCard(facts_of_the_card(self.rules, *asked))
-        facts["target"] = None if target == NOBODY else target
         goals = [goal for goal in self.open if _may_meet(goal, facts)]
         return Lead(goals, facts) if goals else _NO_LEAD
 
@@ -107,7 +103,7 @@ class Goals:
         if game is None:
             return
         self.budget.spend(_SETTING_UP_A_GAME + game.move_number / 4)
-        facts = _real_facts(game)
+        facts = last_facts(game)
         for goal in self.wanting(goals, *_size(game)):
             if goal.question(facts):
                 goal.witness = game.copy()
@@ -124,24 +120,3 @@ def _may_meet(goal: Goal, facts: Facts) -> bool:
         return bool(goal.question(facts))
     except _NeedsTheTable:
         return True
-
-
-def facts_of_the_table(before: Standing, table: Table, busts: int, shuffled: bool) -> Facts:
-    """The facts of a move that has just been made. `busts` are the mover's, with this move."""
-    facts = table_facts(before, standing_of(table), busts)._asdict()
-    reshuffled = shuffled and not facts["new_round"]
-    facts.update(seat=before.turn, players=len(before.is_in), reshuffled=reshuffled)
-    return facts
-
-
-def _real_facts(game: Game) -> Facts:
-    """All the facts of a real game's last move."""
-    facts = last_facts(game)
-    last = (event for event in game.copy().events() if event.move_number == game.move_number)
-    return {
-        **facts,
-        "seat": facts["before"].turn,
-        "players": game.players,
-        "target": game.moves[-1].target,
-        "reshuffled": any(isinstance(event, Reshuffled) for event in last),
-    }

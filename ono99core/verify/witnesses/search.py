@@ -10,10 +10,10 @@ from itertools import combinations, count, product
 
 from ...rules import Ruleset
 from ..budget import Budget, OutOfTime
-from ..facts import Facts, last_facts, spread
+from ..facts import Facts, facts_of_the_table, last_facts, spread
 from ..standing import standing_of
 from .chance import play_for
-from .goals import Goal, Goals, facts_of_the_table
+from .goals import Goal, Goals
 from .sketch import Sketch, deals
 from .sweep import FAR, MEASURES, Aim, Sweep, Visit
 
@@ -86,7 +86,7 @@ def _sweep_outwards(goals: Goals) -> Iterator[None]:
     going_on = (sketch for sketch in emptied if not sketch.table.over)
     yield from _follow(goals, Sweep(goals.reads, goals.budget), going_on)
     for seed in count(1):
-        reads = goals.reads | ({"seat", "stock"} if seed % 3 == 0 else set())
+        reads = goals.reads | ({"direction", "stock"} if seed % 3 == 0 else set())
         sweep = Sweep(reads, goals.budget.up_to(seed * _SHORTENING * 5), seed=seed)
         yield from _follow(goals, sweep, deals(rules, spread(sizes, _TABLE_SIZES)))
         yield
@@ -154,18 +154,19 @@ def _follow(
 
 
 def _examine(goals: Goals, visit: Visit) -> None:
-    sketch, table = visit.sketch, visit.sketch.table
+    table = visit.sketch.table
     by_effect: dict[Hashable, Facts] = {}
     for step in visit.steps:
-        lead = goals.lead(table, step.option, step.target, step.copies or 1)
+        lead = goals.lead(table, step.option, step.copies or 1)
         if not (wanting := goals.wanting(lead.goals, table.move_number + 1, len(table.seats))):
             continue
         if (effect := step.effect) not in by_effect:
             if (made := visit.after(step)) is None:
                 continue
-            shuffled = made.dealer.shuffles > sketch.dealer.shuffles
             busts = made.busts[table.mover.number]
-            by_effect[effect] = facts_of_the_table(standing_of(table), made.table, busts, shuffled)
+            by_effect[effect] = facts_of_the_table(
+                standing_of(table), standing_of(made.table), busts
+            )
         if (met := goals.met(wanting, lead, by_effect[effect])) and (made := visit.after(step)):
             goals.offer(made.realise(), met)
 

@@ -27,7 +27,6 @@ MEASURES: dict[str, Callable[[Sketch], float]] = {
     "busts": lambda sketch: sketch.busts[0] + min(sketch.table.seats[0].tokens, 1) / 2,
     "held": lambda sketch: sketch.table.seats[0].hand.size,
     "tokens_in_play": lambda sketch: sum(seat.tokens for seat in sketch.table.seats),
-    "reshuffled": attrgetter("dealer.shuffles"),
     **{
         name: attrgetter(f"table.{name}")
         for name in ("round", *Situation._fields)
@@ -37,7 +36,7 @@ MEASURES: dict[str, Callable[[Sketch], float]] = {
 
 _HOARDED = ("tokens", "points")
 _OF_THE_TURN = ("players_in", "players_present", "owed", "played", "force")
-_OF_THE_ORDER = frozenset({"direction", "direction_before", "next_player", "seat"})
+_OF_THE_ORDER = frozenset({"direction", "direction_before", "next_player"})
 _PASSES_WITHOUT_A_RECORD = 3
 _LONGEST_WITHOUT_A_RECORD = 400
 
