@@ -2,14 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import count, islice, product
 from math import prod
 from typing import TYPE_CHECKING
 
-from ...engine import Game, Outcome, RoundStarted
+from ...engine import Game, RoundStarted
 from ...play import Playout, SimpleBot
-from ...rules import Ruleset, Touch, fields_touching, variables_read
+from ...rules import Ruleset, variables_read
 from ..budget import Budget, OutOfTime
 from ..report import GAME_ENDS, ROUND_CAN_END, ROUND_IS_BOUNDED, Result
 from ..witnesses.chance import LONGEST_GAME, playouts
@@ -19,6 +19,7 @@ from .deadlock import Deadlocks
 from .exact import Solution
 from .lemmas import Lemmas
 from .loops import first_loop, try_for_a_loop
+from .policies import does_harm
 from .rows import Rows
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def check_termination(
     rules: Ruleset, prover: "Prover | None", budget: Budget, bounds: bool = True
 ) -> list[Result]:
     """Whether each round can end; and with `bounds`, how long rounds and games can last."""
-    check = _Check(rules, prover, Rows(rules, bounds))
+    check = _Check(rules, Lemmas(prover) if prover else None, Rows(rules, bounds))
     for stage, fraction in (
         (check.prove, 1 / 2 if bounds else 1 / 8),
         (check.play, 1 / 4),
@@ -53,15 +54,15 @@ def check_termination(
         (check.look_for_loops, 1 if bounds else 0),
     ):
         if fraction and check.rows.open():
-            with suppress(OutOfTime):
-                stage(budget.share(fraction))
+            share = budget.share(fraction)
+            with suppress(OutOfTime), prover.within(share) if prover else nullcontext():
+                stage(share)
     return check.results()
 
 
 class _Check:
-    def __init__(self, rules: Ruleset, prover: "Prover | None", rows: Rows) -> None:
-        self.rules, self.prover, self.rows = rules, prover, rows
-        self._lemmas: Lemmas | None = None
+    def __init__(self, rules: Ruleset, lemmas: Lemmas | None, rows: Rows) -> None:
+        self.rules, self.lemmas, self.rows = rules, lemmas, rows
         self._rounds_ended = 0
         # The numbers of players in with which a round was played that would not end.
         self._stalled: set[int] = set()
@@ -82,14 +83,9 @@ class _Check:
 
     def prove(self, budget: Budget) -> None:
         """The cards alone mostly do. The prover may know the table too, which the bounds need."""
-        if self.prover:
-            with self.prover.within(budget):
-                self._prove_rounds(self.prover)
-            self.bound_games(budget)
-
-    def _prove_rounds(self, prover: "Prover") -> None:
-        rows, lemmas = self.rows, Lemmas(prover)
-        self._lemmas = lemmas
+        rows, lemmas = self.rows, self.lemmas
+        if lemmas is None:
+            return
         for size in rows.open(ROUND_CAN_END, ROUND_IS_BOUNDED):
             if lemmas.needs_a_forfeit(size):
                 rows.needs_a_forfeit(size, "z3")
@@ -104,13 +100,13 @@ class _Check:
                     rows.bound_round(size, moves, "lemma")
             if rows.is_open(ROUND_CAN_END, size) and lemmas.can_end(size):
                 rows.can_end(size, "lemma")
+        self.bound_games(budget)
 
     def bound_games(self, budget: Budget) -> None:
-        if self.prover and (lemmas := self._lemmas):
-            with self.prover.within(budget):
-                for size in self.rows.open(GAME_ENDS):
-                    if moves := lemmas.longest_game(size, self.rows.longest_round):
-                        self.rows.bound_game(size, moves, "lemma", lemmas.most_rounds(size))
+        rows, lemmas = self.rows, self.lemmas
+        for size in rows.open(GAME_ENDS):
+            if lemmas and (moves := lemmas.longest_game(size, rows.longest_round)):
+                rows.bound_game(size, moves, "lemma", lemmas.most_rounds(size))
 
     def solve(self, budget: Budget) -> None:
         """First rounds are much fewer than whole games, and often speak for all rounds."""
@@ -158,13 +154,11 @@ class _Check:
                     rows.bound_round(size, longest, "exact")
 
     def _show_loop(self, sketch: Sketch, in_one_round: bool, budget: Budget) -> None:
-        # An earlier round, of more players, may have a loop too.
-        game = sketch.realise()
-        dealt = (
-            [e.move_number for e in game.events() if isinstance(e, RoundStarted)] if game else [0]
-        )
-        if loop := first_loop(sketch, dealt[-1] if in_one_round else 0, in_one_round, budget):
-            self.rows.endless(loop)
+        if game := sketch.realise():
+            # An earlier round, of more players, may have a loop too.
+            dealt = [e.move_number for e in game.events() if isinstance(e, RoundStarted)]
+            if loop := first_loop(game, dealt[-1] if in_one_round else 0, in_one_round, budget):
+                self.rows.endless(loop)
 
     # Rounds that get stuck
 
@@ -198,18 +192,13 @@ class _Check:
             then = game.rewind(moves)
             if (then.round, then.players_in) != (game.round, game.players_in):
                 return False
-            return self._sinks(then, budget) or deadlocks.is_dead(Sketch.at(then))
+            highest = self.lemmas.dead_up_to(len(then.players_in)) if self.lemmas else None
+            sinks = highest is not None and then.total <= highest
+            return sinks or deadlocks.is_dead(Sketch.at(then))
 
         if is_dead(game.move_number):
             first = bisect_left(range(game.move_number), True, key=is_dead)
             self.rows.stuck(game.rewind(first))
-
-    def _sinks(self, game: Game, budget: Budget) -> bool:
-        if not (self.prover and self._lemmas):
-            return False
-        with self.prover.within(budget):
-            highest = self._lemmas.dead_up_to(len(game.players_in))
-        return highest is not None and game.total <= highest
 
     def sweep_for_deadlocks(self, budget: Budget) -> None:
         """It finds what chance does not. It is short, unless play has given cause for doubt."""
@@ -268,35 +257,17 @@ class _Check:
         for values in ((("players_in", 2), ("tokens_in_play", 0)), (("players_present", 2),)):
             sweep = Sweep((), budget.up_to(budget.moves / 20), Aim(values, FAR, width=1))
             for sketch, _, _ in sweep.visits([start]):
-                table = sketch.table
-                if (
-                    sizes := (sketch.dealt_to, table.players_in, table.players_present)
-                ) not in seen:
+                sizes = sketch.dealt_to, sketch.table.players_in, sketch.table.players_present
+                if sizes not in seen:
                     seen.add(sizes)
                     yield sketch
 
 
-_GRAVEST_FIRST = [
-    fields_touching(touches)
-    for touches in (
-        Touch.ROUND_END | Touch.GAME_END,
-        Touch.ELIMINATION | Touch.PRESENCE,
-        Touch.TOKEN_LOSS,
-    )
-]
-
-
-def _harm(rules: Ruleset, card: str, outcome: Outcome) -> int:
-    """How near a move brings the end of the round."""
-    does = [any(getattr(outcome, name) for name in fields) for fields in _GRAVEST_FIRST]
-    return len(does) - does.index(True) if any(does) else 0
-
-
-_ENDER = SimpleBot("ender", _harm, total_weight=1)
+_ENDER = SimpleBot("ender", lambda rules, card, outcome: does_harm(outcome), total_weight=1)
 
 
 def _end_round(playout: Playout) -> bool:
-    """Plays to end the round: the worst moves, and if those fail, now and then any."""
+    """Plays to end the round: harmful moves, and if those fail, now and then any."""
     table, before = playout.table, playout.table.round
     for attempt in range(_TRIES_TO_END_A_ROUND):
         playout.play([_ENDER], 20)

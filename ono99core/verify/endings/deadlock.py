@@ -94,12 +94,8 @@ class Deadlocks:
     # With every card in every hand, which is quick and admits too much
 
     def _is_dead_with_any_cards(self, sketch: Sketch) -> bool:
-        return self._is_closed(
-            _bare_copy(sketch.table), self._with_any_cards, self._state, self._outline
-        )
-
-    def _state(self, table: Table) -> Hashable:
-        return self._states.without_cards(table)
+        start, state = _bare_copy(sketch.table), self._states.without_cards
+        return self._is_closed(start, self._with_any_cards, state, self._outline)
 
     def _with_any_cards(self, table: Table) -> Iterator[Table | None]:
         steps = self._steps.of(table, range(len(self._rules.cards)))
@@ -139,7 +135,7 @@ class Deadlocks:
         seen: set[Hashable] = set()
         sketch = start if self._steps.may_be_stuck else None
         while sketch and self._budget and len(seen) < _MOST_STATES:
-            if (state := self._state(sketch.table)) in seen:
+            if (state := self._states.without_cards(sketch.table)) in seen:
                 return sketch
             seen.add(state)
             if self._might_end(stuck := self._steps.stuck(sketch.table)):

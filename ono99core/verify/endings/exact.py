@@ -1,6 +1,6 @@
 """Solves a small game: every deal, every move and every draw, on the real table."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
@@ -116,10 +116,8 @@ class Solution:
         """The positions from which the round cannot be ended, with the best draws or the worst."""
         pending = {node for node in self.moves if not isinstance(node, Deal)}
         # How many more of a move's results must be free, before its position is.
-        lacking, sources = (
-            Counter[tuple[Hashable, int]](),
-            {node: list[tuple[Hashable, int]]() for node in pending},
-        )
+        lacking = Counter[tuple[Hashable, int]]()
+        sources = defaultdict[Hashable, list[tuple[Hashable, int]]](list)
         free = []
         for node in pending:
             for number, results in enumerate(self.moves[node]):

@@ -68,12 +68,10 @@ class FiniteHands:
             return False
         if self._loses_cards or moves.happens(_waits, _lowers_the_total):
             return False
-        found = moves.least_gains(kinds.goes_on, plays=[(card, None) for card in rules.cards])
-        gains = [
-            gain for card, gain in zip(rules.cards, found, strict=True) for _ in range(card.count)
-        ]
+        by_name = moves.least_gains(kinds.goes_on)
+        gains = sorted(by_name[name] for name in rules.deck)
         lowest = moves.lowest_opening(players)
-        return lowest is not None and lowest + sum(sorted(gains)[:laid]) > rules.total.highest
+        return lowest is not None and lowest + sum(gains[:laid]) > rules.total.highest
 
     @cached_property
     def _loses_cards(self) -> bool:
@@ -138,11 +136,8 @@ class FiniteHands:
         rules, moves = self.rules, self.moves
         # A card that reaches the highest total may add less than elsewhere, so that counts too.
         highest = rules.total.highest
-        plays = [(card, None) for card in rules.cards]
-        gains = moves.least_gains(kinds.goes_on, lambda m: m["total"] < highest, plays=plays)
-        falls = rises = 0.0
-        for card, gain in zip(rules.cards, gains, strict=True):
-            falls += card.count * min(gain, 0)
-            rises += 0 if card.name in self._risky else card.count * max(gain, 0)
+        gains = moves.least_gains(kinds.goes_on, lambda m: m["total"] < highest)
+        falls = sum(min(gains[name], 0) for name in rules.deck)
+        rises = sum(max(gains[name], 0) for name in rules.deck if name not in self._risky)
         lowest = min(rules.total.start + rises, highest) + falls
         return not moves.happens(kinds.is_stuck, lambda m: m["total_before"] >= int(lowest))

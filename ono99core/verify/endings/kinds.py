@@ -4,7 +4,7 @@ A kind is a question about one move. The prover speaks of one rival at a time, s
 of a real move for some choice of rival; then "no such move" is a proof.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,13 +23,14 @@ from ...rules import (
     constants_compared,
     fields_touching,
 )
-from ..facts import Facts, Question
+from ..facts import Facts, Question, spread
 
 if TYPE_CHECKING:
     from ..proofs.prover import Prover
 
 _HEAD_COUNTS = frozenset({"players_in", "players_present", "players_active"})
 _HARM = Touch.TOKEN_LOSS | Touch.ELIMINATION
+_CHOICES_TRIED = 4
 _MOST_TURNED_UP_TRIED = 50_000
 # What a move adds to the total, which `Kinds.most` takes as if it were a fact.
 GAIN = "gain"
@@ -71,9 +72,13 @@ def eliminates(move: Facts) -> bool:
     return bool(move["eliminates"] or is_shown)
 
 
+def sits_out(move: Facts) -> bool:
+    return bool(move["sits_out"])
+
+
 def removes_a_player(move: Facts) -> bool:
     """Whether the move puts someone out of the game, or out of this round."""
-    return eliminates(move) or bool(move["sits_out"])
+    return eliminates(move) or sits_out(move)
 
 
 def ends_game(move: Facts) -> bool:
@@ -127,10 +132,6 @@ def discards_more(move: Facts) -> bool:
     return _asks(move, Touch.DISCARDING)
 
 
-def sits_out(move: Facts) -> bool:
-    return bool(move["sits_out"])
-
-
 def is_stuck(move: Facts) -> bool:
     return bool(move["card"] == STUCK)
 
@@ -181,14 +182,13 @@ class Kinds:
         return not beyond or not self.happens(_has_any(*sorted(beyond)), *kinds)
 
     def least_gains(
-        self,
-        *kinds: Question,
-        plays: Sequence[tuple[Card | None, Choice | None]],
-        present: int | None = None,
-    ) -> list[float]:
-        """The least that each play adds to the total; `inf` if it is never such a move."""
-        names = tuple((card and card.name, choice) for card, choice in plays)
-        return self._gains(kinds, self._sizes(present), names)
+        self, *kinds: Question, present: int | None = None, choose: bool = False
+    ) -> Mapping[str, float]:
+        """The least that each card and `stuck` add to the total; `inf` if never by such a move.
+
+        Players who `choose` take the best choice of a card.
+        """
+        return self._gains(kinds, self._sizes(present), choose)
 
     def each_uses_up_a_token(self, kind: Question) -> bool:
         """Whether a game has no more than `most_losses` such moves after which it goes on."""
@@ -248,15 +248,17 @@ class Kinds:
         return not self.prover.rules_out(lambda m: (not card or m["card"] == card) and question(m))
 
     def _ask_for_gains(
-        self,
-        kinds: tuple[Question, ...],
-        sizes: range,
-        names: tuple[tuple[str | None, Choice | None], ...],
-    ) -> list[float]:
-        cards: dict[str | None, Card] = {card.name: card for card in self.rules.cards}
-        plays = [(cards.get(name), choice) for name, choice in names]
-        found = self.prover.least_gains(_all_of(kinds, sizes), plays)
-        return [inf if gain is None else gain for gain in found]
+        self, kinds: tuple[Question, ...], sizes: range, choose: bool
+    ) -> dict[str, float]:
+        plays: list[tuple[Card | None, Choice | None]] = [(None, None)]
+        for card in self.rules.cards:
+            choices = spread(sorted(card.choices or ()), _CHOICES_TRIED) if choose else []
+            plays += [(card, choice) for choice in choices or [None]]
+        found, best = self.prover.least_gains(_all_of(kinds, sizes), plays), dict[str, float]()
+        for (played, _), gain in zip(plays, found, strict=True):
+            name = played.name if played else STUCK
+            best[name] = max(best.get(name, -inf), inf if gain is None else gain)
+        return best
 
 
 def _is_free(move: Facts) -> bool:

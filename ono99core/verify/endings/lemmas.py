@@ -50,11 +50,11 @@ class Lemmas:
     def _sizes_in_play(self) -> set[int]:
         sizes = set(self.rules.table_sizes)
         for size in range(self.rules.players.max, 2, -1):
-            if size in sizes and self._goes_on_after("rival_eliminated", size):
+            if size not in sizes:
+                continue
+            if self._goes_on_after("rival_eliminated", size):
                 sizes.update(range(2, size))
-            elif (
-                size in sizes and size - 1 not in sizes and self._goes_on_after("eliminated", size)
-            ):
+            elif size - 1 not in sizes and self._goes_on_after("eliminated", size):
                 sizes.add(size - 1)
         return sizes
 

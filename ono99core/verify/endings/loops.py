@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from itertools import pairwise
 from random import Random
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from ...engine import REFEREE, Game
 from ...rules import variables_read
@@ -29,29 +29,15 @@ class Loop(NamedTuple):
     is_exact: bool
 
 
-class _Scores(NamedTuple):
-    """What no card can read, and what only ever brings the end of the game nearer.
+def _room_left(game: Game) -> list[int]:
+    """What no card can read, and what only ever brings the end of the game nearer as it falls.
 
-    Points are left out unless there is a goal, and the round unless there is a last one.
+    Moves that did not end a game would not end one in which each of these is no lower.
     """
-
-    tokens: tuple[int, ...]
-    points: tuple[int, ...]
-    round: int
-
-    @classmethod
-    def of(cls, game: Game) -> Self:
-        rule = game.rules.points
-        points = game.points if rule and rule.goal else ()
-        return cls(game.tokens, points, game.round if rule and rule.rounds else 0)
-
-    def are_no_worse(self, earlier: "_Scores") -> bool:
-        """Whether any moves that did not end the game from `earlier` would not end it from here."""
-        return (
-            all(now >= then for now, then in zip(self.tokens, earlier.tokens, strict=True))
-            and all(now <= then for now, then in zip(self.points, earlier.points, strict=True))
-            and self.round == earlier.round
-        )
+    rule = game.rules.points
+    points = game.points if rule and rule.goal else ()
+    rounds = (game.round,) if rule and rule.rounds else ()
+    return [*game.tokens, *(-each for each in (*points, *rounds))]
 
 
 def _position_of(game: Game) -> str:
@@ -60,21 +46,19 @@ def _position_of(game: Game) -> str:
     return repr([value for name, value in game.position().items() if name not in unread])
 
 
-def first_loop(sketch: Sketch, since: int, in_one_round: bool, budget: Budget) -> Loop | None:
-    """Replays the real game from move `since`, as far as the first position that comes again."""
-    if (game := sketch.realise()) is None:
-        return None
+def first_loop(game: Game, since: int, in_one_round: bool, budget: Budget) -> Loop | None:
+    """Replays the game from move `since`, as far as the first position that comes again."""
     replay = game.rewind(since)
-    visits: dict[tuple[str, int], list[tuple[int, _Scores, object]]] = {}
+    visits: dict[tuple[str, int], list[tuple[int, list[int], object]]] = {}
     for move in game.moves[since:]:
         budget.spend(1)
         replay.play(move, REFEREE)
         earlier = visits.setdefault((_position_of(replay), replay.round * in_one_round), [])
-        scores, exactly = _Scores.of(replay), (replay.tokens, replay.points)
+        room, exactly = _room_left(replay), (replay.tokens, replay.points)
         for start, then, exactly_then in earlier:
-            if scores.are_no_worse(then):
+            if all(now >= before for now, before in zip(room, then, strict=True)):
                 return Loop(replay, start, exactly == exactly_then)
-        earlier.append((replay.move_number, scores, exactly))
+        earlier.append((replay.move_number, room, exactly))
     return None
 
 
@@ -89,7 +73,8 @@ def try_for_a_loop(start: Sketch, number: int, in_one_round: bool, budget: Budge
         policy = Circling(start, Random(number) if number else None, budget)
     # It may take a round for each player before the same one starts again.
     sketch = _follow(start, policy, _MOST_SHUFFLES + start.dealt_to, budget)
-    return first_loop(sketch, start.table.move_number, in_one_round, budget) if sketch else None
+    game = sketch.realise() if sketch else None
+    return first_loop(game, start.table.move_number, in_one_round, budget) if game else None
 
 
 def _follow(sketch: Sketch, policy: Policy, most: int, budget: Budget) -> Sketch | None:

@@ -13,12 +13,11 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
-from ...rules import MOST_PER_EFFECT, STUCK, TOTAL_BOUND, Card, Choice, Touch
-from ..facts import Facts, Question, spread
+from ...rules import MOST_PER_EFFECT, STUCK, TOTAL_BOUND, Touch
+from ..facts import Facts, Question
 from . import kinds
 from .kinds import Kinds
 
-_CHOICES_TRIED = 4
 _WITH_COUNTED_TURNS = kinds.BY_EVERY_LEMMA.plus(Touch.TURN_ORDER, "force", "end_turn")
 
 
@@ -161,15 +160,8 @@ class Passes:
 
     def _gains(self, present: int, goes_on: Question, choose: bool = False) -> list[float]:
         """One for each card of the deck, ascending. Players who `choose` take their best choice."""
-        cards, moves = self.rules.cards, self.moves
-        plays: list[tuple[Card, Choice | None]] = [(card, None) for card in cards]
-        found = moves.least_gains(goes_on, plays=plays, present=present)
-        best = {card.name: gain for card, gain in zip(cards, found, strict=True)}
-        if choose:
-            plays = [(c, x) for c in cards for x in spread(sorted(c.choices or ()), _CHOICES_TRIED)]
-            found = moves.least_gains(goes_on, plays=plays, present=present)
-            for (card, _), gain in zip(plays, found, strict=True):
-                best[card.name] = max(best[card.name], gain)
+        moves = self.moves
+        best = dict(moves.least_gains(goes_on, present=present, choose=choose))
         for name in best:
             # A copy that is discarded with its card passes through the stock, and adds nothing.
             if moves.happens(kinds.discards_more, kinds.in_mid_round, present=present, card=name):
@@ -184,8 +176,7 @@ class Passes:
 
     def _deepest_fall(self, present: int, rise: _Rise) -> int:
         """Whole rises only rise. That leaves what precedes and follows them, and the last move."""
-        plays = [(card, None) for card in (*self.rules.cards, None)]
-        last = min(0, *self.moves.least_gains(kinds.shrinks, plays=plays, present=present))
+        last = min(0, *self.moves.least_gains(kinds.shrinks, present=present).values())
         return (1 + rise.passes) * self._dip(present) - int(last)
 
     def _too_many(self, total: int, rise: _Rise) -> int:

@@ -6,7 +6,7 @@ from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
-from ...engine import NO_CARD
+from ...engine import NO_CARD, Outcome
 from ...rules import Touch, fields_touching
 from ..budget import Budget
 from ..witnesses.sketch import Sketch, Step, cost_of_listing
@@ -18,6 +18,11 @@ _NEVER = 2**60
 _FURTHEST_AIM = 100
 _ENDINGS = Touch.ROUND_END | Touch.GAME_END | Touch.ELIMINATION | Touch.PRESENCE | Touch.TOKEN_LOSS
 _harm = attrgetter(*fields_touching(_ENDINGS))
+
+
+def does_harm(outcome: Outcome) -> bool:
+    """Whether a move brings the end of the round nearer."""
+    return any(_harm(outcome))
 
 
 class _Gain(NamedTuple):
@@ -45,7 +50,7 @@ class Circling:
         self._deal = min(start.dealer.hidden, default=0)
 
     def __call__(self, sketch: Sketch) -> Sketch | None:
-        steps = [step for step in sketch.steps() if _is_harmless(step)]
+        steps = [step for step in sketch.steps() if not does_harm(step.outcome)]
         self._budget.spend(1 + len(steps) / 8)
         due = list(self._due(sketch))
         # The top discard misses the next stock, so the highest card is kept for last.
@@ -91,14 +96,10 @@ def _gains(start: Sketch, budget: Budget) -> list[_Gain]:
             table.total = before
             steps = start.all_steps.of(table, [card])
             budget.spend(cost_of_listing(steps))
-            safe = [step.outcome.total for step in steps if _is_harmless(step)]
+            safe = [step.outcome.total for step in steps if not does_harm(step.outcome)]
             found += [min(safe) - before] if safe else []
         gains.append(_Gain(min(found, default=_NEVER), max(found, default=_NEVER)))
     return gains
-
-
-def _is_harmless(step: Step) -> bool:
-    return not any(_harm(step.outcome))
 
 
 class Hovering:

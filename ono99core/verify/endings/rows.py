@@ -90,8 +90,8 @@ class Rows:
             f"From there {why}."
         )
         for row in ((ROUND_CAN_END, size), (ROUND_IS_BOUNDED, _dealt_to(game))):
-            self.add(*row, "refuted", "witness", detail, witness=game.copy())
-        self.add(GAME_ENDS, game.players, "refuted", "witness", detail, witness=game.copy())
+            self.add(*row, "refuted", "witness", detail, witness=game)
+        self.add(GAME_ENDS, game.players, "refuted", "witness", detail, witness=game)
 
     def endless(self, loop: Loop) -> None:
         game = loop.game
@@ -105,8 +105,8 @@ class Rows:
         )
         if is_one_round:
             size = _dealt_to(game)
-            self.add(ROUND_IS_BOUNDED, size, "refuted", "witness", detail, witness=game.copy())
-        self.add(GAME_ENDS, game.players, "refuted", "witness", detail, witness=game.copy())
+            self.add(ROUND_IS_BOUNDED, size, "refuted", "witness", detail, witness=game)
+        self.add(GAME_ENDS, game.players, "refuted", "witness", detail, witness=game)
 
 
 def _amount(number: int, noun: str) -> str:
