@@ -125,7 +125,6 @@ class _Mistake(NamedTuple):
 
     variable: str
     meant: Callable[[Facts], Any]
-    reads: tuple[str, ...]
     advice: str
 
 
@@ -147,35 +146,30 @@ _MISTAKES = (
     _Mistake(
         "eliminated",
         lambda move: move["eliminated"] or _another_is_out(move),
-        ("players_in_after", "players_in"),
         "is only about the mover, and a move can put others out; for anyone, write "
         "'players_in_after < players_in'",
     ),
     _Mistake(
         "tokens",
         lambda move: 0 if _another_is_out(move) and move["tokens"] else move["tokens"],
-        ("players_in_after", "players_in", "eliminated"),
         "is only the mover's, and a move can take all of another player's; for the others, use "
         "'players_in_after' or 'tokens_in_play'",
     ),
     _Mistake(
         "lost",
         _paid,
-        ("players_in_after", "eliminated"),
         "is what the move asks for, and the last player in pays nothing; for what was paid, write "
         "'tokens_before - tokens'",
     ),
     _Mistake(
         "forced",
         _owed_by_the_next,
-        ("next_owes", "game_over"),
         "is what the move asks for, and the turn may not end there; for what is then owed, use "
         "'next_owes'",
     ),
     _Mistake(
         "round_ends",
         lambda move: move["round_ends"] or move["new_round"],
-        ("new_round",),
         "is what the move asks for, and a round can end unasked; for that, use 'new_round'",
     ),
 )
@@ -189,7 +183,7 @@ class _AsMeant(Inquiry):
     def __init__(self, inquiry: Inquiry, mistake: _Mistake) -> None:
         super().__init__(inquiry.rules, inquiry.claim)
         self.mistake = mistake
-        self.telling.reads |= frozenset(mistake.reads)
+        self.telling.reads |= {"players_in"}  # The two readings mostly part as players go out.
 
     def is_telling(self, move: Facts) -> bool:
         variable, meant = self.mistake.variable, self.mistake.meant(move)

@@ -191,7 +191,7 @@ class Study:
 
     def _learn_the_table(self, budget: Budget) -> None:
         if self.prover:
-            with suppress(OutOfTime), self.prover.within(budget):
+            with self.prover.within(budget):
                 self.prover.learn_the_table(at_any_size=self.all_checks)
 
 

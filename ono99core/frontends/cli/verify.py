@@ -1,6 +1,8 @@
 """`ono99 verify`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -72,100 +74,94 @@ def command(
 
     With --json, several reports come one to a line.
     """
-    from ...verify import DEFAULT_BUDGET, Verifier
-    from ...verify.budget import Budget
+    from ...verify.budget import DEFAULT_BUDGET, Budget
 
     seconds = DEFAULT_BUDGET if budget is None else budget
     Budget.of(seconds)
     witnesses = WitnessFolder(folder) if folder else None
-    statuses = [YES]
-    for source in rules:
-        teller = _Teller(source, len(rules) > 1, strict, as_json, witnesses)
+    runs = (_Run(source, len(rules) > 1, strict, as_json, witnesses) for source in rules)
+    context.exit(max((run.verify(all_checks, seconds) for run in runs), key=_GRAVEST_LAST.index))
+
+
+@dataclass
+class _Run:
+    """Verifies one ruleset, prints the verdicts as they come, and saves their games."""
+
+    source: str
+    is_one_of_several: bool
+    strict: bool
+    as_json: bool
+    witnesses: WitnessFolder | None
+    has_lost_a_game: bool = False
+
+    def verify(self, all_checks: bool, seconds: float) -> int:
+        """Returns the exit status."""
+        from ...verify import Verifier
+
         try:
-            ruleset = read_rules(source)
+            rules = read_rules(self.source)
         except OnoError as error:
-            tell_fault(error, as_json, teller.indent)
-            statuses.append(BAD_CALL)
-            continue
+            tell_fault(error, self.as_json, self._indent)
+            return BAD_CALL
+        if not self.as_json:
+            show(Heading(f"{self.source}: {rules.name}" if self.is_one_of_several else rules.name))
         verifier = Verifier()
-        teller.begin(ruleset.name)
         try:
             with stopping_on_sigterm(), spinner("Verifying") as status:
-                teller.spinner = status
-                verifier.verify(
-                    ruleset,
+                report = verifier.verify(
+                    rules,
                     all_checks=all_checks,
                     budget=seconds,
-                    on_results=teller.tell,
+                    on_results=partial(self._tell, status),
                     progress=status.update if status else None,
                 )
         except KeyboardInterrupt:
             if verifier.report:
-                teller.end(verifier.report)
+                self._end(verifier.report)
             raise
-        assert verifier.report
-        statuses.append(teller.end(verifier.report))
-    context.exit(max(statuses, key=_GRAVEST_LAST.index))
+        return self._end(report)
 
+    @property
+    def _indent(self) -> int | None:
+        return None if self.is_one_of_several else 2
 
-class _Teller:
-    """Prints the verdicts on one ruleset as they come, and saves their games."""
-
-    def __init__(
-        self,
-        source: str,
-        is_one_of_several: bool,
-        strict: bool,
-        as_json: bool,
-        witnesses: WitnessFolder | None,
-    ) -> None:
-        self._source, self._is_one_of_several = source, is_one_of_several
-        self._strict, self._as_json, self._witnesses = strict, as_json, witnesses
-        self.indent = None if is_one_of_several else 2
-        self.spinner: Status | None = None
-        self._has_lost_a_game = False
-
-    def begin(self, name: str) -> None:
-        if not self._as_json:
-            show(Heading(f"{self._source}: {name}" if self._is_one_of_several else name))
-
-    def tell(self, results: Sequence["Result"]) -> None:
-        if self.spinner:
-            self.spinner.stop()
+    def _tell(self, status: "Status | None", results: Sequence["Result"]) -> None:
+        if status:
+            status.stop()
         for line in lines(results):
-            if not self._as_json:
-                show(line.finding(self._strict))
+            if not self.as_json:
+                show(line.finding(self.strict))
             for row in line.rows:
                 self._save(row)
-        if self.spinner:
-            self.spinner.start()
+        if status:
+            status.start()
 
-    def end(self, report: "Report") -> int:
+    def _end(self, report: "Report") -> int:
         """Returns the exit status."""
-        answer = report.answer(self._strict)
+        answer = report.answer(self.strict)
         status, tone = _ANSWERS[answer]
-        if self._as_json:
-            whole = {"passed": answer == "passed", "answer": answer, "file": self._source}
-            print_json(whole | report.to_dict(), self.indent)
+        if self.as_json:
+            whole = {"passed": answer == "passed", "answer": answer, "file": self.source}
+            print_json(whole | report.to_dict(), self._indent)
         else:
             for note in report.notes:
                 show(Paragraph(note, "doubt"))
             shown = (row for row in report.results if row.witness and row.verdict == "refuted")
-            if not self._witnesses and any(shown):
+            if not self.witnesses and any(shown):
                 show(Paragraph(HOW_TO_REPLAY))
-            show(Paragraph(summary(report, self._strict), tone))
-        return BAD_CALL if self._has_lost_a_game else status
+            show(Paragraph(summary(report, self.strict), tone))
+        return BAD_CALL if self.has_lost_a_game else status
 
     def _save(self, row: "Result") -> None:
-        if not self._witnesses or not row.witness:
+        if not self.witnesses or not row.witness:
             return
-        stem = Path(self._source).stem if self._is_one_of_several else ""
+        stem = Path(self.source).stem if self.is_one_of_several else ""
         try:
             title = f"{stem} {row.name} {row.players or ''}"
-            replay = self._witnesses.write(row.witness, title, row.kind)
+            replay = self.witnesses.write(row.witness, title, row.kind)
         except OnoError as error:
             tell_fault(error, as_json=False)
-            self._has_lost_a_game = True
+            self.has_lost_a_game = True
         else:
-            if not self._as_json:
+            if not self.as_json:
                 show(Code(f"{_MARGIN}{replay}"))
