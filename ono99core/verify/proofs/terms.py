@@ -140,7 +140,7 @@ class Terms:
         self.context = z3.Context()
         # Python's collector may release a term on any thread, even while Z3 is at work.
         z3.Z3_enable_concurrent_dec_ref(self.context.ref())
-        self._atoms: list[tuple[Term, float, float]] = []
+        self._atoms: list[Term] = []
         self._conditions: dict[Literal, Term] = {
             TRUE: z3.BoolVal(True, self.context),
             FALSE: z3.BoolVal(False, self.context),
@@ -193,7 +193,7 @@ class Terms:
         return self._made[key]
 
     def _scaled(self, atom: int, factor: int) -> Term:
-        factors = [self._sum((), factor)] * (factor != 1) + [self._atoms[atom][0]]
+        factors = [self._sum((), factor)] * (factor != 1) + [self._atoms[atom]]
         return self._joined(z3.Z3_mk_mul, z3.ArithRef, factors)
 
     def _joined(self, make: Any, kind: Any, items: Iterable[Term]) -> Term:
@@ -208,13 +208,13 @@ class Terms:
 
     # Symbols
 
-    def atom(self, term: Term, low: float = -inf, high: float = inf) -> int:
-        self._atoms.append((term, low, high))
+    def atom(self, term: Term) -> int:
+        self._atoms.append(term)
         return len(self._atoms) - 1
 
     def fresh(self, name: str, low: float, high: float) -> Any:
         """A new variable. Whoever asks Z3 about it must tell Z3 its range."""
-        atom = self.atom(z3.FreshInt(name, self.context), low, high)
+        atom = self.atom(z3.FreshInt(name, self.context))
         symbol = self._symbol(((atom, 1),), 0, low, high)
         if (low, high) == (0, 1):
             symbol.literal = self._indicators[atom] = self.is_natural(symbol - 1)
@@ -234,7 +234,7 @@ class Terms:
         term = z3.ArithRef(make(self.context.ref(), *[each.ast for each in terms]), self.context)
         key = ("atom", term.ast.value)
         if key not in self._made:
-            self._made[key] = self.atom(term, low, high)
+            self._made[key] = self.atom(term)
         return self._symbol(((self._made[key], 1),), 0, low, high)
 
     def within(self, value: Any, low: float, high: float) -> Any:
@@ -254,15 +254,8 @@ class Terms:
             sums = dict(parts)
             for atom, coefficient in more:
                 sums[atom] = sums.get(atom, 0) + factor * coefficient
-            if len(sums) < len(parts) + len(more):
-                least, most = self._range(sums, constant)
-                low, high = max(low, least), min(high, most)
             parts = tuple(sorted(item for item in sums.items() if item[1]))
         return self._symbol(parts, constant, low, high)
-
-    def _range(self, sums: Mapping[int, int], constant: int) -> tuple[float, float]:
-        ends = [sorted(k * end for end in self._atoms[atom][1:]) for atom, k in sums.items() if k]
-        return constant + sum(end[0] for end in ends), constant + sum(end[1] for end in ends)
 
     def divide(self, value: Any, divisor: int) -> Any:
         if isinstance(value, int):
