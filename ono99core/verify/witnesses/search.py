@@ -10,7 +10,7 @@ from itertools import combinations, count, product
 
 from ...rules import Ruleset
 from ..budget import Budget, OutOfTime
-from ..facts import Facts, facts_of_the_table, last_facts, spread
+from ..facts import Facts, facts_of_the_table, last_facts
 from ..standing import standing_of
 from .chance import play_for
 from .goals import Goal, Goals
@@ -20,7 +20,6 @@ from .sweep import FAR, MEASURES, Aim, Sweep, Visit
 _SHORTENING, _SHORTENING_A_MOVE = 1_200, 20
 _SHORT_ENOUGH = 8
 _SWEPT_AT_ONCE = 3
-_TABLE_SIZES = 8
 # The facts that go by another name than the measure that leads to them.
 _MEASURED_BY = {
     "total_before": "total",
@@ -43,7 +42,7 @@ def find_witnesses(rules: Ruleset, goals: Sequence[Goal], budget: Budget) -> Non
     wanting = [goal for goal in goals if not goal.witness]
     with suppress(OutOfTime):
         search = Goals(rules, wanting, budget.share(9 / 10))
-        _take_turns(search, play_for(search, rules.table_sizes), *_directed(search))
+        _take_turns(search, play_for(search, rules.table_sizes))
     shorten_witnesses(rules, wanting, budget)
 
 
@@ -54,13 +53,14 @@ def shorten_witnesses(rules: Ruleset, goals: Sequence[Goal], budget: Budget) -> 
     effort = _SHORTENING * len(long) ** 0.5 + _SHORTENING_A_MOVE * moves
     with suppress(OutOfTime):
         search = Goals(rules, long, budget.up_to(effort), shortens=True)
-        _take_turns(search, *_directed(search))
+        _take_turns(search)
         for goal, share in budget.among(long):
             _leave_out_moves(Goals(rules, [goal], share.up_to(_SHORTENING), shortens=True), goal)
 
 
-def _take_turns(goals: Goals, *searches: Iterator[None]) -> None:
-    """The search that has spent the least goes on."""
+def _take_turns(goals: Goals, *others: Iterator[None]) -> None:
+    """Of the two directed searches and any others, the one that has spent the least goes on."""
+    searches = (*others, _sweep_outwards(goals), _sweep_towards_aims(goals))
     budget, spent = goals.budget, dict.fromkeys(searches, 0.0)
     while goals.open and budget and spent:
         search, before = min(spent, key=spent.__getitem__), budget.spent
@@ -71,12 +71,8 @@ def _take_turns(goals: Goals, *searches: Iterator[None]) -> None:
             del spent[search]
 
 
-def _directed(goals: Goals) -> tuple[Iterator[None], Iterator[None]]:
-    return _sweep_outwards(goals), _sweep_towards_aims(goals)
-
-
 def _sweep_outwards(goals: Goals) -> Iterator[None]:
-    """Later sweeps take other roads, which may spare a card, and tell more positions apart."""
+    """From each deal, and then from the smaller tables that forfeits leave."""
     rules, sizes = goals.rules, goals.rules.table_sizes
     yield from _follow(goals, Sweep(goals.reads, goals.budget), deals(rules, sizes))
     if goals.most_moves(goals.open) < FAR:
@@ -85,11 +81,6 @@ def _sweep_outwards(goals: Goals) -> Iterator[None]:
     emptied = (Sketch(rules, sizes[0]).down_to(size) for size in range(2, sizes[0]))
     going_on = (sketch for sketch in emptied if not sketch.table.over)
     yield from _follow(goals, Sweep(goals.reads, goals.budget), going_on)
-    for seed in count(1):
-        reads = goals.reads | ({"direction", "stock"} if seed % 3 == 0 else set())
-        sweep = Sweep(reads, goals.budget.up_to(seed * _SHORTENING * 5), seed=seed)
-        yield from _follow(goals, sweep, deals(rules, spread(sizes, _TABLE_SIZES)))
-        yield
 
 
 def _sweep_towards_aims(goals: Goals) -> Iterator[None]:

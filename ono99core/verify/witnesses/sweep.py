@@ -34,7 +34,6 @@ MEASURES: dict[str, Callable[[Sketch], float]] = {
     },
 }
 
-_HOARDED = ("tokens", "points")
 _OF_THE_TURN = ("players_in", "players_present", "owed", "played", "force")
 _OF_THE_ORDER = frozenset({"direction", "direction_before", "next_player"})
 _PASSES_WITHOUT_A_RECORD = 3
@@ -80,20 +79,16 @@ class Sweep:
         self, reads: Collection[str], budget: Budget, aim: Aim = _NO_AIM, seed: int = 0
     ) -> None:
         self._budget, self._aim, self._random = budget, aim, Random(seed)
-        self._is_plain = seed == 0
         self._minds_cards, self._counts_copies = "last_card" in reads, "copies" in reads
         names = [name for name in Situation._fields if name in reads]
         names = [*_OF_THE_TURN, *(name for name in names if name not in ("total", "copies"))]
         if aim.values or not _OF_THE_ORDER.isdisjoint(reads):
             names += ["direction", "skip", "mover.number"]
-        if aim.values or "stock" in reads:
+        if aim.values:
             names += ["stock.size", "dealer.shuffles"]
         self._of_the_table = attrgetter(*names)
         self._measures = [MEASURES[name] for name, _ in aim.values if name != "total"]
         self._seen: set[Hashable] = set()
-        # Cards that have set a record for the first seat, which the others leave to it.
-        self._kept: set[int] = set()
-        self._hoards = any(name in _HOARDED for name, _ in aim.values)
 
     def visits(self, starts: Iterable[Sketch]) -> Iterator[Visit]:
         """Nearest first. It ends when nothing is new, or an aim has long come no nearer."""
@@ -114,8 +109,6 @@ class Sweep:
                 (distance, *_), best = following[0]
                 since += 1
                 if distance < record:
-                    if record < inf and self._hoards and best.table.previous == 0:
-                        self._kept.add(best.table.last_card)
                     record, since = distance, 0
                 passes = _PASSES_WITHOUT_A_RECORD * best.rules.deck_size
                 if since > min(passes, _LONGEST_WITHOUT_A_RECORD):
@@ -130,15 +123,11 @@ class Sweep:
 
         steps = sketch.steps(self._counts_copies)
         self._budget.spend(cost_of_listing(steps))
-        total = FAR if self._is_plain else None
-        if self._aim.values:
-            total = self._aim.total_wanted(sketch)
+        total = self._aim.total_wanted(sketch) if self._aim.values else FAR
         if total is None:
             self._random.shuffle(steps)
         else:
             steps.sort(key=lambda step: abs(step.outcome.attempted_total - total))
-        if self._kept and sketch.table.mover.number:
-            steps.sort(key=lambda step: step.card in self._kept)
         return Visit(sketch, steps, after)
 
     def _new_after(self, visit: Visit) -> Iterator[tuple[tuple[float, ...], Sketch]]:
@@ -154,10 +143,8 @@ class Sweep:
                 self._seen.add(road)
                 tried[effect] += 1
                 table = following.table
-                if (
-                    not table.over
-                    and (cell := (self._kind(following), table.total)) not in self._seen
-                ):
+                cell = self._kind(following), table.total
+                if not table.over and cell not in self._seen:
                     self._seen.add(cell)
                     yield self._rank(visit.sketch, following, place), following
 
