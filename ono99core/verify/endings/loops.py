@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Hashable
 from itertools import pairwise
-from random import Random
 from typing import NamedTuple
 
 from ...engine import REFEREE, Game
@@ -12,7 +11,6 @@ from ..budget import Budget
 from ..witnesses.sketch import Sketch, turn_of
 from .policies import Circling, Hovering, Policy
 
-_TRIES_TO_ONE_OF_CIRCLING = 5
 _MOST_SHUFFLES = 30
 # A blank is named up to a whole loop after it is drawn, so the real position lags by one loop.
 _VISITS = 3
@@ -65,12 +63,11 @@ def first_loop(game: Game, since: int, in_one_round: bool, budget: Budget) -> Lo
 def try_for_a_loop(start: Sketch, number: int, in_one_round: bool, budget: Budget) -> Loop | None:
     """Each number has a policy of its own. A loop `in_one_round` is one in which nobody leaves."""
     policy: Policy
-    if not in_one_round:
-        policy = Hovering(start, number, budget).through_rounds
-    elif number % _TRIES_TO_ONE_OF_CIRCLING:
-        policy = Hovering(start, number, budget).in_one_round
+    if in_one_round and number == 0:
+        policy = Circling(start, budget)
     else:
-        policy = Circling(start, Random(number) if number else None, budget)
+        hovering = Hovering(start, number, budget)
+        policy = hovering.in_one_round if in_one_round else hovering.through_rounds
     # It may take a round for each player before the same one starts again.
     sketch = _follow(start, policy, _MOST_SHUFFLES + start.dealt_to, budget)
     game = sketch.realise() if sketch else None

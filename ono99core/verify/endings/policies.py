@@ -36,14 +36,13 @@ class Circling:
     """The players sit on their highest cards, and each plays the card that they drew last.
 
     So the lowest cards go round through the reshuffles. It plans a whole pass ahead, and finds
-    loops that leave no room to spare. It plays from high to low, or in an order that is `random`.
+    loops that leave no room to spare. It plays them from high to low.
     """
 
-    def __init__(self, start: Sketch, random: Random | None, budget: Budget) -> None:
+    def __init__(self, start: Sketch, budget: Budget) -> None:
         self._budget, self._gains = budget, _gains(start, budget)
-        self._order = [random.random() if random else -gain.least for gain in self._gains]
         # Of two cards that can add as little, the one that needs the right moment is never late.
-        self._rank = [(g.least, -g.most, self._order[card]) for card, g in enumerate(self._gains)]
+        self._rank = [(gain.least, -gain.most) for gain in self._gains]
         deck = sorted(start.table.settings.deck.cards, key=self._gains.__getitem__)
         number = sum(max(seat.hand.size - 1, 0) for seat in start.table.seats)
         self._sat_on = Counter(deck[len(deck) - number :])
@@ -56,14 +55,14 @@ class Circling:
         # The top discard misses the next stock, so the highest card is kept for last.
         wanted = set(due[:-1] if sketch.table.stock.size and len(due) > 1 else due[-1:])
 
-        def urgency(step: Step) -> tuple[int, float, int]:
+        def urgency(step: Step) -> tuple[int, int, int]:
             if step.card not in wanted:
                 return 5 if step.card == NO_CARD else 4, 0, step.outcome.total
             # Raise the total first, so that a card that sets it wastes little; lower it last.
             least = self._gains[step.card].least
             wastes = step.outcome.total - sketch.table.total > least
             stage = 3 if least < 0 else 2 if wastes else 1 if least == 0 else 0
-            return stage, self._order[step.card], step.outcome.total
+            return stage, -least, step.outcome.total
 
         self._budget.spend(sketch.cost)
         following = sketch.after(min(steps, key=urgency)) if steps else None
