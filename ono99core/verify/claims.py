@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from ..common import counted, fold, quote
-from ..engine import Game, Outcome, Situation, legal_plays
+from ..engine import Outcome, Situation, legal_plays
 from ..rules import Card, Claim, Ruleset
 from .budget import Budget, OutOfTime
 from .facts import EFFECTIVE_FIELDS, Facts, card_named, last_facts
 from .playtests.playtest import Playtest, Sighting
-from .report import Result, Verdict
+from .report import Result
 from .witnesses import Goal, find_witnesses, shorten_witnesses
 from .words import state, suspect, tell
 
@@ -23,6 +24,8 @@ _FIRST_SEARCH = 2_000
 _LATER_SEARCHES = (1 / 40, 1 / 10)
 _FEWEST_TRIES = 100
 _PLAYS_A_TRY = 4_000
+
+_effect = itemgetter(*EFFECTIVE_FIELDS)
 
 
 class Inquiry:
@@ -106,36 +109,30 @@ class Inquiry:
             yield self.covered
 
     def result(self) -> Result:
+        row, is_possible = partial(Result, "claim", self.claim.name), self.claim.possible
         if witness := self.telling.witness:
             story = tell(witness) + self.particulars(last_facts(witness))
-            return self._row(
-                "proved" if self.claim.possible else "refuted", "witness", story, witness
-            )
+            return row("proved" if is_possible else "refuted", "witness", story, witness=witness)
         if self.is_vacuous:
             detail = "No move of any game is one that this claim speaks of, so it says nothing."
-            return self._row("vacuous", "z3", detail)
-        if self.is_ruled_out and self.claim.possible:
-            return self._row("refuted", "z3", "No move of any game does this.")
+            return row("vacuous", "z3", detail)
+        if self.is_ruled_out and is_possible:
+            return row("refuted", "z3", "No move of any game does this.")
         if self.is_ruled_out:
             caveat = " But no game was found with such a move." if self.is_unexercised else ""
-            return self._row("proved", "z3", f"It holds for every move that it speaks of.{caveat}")
+            return row("proved", "z3", f"It holds for every move that it speaks of.{caveat}")
         if candidate := self.telling.candidate:
             detail = (
                 f"It could not be ruled out that a game has {suspect(candidate, self.reads)}, "
                 "but no such game was found. A larger budget searches further."
             )
-            return self._row("unknown", "z3", detail)
-        if self.claim.possible:
-            return self._row("unknown", "search", "No game was found in which this happens.")
+            return row("unknown", "z3", detail)
+        if is_possible:
+            return row("unknown", "search", "No game was found in which this happens.")
         if tested := self.moves_covered or int(self.covered.witness is not None):
             detail = f"Not proved, but it held in {counted(tested, 'move')} of real games."
-            return self._row("tested", "search", detail)
-        return self._row("unknown", "search", "Not proved, and no move was found to test it on.")
-
-    def _row(
-        self, verdict: Verdict, method: str, detail: str, witness: Game | None = None
-    ) -> Result:
-        return Result("claim", self.claim.name, verdict, method, detail, witness=witness)
+            return row("tested", "search", detail)
+        return row("unknown", "search", "Not proved, and no move was found to test it on.")
 
 
 class SameInquiry(Inquiry):
@@ -175,10 +172,6 @@ class SameInquiry(Inquiry):
         return {_effect(outcome._asdict()) for _, outcome in plays}
 
 
-def _effect(move: Facts) -> tuple[int, ...]:
-    return tuple(move[field] for field in EFFECTIVE_FIELDS)
-
-
 def _differences(move: Facts, outcome: Outcome) -> list[str]:
     return [field for field in EFFECTIVE_FIELDS if move[field] != getattr(outcome, field)]
 
@@ -208,8 +201,7 @@ def settle(
         shorten_witnesses(rules, shown, budget.share(1 / 4))
 
     def search(moves: float) -> None:
-        goals = [goal for each in left for goal in each.goals()]
-        find_witnesses(rules, goals, budget.share(1 / 3).up_to(moves))
+        search_for(rules, left, budget.share(1 / 3).up_to(moves))
 
     def search_for_each(part: float) -> None:
         search(effort * part * len(left))
@@ -254,6 +246,6 @@ def settle(
     yield [each for each in left if not each.is_open]
 
 
-def search_at_length(rules: Ruleset, inquiries: Sequence[Inquiry], budget: Budget) -> None:
+def search_for(rules: Ruleset, inquiries: Sequence[Inquiry], budget: Budget) -> None:
     goals = [goal for each in inquiries for goal in each.goals()]
     find_witnesses(rules, goals, budget)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..rules import Claim, Ruleset, load_rules
 from .advice import advice_on_claims, advice_on_play
 from .budget import DEFAULT_BUDGET, Budget, OutOfTime
-from .claims import Inquiry, inquiry_into, search_at_length, settle
+from .claims import Inquiry, inquiry_into, search_for, settle
 from .endings import check_termination
 from .playtests.expected import CHECKS
 from .playtests.playtest import Playtest
@@ -142,7 +142,7 @@ class Study:
         begin("Searching for games that settle the other claims")
         if not playtest.record.broken:
             # With no prover every true claim is still open, and no search will ever settle it.
-            search_at_length(self.rules, still_open, budget.share(19 / 20 if prover else 1 / 10))
+            search_for(self.rules, still_open, budget.share(19 / 20 if prover else 1 / 10))
         yield [each.result() for each in still_open]
 
     def check_the_engine(self, budget: Budget, effort: float) -> None:

@@ -8,7 +8,7 @@ from ono99core import parse_rules
 from ono99core.verify import Report, budget, verify
 from ono99core.verify.advice import advice_on_claims
 from ono99core.verify.budget import Budget
-from ono99core.verify.claims import search_at_length, settle
+from ono99core.verify.claims import search_for, settle
 from ono99core.verify.proofs import make_prover
 from ono99core.verify.suite import Study
 
@@ -38,7 +38,7 @@ def judged(rules, effort=180_000, study=None):
     inquiries, playtest, prover = study.inquiries, study.playtest, study.prover
     list(settle(rules, inquiries, playtest, prover, whole))
     advice = advice_on_claims(inquiries, playtest, prover, whole)
-    search_at_length(rules, [each for each in inquiries if each.is_open], whole)
+    search_for(rules, [each for each in inquiries if each.is_open], whole)
     return Report(rules.name, (*(each.result() for each in inquiries), *advice))
 
 

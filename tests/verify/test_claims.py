@@ -115,6 +115,14 @@ def test_what_only_looks_bounded_is_refuted(changes, claim):
     assert (result.verdict, result.method) == ("refuted", "witness")
 
 
+def test_a_total_that_only_a_rule_keeps_down_is_known_to_stay_down():
+    changes = """players: {max: 2}
+total: {limit: none}
+after_card: [{if: total > 300, then: [lose: 1, end_round]}]"""
+    rules = claiming({"claim": {"never": "card == '5' and total > 305"}}, changes)
+    assert row(judged(rules, effort=3_000), "claim").verdict == "proved"
+
+
 def test_cards_are_the_same_however_far_over_the_limit_they_go():
     cards = "cards: {x: {count: 1, effects: [set: 100]}, y: {count: 1, effects: [set: 500]}}"
     rules = claiming({"alike": {"same": ["x", "y"]}}, f"players: {{max: 2}}\n{cards}")

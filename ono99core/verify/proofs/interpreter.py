@@ -85,12 +85,9 @@ class Interpreter(Paths):
             if function.__name__ == "_replace" and isinstance(function.__self__, tuple):
                 return function(**keywords)
             return self._call(function.__func__, [function.__self__, *arguments], keywords)
-        for place, argument in enumerate(arguments):
-            if isinstance(argument, OneOf):
-                ahead, behind = arguments[:place], arguments[place + 1 :]
-                return self._each(
-                    argument, partial(self._call_with, function, ahead, behind, keywords)
-                )
+        if undecided := [place for place, each in enumerate(arguments) if isinstance(each, OneOf)]:
+            ahead, (first, *behind) = arguments[: undecided[0]], arguments[undecided[0] :]
+            return self._each(first, lambda x: self._call(function, [*ahead, x, *behind], keywords))
         if isinstance(function, FunctionType):
             return self._enter(function, arguments, keywords)
         if function is getattr and len(arguments) == 2:
@@ -107,11 +104,6 @@ class Interpreter(Paths):
             self._call(function.__init__, [made, *arguments], keywords)  # type: ignore[misc]
             return made
         raise TypeError(f"cannot call {function!r} on symbols")
-
-    def _call_with(
-        self, function: Any, ahead: list[Any], behind: list[Any], keywords: Any, argument: Any
-    ) -> Any:
-        return self._call(function, [*ahead, argument, *behind], keywords)
 
     def _enter(self, function: FunctionType, arguments: list[Any], keywords: Any) -> Any:
         self._solver.budget.check()
@@ -299,9 +291,8 @@ class Interpreter(Paths):
             case ast.Tuple(items) | ast.List(items):
                 return tuple(self._values(items))
             case ast.Dict(keys, items) if all(isinstance(key, ast.Constant) for key in keys):
-                return dict(
-                    zip(self._values([*filter(None, keys)]), self._values(items), strict=True)
-                )
+                constants = self._values([key for key in keys if key])
+                return dict(zip(constants, self._values(items), strict=True))
             case ast.Subscript(items, index):
                 return self._item(self._value(items), self._value(index))
             case ast.ListComp(item, [source]) | ast.GeneratorExp(item, [source]):

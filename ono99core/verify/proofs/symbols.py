@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from math import inf
 from typing import Any
 
@@ -38,8 +38,8 @@ class _Assertions:
     exponential time to read them, and cannot be stopped. So the solver is made anew as they grow.
     """
 
-    def __init__(self, context: Any) -> None:
-        self._context, self._made_for = context, 0
+    def __init__(self, terms: Terms) -> None:
+        self._terms, self._context = terms, terms.context
         self._scopes: list[list[Term]] = [[]]
         self._renew(_FEW_TERMS)
 
@@ -52,17 +52,20 @@ class _Assertions:
                 self.z3.push()
             self.z3.add(*conditions)
 
-    def add(self, condition: Term, terms: int) -> None:
-        if terms > 2 * self._made_for:
-            self._renew(terms)
+    def add(self, *conditions: object) -> None:
+        # As one condition, since Z3 goes through what two of them share once for each.
+        condition = self._terms.all(*conditions)
+        if self._terms.count > 2 * self._made_for:
+            self._renew(self._terms.count)
         self._scopes[-1].append(condition)
         z3.Z3_solver_assert(self._context.ref(), self.z3.solver, condition.ast)
 
     @contextmanager
-    def scope(self) -> Iterator[None]:
+    def scope(self, *conditions: object) -> Iterator[None]:
         self._scopes.append([])
         self.z3.push()
         try:
+            self.add(*conditions)
             yield
         finally:
             self._scopes.pop()
@@ -79,7 +82,7 @@ class Solver(Terms):
         self._bytes_before = z3.Z3_get_estimated_alloc_size()
         super().__init__()
         self.budget, self._most_work = budget, 0.0
-        self._known, self._branches = _Assertions(self.context), _Assertions(self.context)
+        self._known, self._branches = _Assertions(self), _Assertions(self)
         self._path: frozenset[Literal] = frozenset()
         self._is_open: dict[tuple[frozenset[Literal], Literal], bool] = {}
 
@@ -95,7 +98,7 @@ class Solver(Terms):
             limits = [symbol.term >= int(symbol.low)] if symbol.low > -inf else []
             limits += [symbol.term <= int(symbol.high)] if symbol.high < inf else []
             for solver in (self._known, self._branches):
-                self._add(solver, limits)
+                solver.add(*limits)
         return symbol
 
     def stand_in(self, value: Any) -> Any:
@@ -121,13 +124,11 @@ class Solver(Terms):
 
     def assume(self, *conditions: object) -> None:
         """Holds for every later `example`, but never narrows the `results` of a function."""
-        self._add(self._known, conditions)
+        self._known.add(*conditions)
 
-    @contextmanager
-    def assuming(self, *conditions: object) -> Iterator[None]:
+    def assuming(self, *conditions: object) -> AbstractContextManager[None]:
         """The same, for the questions inside the block."""
-        with self._adding(self._known, conditions):
-            yield
+        return self._known.scope(*conditions)
 
     @contextmanager
     def under(self, budget: Budget, most_work: float = 0) -> Iterator[None]:
@@ -189,16 +190,6 @@ class Solver(Terms):
                 else:
                     too_low = guess
         return best
-
-    def _add(self, solver: _Assertions, conditions: Iterable[object]) -> None:
-        # As one condition, since Z3 goes through what two of them share once for each.
-        solver.add(self.all(*conditions), len(self._made))
-
-    @contextmanager
-    def _adding(self, solver: _Assertions, conditions: Iterable[object]) -> Iterator[None]:
-        with solver.scope():
-            self._add(solver, conditions)
-            yield
 
     def _check_the_budget(self) -> None:
         self.budget.check()
@@ -267,6 +258,6 @@ class Solver(Terms):
     def _allows(self, literal: Literal) -> bool:
         key = (self._path, literal)
         if key not in self._is_open:
-            with self._adding(self._branches, map(self.spell, (*sorted(self._path), literal))):
+            with self._branches.scope(*map(self.spell, (*sorted(self._path), literal))):
                 self._is_open[key] = self._satisfiable(self._branches.z3)
         return self._is_open[key]

@@ -150,6 +150,10 @@ class Terms:
         self._indicators: dict[int, Literal] = {}
         self._made: dict[object, Any] = {}
 
+    @property
+    def count(self) -> int:
+        return len(self._made)
+
     def decide(self, literal: Literal) -> bool:
         """The way that a branch goes."""
         raise NotImplementedError
