@@ -74,7 +74,7 @@ def _ways_out(rules: Ruleset) -> frozenset[str]:
     players = rules.players.max
     held = rules.hand_size_for(players)
     at_limit = Situation.at_the_deal(
-        total=rules.total.limit, players=players, stock_size=rules.deck_size - held * players
+        total=rules.total.limit, players=players, stock_size=rules.left_after_a_deal(players)
     )._replace(held=held)
     return frozenset(
         card.name

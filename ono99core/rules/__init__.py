@@ -57,6 +57,6 @@ from .models.ruleset import (
 from .models.schema import ruleset_schema
 from .models.settings import USUAL_PLAYERS
 from .models.variables import ON_THE_TABLE, VARIABLES, Place, Situation, variables_in
-from .reach import live_effects
+from .reach import live_effects, most_turned_up
 from .reading.shipped import shipped_groups, shipped_path, shipped_rulesets
 from .starter import starter_text

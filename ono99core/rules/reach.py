@@ -51,13 +51,11 @@ def action_names(effects: Iterable[Effect]) -> _Names:
 
 def most_left_after_a_deal(rules: Ruleset) -> int:
     """Any table may shrink to two."""
-    tables = range(2, rules.players.max + 1)
-    return max(rules.deck_size - players * rules.hand_size_for(players) for players in tables)
+    return max(map(rules.left_after_a_deal, range(2, rules.players.max + 1)))
 
 
 def most_turned_up(rules: Ruleset) -> int:
-    left = most_left_after_a_deal(rules)
-    return left if rules.turn_up == "rest" else min(rules.turn_up, left)
+    return max(map(rules.turned_up_for, range(2, rules.players.max + 1)))
 
 
 def _work_out(rules: Ruleset) -> "Reach":

@@ -6,7 +6,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from ..rules import Claim, Ruleset, load_rules
+from ..rules import Claim, Ruleset, load_rules, rules_of_play
 from .advice import advice_on_claims, advice_on_play
 from .budget import DEFAULT_BUDGET, Budget, OutOfTime
 from .claims import Inquiry, inquiry_into, search_for, settle
@@ -104,7 +104,8 @@ class Study:
         self._finished: dict[str, list[Result]] = {}
 
     def serves(self, rules: Ruleset, all_checks: bool) -> bool:
-        return all_checks == self.all_checks and _play_of(rules) == _play_of(self.rules)
+        asked, own = (rules_of_play(each, is_named=True) for each in (rules, self.rules))
+        return all_checks == self.all_checks and asked == own
 
     def take_up(self, claims: Sequence[Claim]) -> None:
         known = {each.claim: each for each in self.inquiries if each.is_settled}
@@ -193,10 +194,6 @@ class Study:
         if self.prover:
             with self.prover.within(budget):
                 self.prover.learn_the_table(at_any_size=self.all_checks)
-
-
-def _play_of(rules: Ruleset) -> dict[str, object]:
-    return {**rules.to_dict(), "claims": None}
 
 
 def _report(

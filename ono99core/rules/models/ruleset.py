@@ -115,6 +115,15 @@ class Ruleset(RuleSettings):
         """How many cards each of that many players is dealt."""
         return self.deck_size // players_in if self.hand_size == "all" else self.hand_size
 
+    def left_after_a_deal(self, players_in: int) -> int:
+        """How many cards are not dealt to that many players."""
+        return self.deck_size - players_in * self.hand_size_for(players_in)
+
+    def turned_up_for(self, players_in: int) -> int:
+        """How many of those are turned up."""
+        left = self.left_after_a_deal(players_in)
+        return left if self.turn_up == "rest" else min(self.turn_up, left)
+
     def derived(self, make: Callable[[Self], _T]) -> _T:
         """`make(self)`, worked out once and kept for as long as this object is.
 

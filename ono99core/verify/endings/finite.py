@@ -61,7 +61,7 @@ class FiniteHands:
         """Whether laying every card would take the total past the limit, so that some are left."""
         rules, moves = self.rules, self.moves
         if rules.draw != "never" and not rules.reshuffle:
-            laid = rules.deck_size - moves.turned_up(players)
+            laid = rules.deck_size - rules.turned_up_for(players)
         elif rules.draw == "never" and not self._draws_more:
             laid = players * rules.hand_size_for(players)
         else:
@@ -88,7 +88,7 @@ class FiniteHands:
         if moves.happens(kinds.draws_more, kinds.is_stuck, kinds.in_mid_round):
             return False
         size = rules.hand_size_for(players)
-        stock = rules.deck_size - players * size - moves.turned_up(players)
+        stock = rules.left_after_a_deal(players) - rules.turned_up_for(players)
         if moves.happens(_refills, kinds.in_mid_round):
             if not moves.each_uses_up_a_token(_refills):
                 return False

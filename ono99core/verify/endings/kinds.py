@@ -217,21 +217,15 @@ class Kinds:
         """A total below which no round that is dealt to that many starts, if one is known."""
         rules = self.rules
         totals = {rules.total.start}
-        stock = rules.deck_size - players * rules.hand_size_for(players)
-        for left in range(stock - 1, stock - 1 - self.turned_up(players), -1):
-            if len(totals) * len(rules.cards) * self.turned_up(players) > _MOST_TURNED_UP_TRIED:
+        stock, turned_up = rules.left_after_a_deal(players), rules.turned_up_for(players)
+        for left in range(stock - 1, stock - 1 - turned_up, -1):
+            if len(totals) * len(rules.cards) * turned_up > _MOST_TURNED_UP_TRIED:
                 return self.prover.lowest_total
             situations = [
                 Situation.at_the_deal(total=t, players=players, stock_size=left) for t in totals
             ]
             totals = {turned_up_total(rules, card, s) for card in rules.cards for s in situations}
         return min(totals)
-
-    def turned_up(self, players: int) -> int:
-        """How many cards are turned up after a deal to that many players."""
-        rules = self.rules
-        stock = rules.deck_size - players * rules.hand_size_for(players)
-        return stock if rules.turn_up == "rest" else min(rules.turn_up, stock)
 
     def _sizes(self, present: int | None) -> range:
         """The numbers of players that are asked about together, to save time."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...common import fold
 from ...engine import NO_CARD, Outcome, Situation, legal_outcome, resolve, turned_up_total
-from ...rules import STUCK, VARIABLES, Card, Choice, Ruleset, hands_stay_full
+from ...rules import STUCK, VARIABLES, Card, Choice, Ruleset, hands_stay_full, most_turned_up
 from ..budget import OutOfTime
 from ..facts import ASKED_FIELDS, EFFECTIVE_FIELDS, choices_of, spread
 from .symbols import Solver, Term
@@ -82,7 +82,7 @@ class Moves:
             made = solver.symbol("made", rules.total.lowest, rules.total.highest)
             runs = (partial(_turned_up, rules, card, situation) for card in rules.cards)
             is_made = solver.any(*(made == solver.results(run)[0] for run in runs))
-            if (most := _most_turned_up(rules)) > _CARDS_TURNED_UP_ONE_BY_ONE:
+            if (most := most_turned_up(rules)) > _CARDS_TURNED_UP_ONE_BY_ONE:
                 most, low, high = 0, rules.total.lowest, rules.total.highest
             for _ in range(most):
                 step = (is_made, total >= low, total <= high)
@@ -172,9 +172,3 @@ class Moves:
 
 def _turned_up(rules: Ruleset, card: Card, situation: Situation) -> list[int]:
     return [turned_up_total(rules, card, situation)]
-
-
-def _most_turned_up(rules: Ruleset) -> int:
-    sizes = range(2, rules.players.max + 1)
-    left = max(rules.deck_size - players * rules.hand_size_for(players) for players in sizes)
-    return left if rules.turn_up == "rest" else min(left, rules.turn_up)
