@@ -14,7 +14,7 @@ cdef class Option(Stretch):
     cdef readonly object move
     cdef readonly Play play
     cdef readonly int card
-    cdef bint is_legal, may_cost, may_harm, may_end_round
+    cdef bint is_legal, may_cost, may_harm, only_loses, may_end_round
     cdef int64_t most_scored
 
 

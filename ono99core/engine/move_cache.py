@@ -20,6 +20,8 @@ _BYTES_AN_OPTION, _BYTES_A_CARD = 1500, 300
 _HARMLESS = Touch.TURN_ORDER | Touch.CARDS_OWED | Touch.PILE_COUNT | Touch.DRAWING | Touch.SWAPPING
 _MAY_END_ROUND = fields_beyond(_HARMLESS | Touch.POINTS | Touch.TOKEN_GAIN)
 _SCORES = fields_touching(Touch.POINTS)
+_TOKENS = Touch.TOKEN_GAIN | Touch.TOKEN_LOSS | Touch.ELIMINATION
+_MAY_UNDO_A_LOSS = tuple(field for field in fields_touching(_TOKENS) if field != "lost")
 _MAY_HARM_MOVER = (
     *fields_touching(Touch.ELIMINATION | Touch.GAME_END),
     *(f for f in fields_touching(Touch.TOKEN_LOSS) if ASKED[f][1] in ("mover", "previous")),
@@ -56,6 +58,7 @@ class Option(Stretch):
             self.play = Play(number, asks, is_relative=slope == 1)
             self.most_scored = sum(max(getattr(asks, name), 0) for name in _SCORES)
             self.may_harm = asks_any(asks, _MAY_HARM_MOVER)
+            self.only_loses = asks.lost > 0 and not asks_any(asks, _MAY_UNDO_A_LOSS)
             self.may_end_round = asks_any(asks, _MAY_END_ROUND)
             self.may_cost = not asks.bust and (self.may_harm or rules.points is not None)
         self.lowest, self.highest = reach.ends()
@@ -163,6 +166,8 @@ class Trials:
         table = self._table
         if not option.may_harm and not self._may_end_on_points(option):
             return False
+        if option.only_loses and table.mover.tokens > 0:
+            return True
         if self._copy is None:
             self._copy = Table(table.settings, Dealer(), len(table.seats))
         after = self._copy
