@@ -46,6 +46,9 @@ class PerfectProver:
     def rules_out(self, question):
         return not any(map(question, self.moves))
 
+    def most(self, value, question):
+        return max(map(value, filter(question, self.moves)), default=None)
+
     def least_gains(self, question, plays):
         moves = list(filter(question, self.moves))
         return [

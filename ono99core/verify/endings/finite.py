@@ -95,7 +95,7 @@ class FiniteHands:
             stock -= moves.most_losses(players) * players * size
         for card in rules.cards:
             for who, drawn in kinds.DRAWN.items():
-                most = moves.most(drawn, 0, stock + 1, kinds.in_mid_round, card=card.name)
+                most = moves.most(drawn, 0, kinds.in_mid_round, card=card.name)
                 stock -= card.count * most * (players - 1 if who == "others" else 1)
         return stock >= 0
 
@@ -103,8 +103,8 @@ class FiniteHands:
     def _a_wait_frees_the_next_player(self) -> bool:
         """Whether nobody can be stuck at any total that a wait leaves."""
         total = self.rules.total
-        high = self.moves.most("total", total.start, total.highest, _waits)
-        low = -self.moves.most("total", -total.start, -total.lowest, _waits, sign=-1)
+        high = self.moves.most("total", total.start, _waits)
+        low = -self.moves.most("total", -total.start, _waits, sign=-1)
         return not self.moves.happens(kinds.is_stuck, lambda m: low <= m["total_before"] <= high)
 
     def _someone_can_always_play(self, players: int) -> bool:

@@ -7,7 +7,7 @@ of a real move for some choice of rival; then "no such move" is a proof.
 from collections.abc import Mapping, Sequence
 from functools import cache
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...common import fold
 from ...engine import Situation, turned_up_total
@@ -162,7 +162,7 @@ class Kinds:
         told_apart = (compared[name] or [inf] for name in _HEAD_COUNTS & compared.keys())
         self._many = 1 + max([2, *(float(number) for each in told_apart for number in each)])
         self._happens = cache(self._ask_if_it_happens)
-        self._gains = cache(self._ask_for_gains)
+        self._gains, self._most = cache(self._ask_for_gains), cache(self._ask_for_the_most)
 
     def happens(self, *kinds: Question, present: int | None = None, card: str = "") -> bool:
         """False is a proof that no such move happens; True is only that one might."""
@@ -200,18 +200,10 @@ class Kinds:
         tokens = self.rules.tokens
         return players * (tokens.start + (tokens.eliminated == "at_next_loss")) - 2
 
-    def most(
-        self, name: str, low: int, high: int, *kinds: Question, sign: int = 1, card: str = ""
-    ) -> int:
-        """The least number from `low` up that `sign` times that fact never exceeds, or `high`."""
-        step = 1
-        while low < high:
-            guess = min(low + step - 1, (low + high) // 2)
-            if self.happens(_above(name, sign, guess), *kinds, card=card):
-                low, step = guess + 1, step * 4
-            else:
-                high = guess
-        return low
+    def most(self, name: str, low: int, *kinds: Question, sign: int = 1, card: str = "") -> int:
+        """The least number from `low` up that `sign` times that fact never exceeds."""
+        found = self._most(name, sign, kinds, fold(card))
+        return low if found is None else max(found, low)
 
     def lowest_opening(self, players: int) -> int | None:
         """A total below which no round that is dealt to that many starts, if one is known."""
@@ -238,8 +230,15 @@ class Kinds:
     def _ask_if_it_happens(self, kinds: tuple[Question, ...], sizes: range, card: str) -> bool:
         if card and not self._happens(kinds, sizes, ""):
             return False
-        question = _all_of(kinds, sizes)
-        return not self.prover.rules_out(lambda m: (not card or m["card"] == card) and question(m))
+        return not self.prover.rules_out(_all_of(kinds, sizes, card))
+
+    def _ask_for_the_most(
+        self, name: str, sign: int, kinds: tuple[Question, ...], card: str
+    ) -> int | None:
+        def value(move: Facts) -> Any:
+            return sign * (move["total"] - move["total_before"] if name == GAIN else move[name])
+
+        return self.prover.most(value, _all_of(kinds, self._sizes(None), card))
 
     def _ask_for_gains(
         self, kinds: tuple[Question, ...], sizes: range, choose: bool
@@ -264,15 +263,10 @@ def _has_any(*names: str) -> Question:
     return lambda move: any(move[name] for name in names)
 
 
-@cache
-def _above(name: str, sign: int, number: int) -> Question:
-    if name == GAIN:
-        return lambda move: (move["total"] - move["total_before"]) * sign > number
-    return lambda move: move[name] * sign > number
-
-
-def _all_of(kinds: Sequence[Question], sizes: range) -> Question:
+def _all_of(kinds: Sequence[Question], sizes: range, card: str = "") -> Question:
     def question(move: Facts) -> bool:
+        if card and move["card"] != card:
+            return False
         is_of_size = sizes.start <= move["players_present"] < sizes.stop
         return is_of_size and all(kind(move) for kind in kinds)
 

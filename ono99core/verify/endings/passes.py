@@ -13,7 +13,7 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
-from ...rules import MOST_PER_EFFECT, STUCK, TOTAL_BOUND, Touch
+from ...rules import STUCK, TOTAL_BOUND, Touch
 from ..facts import Facts, Question
 from . import kinds
 from .kinds import Kinds
@@ -92,16 +92,14 @@ class Passes:
             return not kinds.goes_on(move) or kinds.costs(move) or kinds.scores(move)
 
         lowest_harm = -moves.most(
-            "total_before", -rules.total.highest - 1, -deep, is_of_size, is_harmful, sign=-1
+            "total_before", -rules.total.highest - 1, is_of_size, is_harmful, sign=-1
         )
 
         def counts(move: Facts) -> bool:
             return bool(move["total_before"] < lowest_harm and move["total"] > deep)
 
         def greatest_gain(card: str) -> int:
-            return moves.most(
-                kinds.GAIN, -TOTAL_BOUND, 2 * TOTAL_BOUND, is_of_size, counts, card=card
-            )
+            return moves.most(kinds.GAIN, -TOTAL_BOUND, is_of_size, counts, card=card)
 
         if lowest_harm <= deep or greatest_gain(STUCK) > 0:
             return None
@@ -191,7 +189,7 @@ class Passes:
         total = self.rules.total
         if total.limit is not None:
             return total.limit
-        return self.moves.most("total", total.start, total.highest, kinds.in_mid_round)
+        return self.moves.most("total", total.start, kinds.in_mid_round)
 
     # The cards
 
@@ -226,7 +224,7 @@ class Passes:
 
     @cached_property
     def _most_forced(self) -> int:
-        return self.moves.most("forced", 1, MOST_PER_EFFECT, kinds.in_mid_round)
+        return self.moves.most("forced", 1, kinds.in_mid_round)
 
     @cached_property
     def _is_all_legal(self) -> bool:

@@ -148,6 +148,11 @@ class Prover:
         conditions = (self._moves.is_card(card), self._moves.is_unmatched_by(other))
         return self._read(self._solver.example(self._holds(when), *conditions))
 
+    def most(self, value: Callable[[Facts], Any], question: Question) -> int | None:
+        """The most that a bounded value can be in a move that answers yes, if there is one."""
+        least = self._solver.least(-value(self.facts), self._holds(question))
+        return None if least is None else -least
+
     def least_gains(
         self, question: Question, plays: Sequence[tuple[Card | None, Choice | None]]
     ) -> list[int | None]:
