@@ -1,5 +1,7 @@
 """What a table is told: a ruleset's settings, and what one move asks of it."""
 
+from collections.abc import Iterable
+
 from ..rules import Outcome, Ruleset, Touch, fields_beyond, fields_touching
 from . import kernel
 from .cache import Shelf, StretchCache, situation_of
@@ -9,7 +11,7 @@ from .position import position_fields
 from .records import Requests, Variables
 from .sliding import Reach
 
-_SCORES = fields_touching(Touch.POINTS)
+SCORES = fields_touching(Touch.POINTS)
 _DRAWS = fields_touching(Touch.DRAWING)
 _SETTLES = fields_touching(
     Touch.POINTS | Touch.TOKEN_GAIN | Touch.TOKEN_LOSS | Touch.ELIMINATION | Touch.PRESENCE
@@ -88,10 +90,10 @@ class Play(Requests):
         self.gained, self.lost = Amounts(outcome, "gained"), Amounts(outcome, "lost")
         self.scored, self.drawn = Amounts(outcome, "scored"), Amounts(outcome, "drawn")
         # Most moves ask for none of these, and so pass over whole steps.
-        self.scores, self.draws = asks_any(outcome, _SCORES), asks_any(outcome, _DRAWS)
+        self.scores, self.draws = asks_any(outcome, SCORES), asks_any(outcome, _DRAWS)
         self.settles = asks_any(outcome, _SETTLES)
         self.reaches_players = asks_any(outcome, _REACHES_PLAYERS)
 
 
-def asks_any(outcome: Outcome, fields: tuple[str, ...]) -> bool:
+def asks_any(outcome: Outcome, fields: Iterable[str]) -> bool:
     return any(getattr(outcome, name) for name in fields)

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ..rules import ASKED, STUCK, Ruleset, Touch, fields_beyond, fields_touching
+from ..rules import STUCK, Ruleset, Touch, fields_beyond
 from . import kernel
 from .cache import Shelf, StretchCache, situation_of
 from .containers import Dealer, Stretch
 from .deck import NO_CARD, NOBODY
-from .inputs import Play, asks_any
+from .inputs import SCORES, Play, asks_any
 from .moves import LegalMove
 from .sliding import Reach, fixed
 from .table import Table
@@ -16,16 +16,15 @@ Legal = tuple[LegalMove, ...]
 
 _BYTES_AN_OPTION, _BYTES_A_CARD = 1500, 300
 
-# These take no token, put nobody out, and leave a card to play wherever there was a second one.
-_HARMLESS = Touch.TURN_ORDER | Touch.CARDS_OWED | Touch.PILE_COUNT | Touch.DRAWING | Touch.SWAPPING
-_MAY_END_ROUND = fields_beyond(_HARMLESS | Touch.POINTS | Touch.TOKEN_GAIN)
-_SCORES = fields_touching(Touch.POINTS)
-_TOKENS = Touch.TOKEN_GAIN | Touch.TOKEN_LOSS | Touch.ELIMINATION
-_MAY_UNDO_A_LOSS = tuple(field for field in fields_touching(_TOKENS) if field != "lost")
-_MAY_HARM_MOVER = (
-    *fields_touching(Touch.ELIMINATION | Touch.GAME_END),
-    *(f for f in fields_touching(Touch.TOKEN_LOSS) if ASKED[f][1] in ("mover", "previous")),
-)
+# Each list names what is known to be harmless, so that a move with a new kind of effect is tried.
+_ORDER = Touch.TURN_ORDER | Touch.CARDS_OWED | Touch.PILE_COUNT
+_NO_TOKENS_NOR_ENDING = _ORDER | Touch.DRAWING | Touch.SWAPPING | Touch.POINTS
+_ENDS_A_ROUND_AT_MOST = _NO_TOKENS_NOR_ENDING | Touch.DISCARDING | Touch.PRESENCE | Touch.ROUND_END
+_LOSSES_OF_OTHERS = ("others_lost", "next_lost", "chosen_lost")
+
+_MAY_END_ROUND = fields_beyond(_NO_TOKENS_NOR_ENDING | Touch.TOKEN_GAIN)
+_MAY_HARM_MOVER = {*fields_beyond(_ENDS_A_ROUND_AT_MOST | Touch.TOKEN_GAIN)} - {*_LOSSES_OF_OTHERS}
+_MAY_UNDO_A_LOSS = {*fields_beyond(_ENDS_A_ROUND_AT_MOST | Touch.GAME_END)} - {"lost"}
 
 
 class Option(Stretch):
@@ -56,7 +55,7 @@ class Option(Stretch):
             parts = (card.name if card else STUCK, choice, None)
             self.move = LegalMove.of(parts, asks, (slope, attempted_slope), self)
             self.play = Play(number, asks, is_relative=slope == 1)
-            self.most_scored = sum(max(getattr(asks, name), 0) for name in _SCORES)
+            self.most_scored = sum(max(getattr(asks, name), 0) for name in SCORES)
             self.may_harm = asks_any(asks, _MAY_HARM_MOVER)
             self.only_loses = asks.lost > 0 and not asks_any(asks, _MAY_UNDO_A_LOSS)
             self.may_end_round = asks_any(asks, _MAY_END_ROUND)

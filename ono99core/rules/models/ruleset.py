@@ -206,7 +206,7 @@ def _hash_of_fields(rules: Ruleset) -> int:
 
 
 def rules_of_play(rules: Ruleset, is_named: bool = False) -> dict[str, Any]:
-    """The resolved ruleset less its claims, colours and title, which are no part of play."""
+    """The resolved ruleset less its claims and colours, and its title unless it `is_named`."""
     data = rules.to_dict()
     cards = [{key: card[key] for key in card if key != "color"} for card in data["cards"]]
     title = {} if is_named else {"name": "", "description": ""}
