@@ -250,6 +250,12 @@ def test_a_total_that_sinks_only_once_it_is_low_is_stuck_only_then():
     assert play_on(game, moves=2_000).round == game.round
 
 
+def test_a_limit_that_takes_thousands_of_moves_to_reach_is_not_taken_for_a_stall():
+    rules = variant("total: {limit: 20000}")
+    report = endings(rules, has_prover=False, moves=120_000, bounds=False)
+    assert verdicts(report, CAN_END) == dict.fromkeys(range(2, 9), "tested")
+
+
 def test_a_round_that_gets_stuck_late_in_one_game_of_hundreds_is_found():
     rules = variant("""
         players: {min: 4, max: 4}

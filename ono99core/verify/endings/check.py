@@ -173,7 +173,7 @@ class _Check:
             while not table.over and table.move_number < LONGEST_GAME:
                 before = table.round
                 playout.play(bots, _LONG_ROUND)
-                if not table.over and table.round == before and not _end_round(playout):
+                if not table.over and table.round == before and not _end_round(playout, budget):
                     if rows.is_open(ROUND_CAN_END, size := table.players_in):
                         self._stalled.add(size)
                         self._show_if_dead(playout.game(), deadlocks, budget)
@@ -266,9 +266,16 @@ class _Check:
 _ENDER = SimpleBot("ender", lambda rules, card, outcome: does_harm(outcome), total_weight=1)
 
 
-def _end_round(playout: Playout) -> bool:
+def _end_round(playout: Playout, budget: Budget) -> bool:
     """Plays to end the round: harmful moves, and if those fail, now and then any."""
     table, before = playout.table, playout.table.round
+    # A high limit takes long to reach, and one random move may set the total back.
+    for _ in range((table.settings.rules.total.limit or 0) // _LONG_ROUND):
+        budget.check()
+        total = table.total
+        playout.play([_ENDER], _LONG_ROUND)
+        if table.total <= total:
+            break
     for attempt in range(_TRIES_TO_END_A_ROUND):
         playout.play([_ENDER], 20)
         playout.play(["random"], attempt % 10 if attempt > _TRIES_TO_END_A_ROUND / 2 else 0)
