@@ -87,7 +87,7 @@ def test_a_bad_setting_is_refused_before_any_game(ono99, arguments, words):
 
 def test_the_command_gives_a_line_for_each_a_chart_and_a_file_that_works(ono99):
     Path("house.yaml").write_text("extends: classic\ncards: {a.b: {count: 1, effects: []}}")
-    call = "house.yaml --vary tokens.start=0..1 --vary cards.a.b.count=2,-1 --minutes 10"
+    call = "house.yaml --vary tokens.start=0..1 --vary cards.a.b.count=2,-1 --minutes 10 --seed 1"
     text = ono99("simulate", *call.split(), "--games", 30, "--jobs", 1, "--report", "r.html").stdout
     assert text.index("Nearest to 10 minutes, if a move takes 5 s") < text.index("best seat")
     assert text.count("Not played") == 2
