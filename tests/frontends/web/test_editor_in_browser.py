@@ -61,10 +61,17 @@ def box(page):
     return page.get_by_role("textbox", name="Ruleset")
 
 
+def paste(page, text):
+    """The editor may not notice `insert_text` if that leaves the same text on the page."""
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("ControlOrMeta+v")
+
+
 def write(page, text):
     box(page).click()
     page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text(text)
+    paste(page, text)
 
 
 def press(page, name):
@@ -232,7 +239,9 @@ def test_fast_typing_survives_the_checks_a_reload_and_a_download(page):
     page.reload()
     expect(page.get_by_role("button", name="Line 3")).to_be_visible()
     assert downloaded(page) == ("café-night.yaml", text)
-    write(page, "a\nb")  # Over the problem's message, which must not become part of the text.
+    box(page).press("ControlOrMeta+a")
+    # Over the problem's message, which must not become part of the text.
+    page.keyboard.insert_text("a\nb")
     assert text_of(page) == "a\nb"
 
 
@@ -273,7 +282,7 @@ def test_to_replace_everything_and_undo_leaves_the_drafts_as_they_were(page, key
 def clear_and_paste(page):
     for key in ("ControlOrMeta+a", "Delete"):
         box(page).press(key)
-    page.keyboard.insert_text(A)
+    paste(page, A)
 
 
 @pytest.mark.parametrize(
