@@ -1,5 +1,6 @@
 """The search for real games, on its own: no prover tells it where to look."""
 
+import json
 from collections import Counter
 from random import Random
 
@@ -183,6 +184,7 @@ def test_a_witness_fixes_the_random_starters_that_it_needs():
     rules = variant("next_starter: random")
     (game,) = find_games(rules, [having(round=9, cards_laid=0)])
     assert last_move(game)["round"] == 9
+    assert json.loads(game.to_json())["setup"]["starters"], "it left them all to chance"
     assert Game.from_json(game.to_json()).view(None).starter == game.view(None).starter
 
 
