@@ -74,11 +74,10 @@ def command(
 
 
 def _check_agrees(game: Game, rules: str | None, players: int | None, seed: str | None) -> None:
-    its_seed = json.loads(game.to_json())["setup"]["seed"]
     differs = {
         "RULES": rules is not None and read_rules(rules) != game.rules,
         "--players": players not in (None, game.players),
-        "--seed": seed not in (None, str(its_seed)),
+        "--seed": seed is not None and seed != str(json.loads(game.to_json())["setup"]["seed"]),
     }
     for option in filter(differs.get, differs):
         raise click.UsageError(f"{option} differs from the saved game's; leave it out to resume")
